@@ -1,0 +1,42 @@
+# Every target does its own set-up, in .venv. It needs Rust, Python 3.11 or later, make and a C compiler.
+PYTHON ?= python3
+BIN := .venv/bin
+export PYO3_PYTHON := $(abspath $(BIN)/python)
+
+.PHONY: demo test lint bench wheel build clean
+
+demo: build
+	$(BIN)/tilewright jigsaw solve examples/jigsaw.txt
+	$(BIN)/tilewright boards solve examples/boards.txt
+
+test: build lint
+	cargo test --workspace --exclude tilewright-bindings --locked
+	$(BIN)/pytest -n auto
+
+lint: .venv/dev-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	cargo fmt --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+bench: build .venv/dev-tools
+	$(BIN)/python benchmarks/bench.py $(ARGS)
+
+wheel: .venv/build-tools
+	$(BIN)/maturin build --release --locked --sdist --out dist
+
+build: .venv/build-tools
+	VIRTUAL_ENV="$(abspath .venv)" $(BIN)/maturin develop --release --locked --quiet
+
+clean:
+	rm -rf .venv target dist build python/tilewright/*.so
+
+.venv/build-tools:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "pip>=25.1" "maturin>=1.9.4,<2"
+	touch $@
+
+.venv/dev-tools: .venv/build-tools pyproject.toml
+	$(BIN)/python -m pip install --quiet --group dev
+	touch $@

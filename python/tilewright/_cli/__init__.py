@@ -1,0 +1,122 @@
+"""The command line: find the command, run it, and turn whatever goes wrong into one message and an exit code.
+
+Each command is a module with `EXAMPLE`, `add_arguments(parser, problem)` and `run(args) -> int`. Only the one that was
+asked for is imported.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from .._errors import TilewrightError, TimeLimitExceeded
+from ._streams import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, say
+
+_PROBLEMS = {"jigsaw": "edge-matching puzzles", "boards": "cutting a sheet into largest chessboards"}
+_SHARED = {
+    "batch": ("batch", "solve files and folders, and resume where a run ended"),
+    "generate": ("generate", "make an input"),
+    "validate": ("validate", "say whether a file is strictly a contest input"),
+    "check": ("check", "judge an answer"),
+    "stress": ("stress", "find a small input that your solver gets wrong"),
+    "draw": ("draw", "draw the answer"),
+}
+_COMMANDS = {
+    "jigsaw": {
+        "solve": ("jigsaw_solve", "find a solution"),
+        "count": ("count", "count the solutions"),
+        "estimate": ("estimate", "say what a count would take"),
+        "convert": ("convert", "write a puzzle in another format"),
+        **_SHARED,
+    },
+    "boards": {"solve": ("boards_solve", "cut each sheet"), **_SHARED},
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return 0
+    except TimeLimitExceeded as error:
+        say(str(error))
+        return OUT_OF_TIME
+    except TilewrightError as error:
+        say(str(error))
+        return BAD_INPUT
+    except ImportError as error:
+        say(f"part of the installation cannot be loaded ({error}): reinstall tilewright")
+        return BAD_INPUT
+    except MemoryError as error:
+        say(str(error) or "there is not enough memory for this input")
+        return BAD_INPUT
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return BAD_INPUT
+    return code
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again as it exits, and would report the same failure."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _run(argv: list[str]) -> int:
+    if len(argv) < 2 or argv[1] not in _COMMANDS.get(argv[0], ()):
+        return _overview(argv)
+    problem, name, *rest = argv
+    module, summary = _COMMANDS[problem][name]
+    command = importlib.import_module(f"{__name__}.{module}")
+    parser = _Parser(
+        prog=f"tilewright {problem} {name}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=f"example:\n  tilewright {problem} {name} {command.EXAMPLE[problem]}",
+    )
+    command.add_arguments(parser, problem)
+    code: int = command.run(parser.parse_args(rest, argparse.Namespace(problem=problem)))
+    return code
+
+
+def _overview(argv: list[str]) -> int:
+    """No command was named: print the version, the help or what is missing."""
+    parser = _Parser(
+        prog="tilewright",
+        description="Exact, fast solvers for two tiling problems.",
+        epilog="examples:\n  tilewright jigsaw solve puzzle.txt\n  tilewright boards solve sheets.txt",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and the kernel in use")
+    problems = parser.add_subparsers(dest="problem", title="problems")
+    for problem, about in _PROBLEMS.items():
+        example = f"example:\n  tilewright {problem} solve input.txt"
+        inner = problems.add_parser(problem, help=about, description=f"{about.capitalize()}.", epilog=example)
+        commands = inner.add_subparsers(title="commands", metavar="COMMAND", required=True)
+        for name, (_, summary) in _COMMANDS[problem].items():
+            commands.add_parser(name, help=summary)
+    if not parser.parse_args(argv).version:
+        parser.error("name a problem and a command, as in: tilewright jigsaw solve puzzle.txt")
+    from .._run import kernel
+
+    print(f"tilewright {__version__} (kernel: {kernel()})")
+    return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None = None, epilog: str | None = None, **_: object) -> None:
+        # An abbreviated flag would stop working when a later flag began the same way.
+        super().__init__(prog, None, description, epilog, formatter_class=_formatter, allow_abbrev=False)
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    """With no width given, argparse imports `shutil` and three compression modules to find one."""
+    return argparse.RawDescriptionHelpFormatter(prog, max_help_position=30, width=100)

@@ -1,0 +1,7 @@
+from ._run import Run
+
+def kernels() -> list[str]: ...
+
+# Boards
+
+# Jigsaw

@@ -1,0 +1,46 @@
+"""Sheets and the squares cut from them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .._values import Value
+
+MOST_CELLS = 2**32
+PATTERNS = ("checker", "solid")
+
+
+class Square(NamedTuple):
+    """One cut: its top left cell and its side."""
+
+    row: int
+    col: int
+    size: int
+
+
+class Sheet(Value):
+    """A grid of black (0) and white (1) cells."""
+
+    __slots__ = _fields = ("rows", "cols", "_bits")
+    rows: int
+    cols: int
+    # Row by row, a bit a cell, the first cell in the top bit. A row fills whole bytes, and its spare bits are 0.
+    _bits: bytes
+
+    def _row_values(self) -> list[int]:
+        """Each row as one number of `cols` bits, the first cell in the top bit."""
+        stride, spare = (self.cols + 7) // 8, -self.cols % 8
+        return [int.from_bytes(self._bits[at : at + stride]) >> spare for at in range(0, len(self._bits), stride)]
+
+    @classmethod
+    def _from_row_values(cls, values: list[int], cols: int) -> Sheet:
+        stride, spare = (cols + 7) // 8, -cols % 8
+        return cls._trusted(len(values), cols, b"".join((value << spare).to_bytes(stride) for value in values))
+
+    def __repr__(self) -> str:
+        return f"<Sheet of {self.rows} x {self.cols}>"
+
+    def _repr_svg_(self) -> str:
+        from ._drawing import draw
+
+        return draw(self)

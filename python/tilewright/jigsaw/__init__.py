@@ -1,0 +1,58 @@
+"""Edge-matching puzzles: square pieces on a board, touching edges alike."""
+
+from typing import TYPE_CHECKING
+
+from .._lazy import lazy_exports
+from ._model import Count, Estimate, Hint, Piece, Placement, Puzzle, Solution
+
+__all__ = [
+    "Count",
+    "Estimate",
+    "Hint",
+    "Piece",
+    "Placement",
+    "Puzzle",
+    "Solution",
+    "check",
+    "count",
+    "draw",
+    "estimate",
+    "format_answer",
+    "format_input",
+    "generate",
+    "parse",
+    "read",
+    "reference",
+    "solutions",
+    "solve",
+    "solve_many",
+]
+
+if TYPE_CHECKING:
+    from . import reference
+    from ._checker import check
+    from ._counter import count, estimate
+    from ._drawing import draw
+    from ._formats import format_answer, format_input, parse, read
+    from ._generator import generate
+    from ._many import solve_many
+    from ._solver import solutions, solve
+else:
+    __getattr__, __dir__ = lazy_exports(
+        globals(),
+        {
+            "check": "_checker",
+            "count": "_counter",
+            "draw": "_drawing",
+            "estimate": "_counter",
+            "format_answer": "_formats",
+            "format_input": "_formats",
+            "generate": "_generator",
+            "parse": "_formats",
+            "read": "_formats",
+            "reference": "reference",
+            "solutions": "_solver",
+            "solve": "_solver",
+            "solve_many": "_many",
+        },
+    )

@@ -1,0 +1,45 @@
+"""What a label is, and which label it touches."""
+
+from typing import Any
+
+from .._errors import InputError, quoted
+
+RIM = "0"
+MATCHES = ("same", "opposite")
+Edges = tuple[str, str, str, str]
+
+
+def normal_label(label: Any, match: str) -> str:
+    """The one spelling of a label: `7` for `07`, and where halves meet, `x` for `+x`."""
+    if not isinstance(label, str):
+        if isinstance(label, bool) or not hasattr(label, "__index__"):
+            raise InputError(f"a label is a word or a whole number, not {quoted(label)}")
+        if abs(number := int(label.__index__())).bit_length() > 4096:
+            raise InputError("a label is too large a number: give it as text")
+        return str(number)
+    if label.split() != [label] or (not label.isprintable() and any(map(_is_control, label))):
+        raise InputError(f"a label is one word with no control characters, not {quoted(label)}")
+    sign, name = (label[0], label[1:]) if label[0] in "+-" else ("", label)
+    if name.isascii() and name.isdigit():
+        name = name.lstrip("0") or RIM
+    elif match == "same":
+        return str(label)
+    elif not name or name[0] in "+-":
+        raise InputError(f"where halves meet, a label is a word after at most one sign, not {quoted(label)}")
+    return f"-{name}" if sign == "-" and name != RIM else str(name)
+
+
+def _is_control(character: str) -> bool:
+    return character < " " or "\x7f" <= character <= "\x9f" or "\ud800" <= character <= "\udfff"
+
+
+def partner(label: str, match: str) -> str:
+    """The label that may touch this one."""
+    if match == "same" or label == RIM:
+        return label
+    return label[1:] if label[0] == "-" else f"-{label}"
+
+
+def turned(edges: Edges, turns: int) -> Edges:
+    """The labels, clockwise from the top, after that many clockwise quarter turns."""
+    return edges[-turns % 4], edges[(1 - turns) % 4], edges[(2 - turns) % 4], edges[(3 - turns) % 4]

@@ -1,0 +1,217 @@
+"""Puzzles and their results.
+
+A puzzle and a solution keep their labels in one flat tuple, and make `pieces` and `placements` on demand: building a
+hundred small objects would cost more than solving an easy puzzle.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .._arguments import instance, one_of, whole
+from .._errors import InputError, quoted
+from .._values import Value
+from ._labels import MATCHES, Edges, normal_label
+
+MOST_PIECES = 4096
+
+
+class Piece(NamedTuple):
+    """A serial number and four labels, clockwise from the top."""
+
+    serial: int
+    edges: Edges
+
+
+class Hint(NamedTuple):
+    """That piece lies in that cell, turned clockwise by `turns` quarters if given."""
+
+    row: int
+    col: int
+    serial: int
+    turns: int | None = None
+
+
+class Placement(NamedTuple):
+    """A piece on the board: `edges` are its labels as they lie, after `turns` clockwise quarters."""
+
+    row: int
+    col: int
+    serial: int
+    turns: int
+    edges: Edges
+
+
+class Puzzle(Value):
+    """A board of `rows` x `cols` cells and as many pieces, each a `Piece` or just its four labels."""
+
+    _fields = ("rows", "cols", "_serials", "_labels", "hints", "turn", "border", "match")
+    __slots__ = (*_fields, "_pieces")
+    rows: int
+    cols: int
+    _serials: tuple[int, ...]
+    _labels: tuple[str, ...]  # four a piece, each in its one spelling
+    hints: tuple[Hint, ...]
+    turn: bool
+    border: bool
+    match: str
+    _pieces: tuple[Piece, ...]
+
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        pieces: Iterable[Piece | Sequence[str | int]],
+        *,
+        hints: Iterable[Hint] = (),
+        turn: bool = True,
+        border: bool = True,
+        match: str = "same",
+    ) -> None:
+        rows, cols = checked_size(rows, cols)
+        one_of("match", match, MATCHES)
+        serials: dict[int, None] = {}
+        labels: list[str] = []
+        for number, piece in enumerate(_each("pieces", pieces), 1):
+            if number > rows * cols:
+                raise InputError(f"a {rows}x{cols} board takes {rows * cols} pieces, but there are more")
+            serial, edges = _serial_and_edges(piece, number)
+            if serial in serials:
+                raise InputError(f"serial {quoted(serial)} is used twice")
+            serials[serial] = None
+            labels += (normal_label(label, match) for label in edges)
+        if len(serials) < rows * cols:
+            raise InputError(f"a {rows}x{cols} board takes {rows * cols} pieces, not {len(serials)}")
+        checked = tuple(_checked_hint(hint, rows, cols, serials) for hint in _each("hints", hints))
+        variants = instance("turn", turn, bool), instance("border", border, bool), match
+        self._fill(rows, cols, tuple(serials), tuple(labels), checked, *variants)
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        if not hasattr(self, "_pieces"):
+            object.__setattr__(self, "_pieces", tuple(map(Piece, self._serials, _by_fours(self._labels))))
+        return self._pieces
+
+    def __repr__(self) -> str:
+        return (
+            f"Puzzle(rows={self.rows}, cols={self.cols}, pieces={self.pieces!r}, hints={self.hints!r}, "
+            f"turn={self.turn}, border={self.border}, match={self.match!r})"
+        )
+
+    def _repr_svg_(self) -> str:
+        from ._drawing import draw
+
+        return draw(self)
+
+
+class Solution(Value):
+    """A full board: `placements` go row by row."""
+
+    _fields = ("rows", "cols", "_serials", "_turns", "_labels")
+    __slots__ = (*_fields, "_placements")
+    rows: int
+    cols: int
+    _serials: tuple[int, ...]
+    _turns: tuple[int, ...]
+    _labels: tuple[str, ...]  # four a cell, as they lie
+    _placements: tuple[Placement, ...]
+
+    def __init__(self, rows: int, cols: int, placements: Iterable[Placement]) -> None:
+        rows, cols = checked_size(rows, cols)
+        given = [instance("a placement", each, Placement) for each in _each("placements", placements)]
+        if [(each.row, each.col) for each in given] != [divmod(cell, cols) for cell in range(rows * cols)]:
+            raise InputError(f"a solution has one placement for each of its {rows}x{cols} cells, row by row")
+        labels = tuple(normal_label(label, "same") for each in given for label in _four(each.edges, each.serial))
+        self._fill(rows, cols, tuple(each.serial for each in given), tuple(each.turns for each in given), labels)
+
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        if not hasattr(self, "_placements"):
+            cells = enumerate(zip(self._serials, self._turns, _by_fours(self._labels), strict=True))
+            made = tuple(Placement(*divmod(cell, self.cols), *lying) for cell, lying in cells)
+            object.__setattr__(self, "_placements", made)
+        return self._placements
+
+    def __repr__(self) -> str:
+        return f"Solution(rows={self.rows}, cols={self.cols}, placements={self.placements!r})"
+
+    def _repr_svg_(self) -> str:
+        from ._drawing import draw
+
+        return draw(self)
+
+
+class Count(Value):
+    """The pictures that solve a puzzle. Unless `complete`, both figures are lower bounds."""
+
+    __slots__ = _fields = __match_args__ = ("solutions", "up_to_rotation", "complete", "nodes")
+    solutions: int
+    up_to_rotation: int
+    complete: bool
+    nodes: int
+
+    def __init__(self, solutions: int, up_to_rotation: int, complete: bool, nodes: int) -> None:
+        self._fill(solutions, up_to_rotation, complete, nodes)
+
+
+class Estimate(Value):
+    """What a full count would take and find. A figure is None where it is unknown or too large for a float."""
+
+    __slots__ = _fields = __match_args__ = ("nodes", "seconds", "solutions")
+    nodes: float | None
+    seconds: float | None
+    solutions: float | None
+
+    def __init__(self, nodes: float | None, seconds: float | None, solutions: float | None) -> None:
+        self._fill(nodes, seconds, solutions)
+
+
+def checked_size(rows: int, cols: int) -> tuple[int, int]:
+    rows, cols = whole("rows", rows, 1), whole("cols", cols, 1)
+    if rows * cols > MOST_PIECES:
+        raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, and {quoted(rows)}x{quoted(cols)} is more")
+    return rows, cols
+
+
+def _by_fours(labels: tuple[str, ...]) -> Iterator[Edges]:
+    return zip(labels[0::4], labels[1::4], labels[2::4], labels[3::4], strict=True)
+
+
+def _each(name: str, items: Any) -> Iterator[Any]:
+    try:
+        iterator: Iterator[Any] = iter(items)
+    except TypeError:
+        raise InputError(f"{name} must be a sequence, not {quoted(items)}") from None
+    return iterator
+
+
+def _four(edges: Any, serial: int) -> tuple[Any, ...]:
+    labels = tuple(_each(f"the labels of piece {quoted(serial)}", edges))
+    if len(labels) != 4:
+        raise InputError(f"piece {quoted(serial)} must have four labels, not {len(labels)}")
+    return labels
+
+
+def _serial_and_edges(piece: Any, number: int) -> tuple[int, tuple[Any, ...]]:
+    parts = tuple(_each(f"piece {number}", piece))
+    if len(parts) == 2 and not isinstance(parts[1], str | int):
+        return whole("a serial", parts[0]), _four(parts[1], parts[0])
+    return number, _four(parts, number)
+
+
+def _checked_hint(given: Any, rows: int, cols: int, serials: dict[int, None]) -> Hint:
+    parts = tuple(_each("a hint", given))
+    if len(parts) not in (3, 4):
+        raise InputError(f"a hint is a row, a column, a serial and perhaps turns, not {quoted(given)}")
+    row, col, serial, turns = Hint(*parts)
+    row, col, serial = whole("a hint's row", row), whole("a hint's column", col), whole("a hint's serial", serial)
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise InputError(
+            f"a hint names cell {quoted(row)},{quoted(col)}, but a {rows}x{cols} board ends at {rows - 1},{cols - 1}"
+        )
+    if serial not in serials:
+        raise InputError(f"a hint names piece {quoted(serial)}, but no piece has that serial")
+    if turns is not None:
+        turns = one_of("a hint's turns", whole("a hint's turns", turns), range(4))
+    return Hint(row, col, serial, turns)

@@ -1,0 +1,21 @@
+//! `tilewright._native`: conversion and interrupts, nothing else. `python/tilewright/_native.pyi` is its stub.
+
+mod boards;
+mod jigsaw;
+mod run;
+
+use pyo3::prelude::*;
+use tilewright_control::Kernel;
+
+/// The names of the kernels that this processor can run, the fastest first.
+#[pyfunction]
+fn kernels() -> Vec<&'static str> {
+    Kernel::available().map(Kernel::name).collect()
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(kernels, module)?)?;
+    boards::register(module)?;
+    jigsaw::register(module)
+}

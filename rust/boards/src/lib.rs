@@ -1,0 +1,1 @@
+//! Cutting a sheet into largest squares.

@@ -1,0 +1,83 @@
+//! The choice of instruction set, made at run time so that one build serves every processor.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+/// An instruction set that this processor has. No other can be constructed, which is what the kernels' `unsafe` relies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Level);
+
+impl Kernel {
+    /// Needs no special instructions.
+    pub const PORTABLE: Self = Self(Level::Portable);
+
+    /// Every kernel that runs here, the fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Level::Avx512, Level::Avx2, Level::Portable].into_iter().filter(|&level| supported(level)).map(Self)
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self::PORTABLE)
+    }
+
+    /// `None` where the name is unknown or the processor lacks the instructions.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::available().find(|kernel| kernel.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Portable => "portable",
+            Level::Avx2 => "avx2",
+            Level::Avx512 => "avx512",
+        }
+    }
+
+    /// Code may enable `avx2,bmi1,bmi2,lzcnt,popcnt`. True of the AVX-512 kernel too.
+    pub fn has_avx2(self) -> bool {
+        self.0 != Level::Portable
+    }
+
+    /// Code may also enable `avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq`:
+    /// Ice Lake, Zen 4 and later.
+    pub fn has_avx512(self) -> bool {
+        self.0 == Level::Avx512
+    }
+}
+
+#[cfg(x86_kernels)]
+fn supported(level: Level) -> bool {
+    macro_rules! has {
+        ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+    }
+    match level {
+        Level::Portable => true,
+        Level::Avx2 => has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+        Level::Avx512 => {
+            supported(Level::Avx2)
+                && has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
+                && has!("avx512vbmi", "avx512vbmi2", "avx512vpopcntdq")
+        }
+    }
+}
+
+#[cfg(not(x86_kernels))]
+fn supported(level: Level) -> bool {
+    level == Level::Portable
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_available_kernel_is_found_by_its_name() {
+        assert!(Kernel::available().all(|kernel| Kernel::named(kernel.name()) == Some(kernel)));
+        assert_eq!(Kernel::available().last(), Some(Kernel::PORTABLE));
+        assert_eq!(Kernel::named("abacus"), None);
+    }
+}
