@@ -1,0 +1,28 @@
+"""The flags of `solve`, which `batch` and `draw` take too."""
+
+import argparse
+from typing import Any
+
+from ._options import add_engine, add_running
+
+
+def add_solving(parser: argparse.ArgumentParser, problem: str) -> None:
+    add_engine(parser)
+    if problem == "jigsaw":
+        parser.add_argument(
+            "--strategy", choices=("auto", "canonical"), help="canonical is the textbook's answer (default: auto)"
+        )
+        parser.add_argument("--seed", type=int, default=0, metavar="N", help="varies the search of auto (default: 0)")
+    else:
+        parser.add_argument(
+            "--pattern", choices=("checker", "solid"), default="checker", help="solid cuts squares of 1s only"
+        )
+    add_running(parser)
+
+
+def solving_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The options that decide the answer."""
+    if args.problem == "boards":
+        return {"engine": args.engine, "pattern": args.pattern}
+    strategy = "canonical" if args.engine == "python" else args.strategy or "auto"
+    return {"engine": args.engine, "strategy": strategy, "seed": args.seed}
