@@ -19,13 +19,26 @@ class Square(NamedTuple):
 
 
 class Sheet(Value):
-    """A grid of black (0) and white (1) cells."""
+    """A grid of black (0) and white (1) cells. `Sheet(array)` is the same as `Sheet.from_array(array)`."""
 
     __slots__ = _fields = ("rows", "cols", "_bits")
     rows: int
     cols: int
     # Row by row, a bit a cell, the first cell in the top bit. A row fills whole bytes, and its spare bits are 0.
     _bits: bytes
+
+    def __init__(self, array: object) -> None:
+        from ._arrays import packed
+
+        self._fill(*packed(array))
+
+    @classmethod
+    def from_array(cls, array: object) -> Sheet:
+        """A copy of nested lists, or of any 2-D buffer of numbers, such as a NumPy array.
+
+        A cell that is not zero is 1. NaN is an error.
+        """
+        return cls(array)
 
     def _row_values(self) -> list[int]:
         """Each row as one number of `cols` bits, the first cell in the top bit."""
