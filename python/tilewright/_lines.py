@@ -1,0 +1,119 @@
+"""From text to lines of words, whether it was typed or saved by a spreadsheet."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ._errors import InputError, quoted
+
+_LINE = re.compile(r"[^\n]+")
+_SPECIAL = re.compile("[,;\"'#\u201c\u2018]")
+_TOKEN = re.compile(
+    r"""
+      (?P<separator> [,;] )
+    | (?P<comment> \# )
+    | (?: " (?P<double> (?:[^"]|"")*+ ) "
+        | ' (?P<single> [^'\s,;]*+ ) '
+        | [\u201c\u2018] (?P<curly> [^\u201c\u2018\u201d\u2019]*+ ) [\u201d\u2019]
+      ) (?![^\s,;])
+    | [^\s,;]+
+    """,
+    re.VERBOSE,
+)
+_NUMBER = re.compile(r"[+-]?+(?:[0-9]++[.,]?+[0-9]*+|[.,][0-9]++)(?:[eE][+-]?+[0-9]++)?+")
+_WHOLE = re.compile(r"([+-]?+)0*([0-9]{1,4000}+)(?:\.0++)?+")
+
+
+class Line(NamedTuple):
+    """A line that holds something. An empty cell between two others is the word `""`."""
+
+    number: int
+    words: list[str]
+    text: str
+    indent: int = 0  # empty cells before the first word
+
+    def error(self, message: str) -> InputError:
+        return InputError(message, line=self.number)
+
+    def shown(self) -> str:
+        return quoted(self.text.strip())
+
+
+def lines(text: str, most_words: int = -1) -> Iterator[Line]:
+    """The lines that are neither blank nor comments. A line is not split further once it has over `most_words`."""
+    number, counted = 1, 0
+    for found in _LINE.finditer(text):
+        number += text.count("\n", counted, found.start())
+        counted = found.end()
+        line = split(number, found[0], most_words)
+        if line.words:
+            yield line
+
+
+def split(number: int, text: str, most_words: int = -1) -> Line:
+    if not _SPECIAL.search(text):
+        return Line(number, text.split(None, most_words), text)
+    words = list(islice(_cells(text), None if most_words < 0 else most_words + 1))
+    indent = next((at for at, word in enumerate(words) if word), 0)
+    return Line(number, words[indent:], text, indent)
+
+
+def _cells(text: str) -> Iterator[str]:
+    """Empty cells are held back until a word follows them, so those at the end never appear."""
+    empty = 0
+    after_word = False
+    for token in _TOKEN.finditer(text):
+        kind = token.lastgroup
+        if kind == "comment":
+            return
+        if kind == "separator":
+            empty += not after_word
+            after_word = False
+            continue
+        word = token[kind].replace('""', '"').strip() if kind else token[0]
+        after_word = True
+        if not word:
+            empty += 1
+        elif kind and word.startswith("# "):  # a comment, after a spreadsheet has quoted it
+            return
+        else:
+            yield from ("" for _ in range(empty))
+            empty = 0
+            yield from word.split() if kind else (word,)
+
+
+def protected(word: str) -> str:
+    """The word as it must be written to be read back as itself."""
+    return '"' + word.replace('"', '""') + '"' if _SPECIAL.search(word) else word
+
+
+def is_number(word: str) -> bool:
+    return _NUMBER.fullmatch(word) is not None
+
+
+def whole_number(word: str) -> int | None:
+    """The value of `7`, `07`, `+7` or `7.0`, else None."""
+    found = _WHOLE.fullmatch(word)
+    return int(found[1] + found[2]) if found else None
+
+
+def whole_numbers(line: Line, count: int) -> list[int] | None:
+    """The line's values, if it is exactly that many whole numbers."""
+    if len(line.words) != count:
+        return None
+    values = [value for value in map(whole_number, line.words) if value is not None]
+    return values if len(values) == count else None
+
+
+def may_be_title(line: Line) -> bool:
+    return not all(is_number(word) for word in line.words if word)
+
+
+def skipped(line: Line) -> str:
+    """The notice for a title."""
+    return f"skipped line {line.number} as a title or column names: {line.shown()}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}" if abs(count) < 10**30 else f"{quoted(count)} {noun}s"

@@ -1,0 +1,106 @@
+"""Reading sheets, and writing sheets and answers.
+
+This file and `_clean` hold only what a clean contest input needs. The rest is imported when it is asked for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..._arguments import instance, one_of
+from ..._errors import InputError, quoted
+from ..._text import Content, Notify, Source, content, located, read_source, warn
+from .._model import MOST_CELLS, Sheet
+from ._clean import clean_contest
+
+FORMATS = ("contest", "grid", "npy", "image")
+MOST_BYTES = 8 * MOST_CELLS + (1 << 20)  # the largest sheet, as an array of doubles
+
+
+def parse(
+    text_or_bytes: Content, *, format: str | None = None, threshold: float | None = None, invert: bool = False
+) -> list[Sheet]:
+    """The sheets in a file's content. Whatever had to be assumed, such as a title, is reported as a warning.
+
+    `format` is recognised if not given. In an image of more than two values, a pixel at `threshold` or above is 1.
+    `invert` swaps the colours.
+    """
+    notices: list[str] = []
+    sheets = load(content(text_or_bytes), notify=notices.append, format=format, threshold=threshold, invert=invert)
+    warn(notices)
+    return sheets
+
+
+def read(
+    path_or_file: Source, *, format: str | None = None, threshold: float | None = None, invert: bool = False
+) -> list[Sheet]:
+    """The sheets at a path or in an open file. The keywords are those of `parse`."""
+    notices: list[str] = []
+    sheets = load_file(path_or_file, notify=notices.append, format=format, threshold=threshold, invert=invert)
+    warn(notices)
+    return sheets
+
+
+def load_file(path_or_file: Source, *, notify: Notify, **reading: Any) -> list[Sheet]:
+    data, path = read_source(path_or_file, MOST_BYTES)
+    return load(data, path=path, notify=notify, **reading)
+
+
+def load(
+    data: bytes | str,
+    *,
+    path: str | None = None,
+    notify: Notify,
+    format: str | None = None,
+    threshold: float | None = None,
+    invert: bool = False,
+) -> list[Sheet]:
+    instance("invert", invert, bool)
+    if format is not None:
+        one_of("format", format, FORMATS)
+    sheets = clean_contest(data) if format in (None, "contest") and threshold is None else None
+    if sheets is None:
+        from ._recognise import read_any
+
+        sheets = located(path, notify, lambda note: read_any(data, format, threshold, note))
+    return list(map(_inverted, sheets)) if invert else sheets
+
+
+def _inverted(sheet: Sheet) -> Sheet:
+    bits = bytearray(sheet._bits).translate(bytes(range(255, -1, -1)))
+    stride, used = (sheet.cols + 7) // 8, 0xFF << -sheet.cols % 8
+    bits[stride - 1 :: stride] = bits[stride - 1 :: stride].translate(bytes(byte & used for byte in range(256)))
+    return Sheet._trusted(sheet.rows, sheet.cols, bytes(bits))
+
+
+def format_input(sheets: Iterable[Sheet]) -> str:
+    """The sheets as the cases of a contest file."""
+    cases = [sheets] if isinstance(sheets, Sheet) else _listed("sheets", sheets)
+    if not cases:
+        raise InputError("a file has at least one sheet")
+    parts = [f"{len(cases)}\n"]
+    for sheet in cases:
+        instance("a sheet", sheet, Sheet)
+        rows = sheet._bits.hex("\n", (sheet.cols + 7) // 8).upper() + "\n"
+        if (sheet.cols + 3) // 4 % 2:
+            rows = rows.replace("0\n", "\n")
+        parts += f"{sheet.rows} {sheet.cols}\n", rows
+    return "".join(parts)
+
+
+def format_answer(list_of_counts: Iterable[Mapping[int, int]]) -> str:
+    """The contest's answer, from what `solve` gave for each case."""
+    lines = []
+    for case, counts in enumerate(_listed("list_of_counts", list_of_counts), 1):
+        if not isinstance(counts, dict | Mapping):
+            raise InputError(f"a case's answer is a dict of size: count, not {quoted(counts)}")
+        lines.append(f"Case #{case}: {len(counts)}\n")
+        lines += [f"{size} {counts[size]}\n" for size in sorted(counts, reverse=True)]
+    return "".join(lines)
+
+
+def _listed(name: str, items: Any) -> list[Any]:
+    if isinstance(items, Mapping | str | bytes) or not isinstance(items, Iterable):
+        raise InputError(f"{name} must be a list, with an item for each case, not {quoted(items)}")
+    return list(items)

@@ -1,0 +1,117 @@
+"""The two formats that are only words: `contest` (a serial and four labels a line) and `pieces` (four labels).
+
+Each is tried on the whole file. Only if none fits are the lines that could be titles left out, one more at a time, so
+a title is skipped only when the data is whole without it and not with it. If nothing fits, the error is that of the
+format which most lines resemble.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from ..._errors import InputError, quoted
+from ..._lines import Line, counted, skipped, whole_number, whole_numbers
+from ..._text import Notify
+from .._model import Puzzle
+from ._draft import Draft, Entry, Reading, finish, header_size
+from ._titles import check_column_names, named_order, possible_titles
+
+_WHOLE_AS_DECIMAL = re.compile(r"[+-]?[0-9]+\.0+")
+
+
+def read_plain(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle:
+    widths = Counter(len(line.words) for line in lines)
+    is_contest = reading.format == "contest" if reading.format else widths[5] > widths[4]
+    readers: list[Callable[[list[Line], Notify], Draft]] = [_contest] if is_contest else [_pieces]
+    if not reading.format:
+        readers.append(_pieces if is_contest else _contest)
+    if reading.format != "pieces":
+        readers.append(lambda kept, note: _run_together(kept, note, forced=bool(reading.format)))
+    titles = possible_titles(lines, 5 if is_contest else 4)
+    failures: list[InputError] = []
+    for count in range(len(titles) + 1):
+        left_out = {line.number for line in titles[:count]}
+        if not (kept := [line for line in lines if line.number not in left_out]):
+            break
+        for reader in readers:
+            notices = list(map(skipped, titles[:count]))
+            try:
+                draft = _whole_labels(reader(kept, notices.append), notices.append)
+                puzzle = finish(draft, reading, notices.append)
+            except InputError as error:
+                if reader is readers[0]:
+                    failures.append(error)
+                continue
+            check_column_names(titles[:count], reading.edge_order)
+            for line in titles[count:]:
+                if reader is _pieces and named_order(line):
+                    notices.append(f"line {line.number} looks like column names, but was needed as a piece")
+            for notice in notices:
+                notify(notice)
+            return puzzle
+    raise failures[-1] if widths[4] or widths[5] else failures[0]
+
+
+def _contest(lines: list[Line], notify: Notify) -> Draft:
+    header, *body = lines
+    if not (sides := whole_numbers(header, 2)):
+        advice = " (if these are pieces with serials, add that line)" if len(header.words) == 5 else ""
+        raise header.error(f"the contest format begins with a header, ROWS COLS, not {header.shown()}{advice}")
+    size = header_size(sides[0], sides[1], header)
+    entries = []
+    for line in body:
+        _check_words(line, 5, "a serial and four labels")
+        entries.append(Entry(_serial(line.words[0], line), line.words[1:], line.number))
+    return Draft(size, entries, header.number)
+
+
+def _pieces(lines: list[Line], notify: Notify) -> Draft:
+    size = header = None
+    if sides := whole_numbers(lines[0], 2) or whole_numbers(lines[0], 1):
+        size, header, lines = header_size(sides[-1], sides[0], lines[0]), lines[0].number, lines[1:]
+    elif len(lines[0].words) < 3:
+        raise lines[0].error(f"expected a header of whole numbers or a piece, not {lines[0].shown()}")
+    for line in lines:
+        _check_words(line, 4, "four labels")
+    return Draft(size, [Entry(serial, line.words, line.number) for serial, line in enumerate(lines, 1)], header)
+
+
+def _run_together(lines: list[Line], notify: Notify, *, forced: bool) -> Draft:
+    """The contest's words under any line breaks."""
+    words = [(word, line) for line in lines for word in line.words]
+    sides = whole_numbers(lines[0]._replace(words=[word for word, _ in words[:2]]), 2)
+    if not sides or len(words) % 5 != 2:
+        raise InputError("the words do not make a header and whole pieces")
+    entries = [
+        Entry(_serial(*words[at]), [word for word, _ in words[at + 1 : at + 5]], words[at][1].number)
+        for at in range(2, len(words), 5)
+    ]
+    if not forced and sorted(entry.serial for entry in entries) != list(range(1, len(entries) + 1)):
+        if len(lines[0].words) == 2 and all(len(line.words) == 4 for line in lines[1:]):
+            raise InputError("this is the pieces format, with a quarter too many")
+        notify("the lines do not hold a piece each, so every fifth word was read as a serial")
+    return Draft(header_size(sides[0], sides[1], lines[0]), entries, lines[0].number)
+
+
+def _serial(word: str, line: Line) -> int:
+    if (serial := whole_number(word)) is None:
+        raise line.error(f"a piece begins with its serial, a whole number, not {quoted(word)}")
+    return serial
+
+
+def _check_words(line: Line, count: int, what: str) -> None:
+    if "" in line.words:
+        raise line.error(f"a cell is empty in {line.shown()}")
+    if len(line.words) != count:
+        advice = " (a # begins a comment: put a label that begins with one in quotes)" if "#" in line.text else ""
+        raise line.error(f"a piece is {what}, but {line.shown()} has {counted(len(line.words), 'word')}{advice}")
+
+
+def _whole_labels(draft: Draft, notify: Notify) -> Draft:
+    """A data frame saves a column with a gap in it, such as a header leaves, as `0.0`, `1.0` and so on."""
+    dotted = {label for entry in draft.entries for label in entry.labels if "." in label}
+    if not dotted or not all(map(_WHOLE_AS_DECIMAL.fullmatch, dotted)):
+        return draft
+    notify(f"labels such as {quoted(min(dotted))} were read as whole numbers")
+    entries = [each._replace(labels=[label.partition(".")[0] for label in each.labels]) for each in draft.entries]
+    return draft._replace(entries=entries)

@@ -1,0 +1,68 @@
+"""Which lines above the pieces could be titles or column names, and what column names say about the columns."""
+
+import re
+from collections import Counter
+
+from ..._lines import Line, may_be_title, whole_number, whole_numbers
+from .._labels import RIM
+
+MOST_TITLES = 20
+_SIDE_NAMES = {
+    "N": ("n", "north", "t", "top", "u", "up"),
+    "E": ("e", "east", "r", "right"),
+    "S": ("s", "south", "b", "bottom", "d", "down"),
+    "W": ("w", "west", "l", "left"),
+}
+_SIDES = {name: side for side, names in _SIDE_NAMES.items() for name in names}
+
+
+def possible_titles(lines: list[Line], width: int) -> list[Line]:
+    """The lines before the first piece, the header aside. A piece has `width` words.
+
+    A line that resembles a piece is never one of them, so that a piece too many or a slip in the first is reported.
+    """
+    labels = Counter(word.lstrip("+-") for line in lines for word in set(line.words[-4:]))
+    titles = []
+    header = next((at for at, line in enumerate(lines[:MOST_TITLES]) if not may_be_title(line)), -1)
+    if not (whole_numbers(lines[header], 1) or whole_numbers(lines[header], 2)):
+        header = -1
+    for at, line in enumerate(lines[:MOST_TITLES]):
+        if at == header:
+            continue
+        may_be_piece = at > header or len(line.words) == width
+        if not may_be_title(line) or (may_be_piece and _resembles_piece(line, width, labels)):
+            break
+        titles.append(line)
+    return titles
+
+
+def _resembles_piece(line: Line, width: int, labels: Counter[str]) -> bool:
+    words = line.words
+    if named_order(line):
+        return False
+    if width == 5 and abs(len(words) - 5) <= 1 and whole_number(words[0]) is not None:
+        return True
+    elsewhere = sum(labels[word.lstrip("+-")] > (word in words[-4:]) for word in words)
+    return 2 * elsewhere > len(words) or (RIM in words and len(words) == width)
+
+
+def named_order(line: Line) -> str | None:
+    """`NSWE` for `top bottom left right`. A column that names no side is a `.` there."""
+    order = ""
+    for word in line.words:
+        named = {_SIDES[part] for part in re.findall("[a-z]+", word.lower()) if part in _SIDES}
+        order += named.pop() if len(named) == 1 else "."
+    return order if sorted(order.replace(".", "")) == sorted(_SIDE_NAMES) else None
+
+
+def check_column_names(titles: list[Line], edge_order: str) -> None:
+    """Skipping names that contradict the order in which the columns are read would misread every piece."""
+    for line in titles:
+        if not (order := named_order(line)):
+            continue
+        if len(order) == 5 and order[0] != ".":
+            raise line.error(f"the serial must be the first column, but the columns are named {line.shown()}")
+        if (order := order.replace(".", "")) != edge_order:
+            raise line.error(
+                f"the columns are named {line.shown()}, but would be read as {edge_order}: give --edge-order {order}"
+            )
