@@ -1,4 +1,4 @@
-//! The one switch for processor-specific code: `cfg(x86_kernels)`. Every crate with vector kernels uses this script.
+// The one switch for processor-specific code: `cfg(x86_kernels)`. Every crate with vector kernels includes this script.
 
 fn main() {
     println!("cargo::rerun-if-changed=../control/build.rs");
