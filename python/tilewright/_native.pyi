@@ -1,6 +1,7 @@
 from ._run import Run
 
 def kernels() -> list[str]: ...
+def textbook_effort(rows: int, cols: int, labels: bytes, order: int, budget: int) -> tuple[bool, int] | None: ...
 
 # Boards
 

@@ -3,6 +3,7 @@
 mod boards;
 mod jigsaw;
 mod run;
+mod textbook;
 
 use pyo3::prelude::*;
 use tilewright_control::Kernel;
@@ -17,5 +18,6 @@ fn kernels() -> Vec<&'static str> {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(kernels, module)?)?;
     boards::register(module)?;
+    textbook::register(module)?;
     jigsaw::register(module)
 }
