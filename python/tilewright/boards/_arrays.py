@@ -53,9 +53,9 @@ def _from_buffer(view: memoryview, cols: int) -> bytes:
     # With its sign masked off, a float is zero if no bit is left, and NaN if it is above infinity.
     most = _infinity(code) if code in _FLOAT else (1 << 8 * view.itemsize) - 1
     big_endian = order in (">", "!") or (order != "<" and sys.byteorder == "big")
-    bits = boards_pack(view, big_endian, (1 << most.bit_length()) - 1, most, run_terms(threads=1))
-    if isinstance(bits, tuple):
-        raise _bad_cell(*bits, "NaN")
+    bits, nan = boards_pack(view, big_endian, (1 << most.bit_length()) - 1, most, run_terms(threads=1))
+    if nan:
+        raise _bad_cell(*nan, "NaN")
     return bits
 
 

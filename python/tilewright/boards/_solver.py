@@ -15,8 +15,6 @@ from ._model import MOST_CELLS, PATTERNS, Sheet, Square
 if TYPE_CHECKING:
     from .._native import BoardsCuts
 
-_CHUNK = 1 << 15  # squares fetched at a time: signals and other threads get their turn in between
-
 
 def solve(
     sheet: Sheet,
@@ -54,7 +52,7 @@ def squares(
     wide = max(sheet.rows, sheet.cols) > 2**31
     data = io.BytesIO()
     try:
-        while chunk := cuts.take(_CHUNK, wide):
+        while chunk := cuts.take(wide):
             data.write(chunk)
             deadline.check()
     except MemoryError:
@@ -105,7 +103,7 @@ def square_lines(
             yield from (b"%d %d %d %d\n" % (case, *square) for square in found)
             continue
         cuts = _cuts(sheet, pattern, min_size, deadline.left(), threads, progress)
-        while chunk := cuts.take_lines(_CHUNK, b"%d " % case):
+        while chunk := cuts.take_lines(case):
             deadline.check()
             yield chunk
 

@@ -1,29 +1,119 @@
-//! Cutting a sheet into largest squares.
+//! Cutting a sheet into largest squares: the largest first, then the topmost, then the leftmost.
+//!
+//! There is no score matrix. One bit plane says which 2x2 *blocks* of cells are boards and still uncut. A board of size
+//! `n` is then a square of `n - 1` set bits a side, its *span*, whatever the pattern. Three methods share the spans,
+//! each taking time in proportion to the cells: [`large`], [`medium`] and [`small`].
+//!
+//! All three rely on one fact. No earlier cut is smaller than the present one, so a square that was whole is still
+//! whole if its four corners are.
 
-/// Row, column and size of each cut of at least `min_size`, in cutting order.
-pub fn cuts(rows: usize, cols: usize, bits: &[u8], solid: bool, min_size: usize) -> Vec<[usize; 3]> {
-    let stride = cols + 1;
-    let mut grid = vec![0u8; (rows + 1) * stride];
-    for (i, j) in (0..rows).flat_map(|i| (0..cols).map(move |j| (i, j))) {
-        let colour = bits[i * cols.div_ceil(8) + j / 8] >> (7 - j % 8) & 1;
-        grid[i * stride + j] = if solid { colour } else { 1 + (colour ^ (i ^ j) as u8 & 1) };
+mod blocks;
+mod cuts;
+mod large;
+mod medium;
+mod memory;
+mod meter;
+mod pack;
+mod plane;
+mod sheet;
+mod small;
+mod sweep;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod vector;
+#[cfg(x86_kernels)]
+mod x86;
+
+use std::collections::TryReserveError;
+use std::sync::Mutex;
+
+use tilewright_control::{Control, Stopped};
+
+pub use cuts::{Cuts, Square};
+use meter::{Meter, Overall};
+pub use pack::{Array, Item, pack};
+pub use sheet::{Pattern, Sheet};
+use tally::Tally;
+use vector::{Job, Vector, dispatch};
+
+/// Starting a thread takes about as long as cutting this many cells.
+const CELLS_A_THREAD: u64 = 1 << 19;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Error {
+    Stopped,
+    OutOfMemory,
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
     }
-    let (mut scores, mut cuts) = (vec![0usize; grid.len()], Vec::new());
-    loop {
-        for at in (0..rows * stride).rev() {
-            let around = [at + 1, at + stride, at + stride + 1];
-            let score = |near: usize| if grid[near] == grid[at] { scores[near] } else { 0 };
-            scores[at] = if grid[at] == 0 { 0 } else { 1 + around.map(score).into_iter().min().unwrap_or(0) };
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+/// Each size that is cut and how often, the largest first.
+pub type Counts = Vec<(usize, u64)>;
+
+/// The counts of each sheet. Several sheets are shared among the threads.
+pub fn counts(sheets: &[Sheet], pattern: Pattern, control: &Control) -> Result<Vec<Counts>, Error> {
+    let cells = sheets.iter().map(Sheet::cells).sum();
+    let overall = Overall::new(control, cells);
+    let mut answers = memory::filled(Counts::new(), sheets.len())?;
+    let threads = (cells / CELLS_A_THREAD).min(sheets.len() as u64) as usize;
+    let cases = Mutex::new(sheets.iter().zip(&mut answers));
+    let work = || {
+        while let Some((sheet, answer)) = meter::next_task(&cases) {
+            let mut meter = overall.meter(sheet.cells())?;
+            let tally = cut(sheet, pattern, Tally::new(1, false), threads <= 1, &mut meter)?;
+            *answer = tally.counts(sheet.cuttable(pattern, &mut meter)?)?;
+            meter.finish();
         }
-        let size = scores.iter().copied().max().unwrap_or(0);
-        if size < min_size {
-            return cuts;
-        }
-        for at in (0..rows * stride).filter(|&at| scores[at] == size) {
-            if [0, 1, stride, stride + 1].iter().all(|step| grid[at + step * (size - 1)] != 0) {
-                (0..size).for_each(|i| grid[at + i * stride..][..size].fill(0));
-                cuts.push([at / stride, at % stride, size]);
-            }
-        }
+        Ok(())
+    };
+    control.parallel(threads, work).into_iter().collect::<Result<(), Error>>()?;
+    Ok(answers)
+}
+
+/// Every cut of at least `min_size`, in cutting order.
+pub fn cuts(sheet: &Sheet, pattern: Pattern, min_size: usize, control: &Control) -> Result<Cuts, Error> {
+    let overall = Overall::new(control, sheet.cells());
+    let mut meter = overall.meter(sheet.cells())?;
+    let tally = cut(sheet, pattern, Tally::new(min_size, true), true, &mut meter)?;
+    Cuts::new(sheet, pattern, tally, &mut meter)
+}
+
+/// Make every cut of two cells a side or more. `alone` says that no other sheet is using the threads.
+fn cut(sheet: &Sheet, pattern: Pattern, mut tally: Tally, alone: bool, meter: &mut Meter) -> Result<Tally, Error> {
+    if sheet.longest_span() >= tally.least_span() {
+        let mut blocks = blocks::find(sheet, pattern, alone, meter.control())?;
+        let longest = sheet.longest_span();
+        dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, longest, tally: &mut tally, meter })?;
+    }
+    Ok(tally)
+}
+
+struct Cutting<'a, 'b> {
+    blocks: &'a mut plane::Plane,
+    longest: usize,
+    tally: &'a mut Tally,
+    meter: &'a mut Meter<'b>,
+}
+
+impl Job for Cutting<'_, '_> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self { blocks, longest, tally, meter } = self;
+        large::cut::<V>(blocks, longest, tally, meter)?;
+        medium::cut::<V>(blocks, longest, tally, meter)?;
+        small::cut::<V>(blocks, longest, tally, meter)
     }
 }

@@ -1,0 +1,132 @@
+//! The plane of blocks: a bit for each 2x2 board, at its top left cell.
+//!
+//! No block starts in the last row or the last column. Those zeros keep a row's bits from running on into the next
+//! row's, so the later passes treat the plane as one long row.
+
+use std::sync::Mutex;
+
+use tilewright_control::{Control, Stopped};
+
+use crate::meter::next_task;
+use crate::plane::{Layout, Plane};
+use crate::vector::{Job, LINE, Vector, dispatch};
+use crate::{Error, Pattern, Sheet, large};
+
+/// What a thread fills at a time: one huge page, so that no two wait for the same fault.
+const PIECE: usize = if cfg!(test) { 1 << 10 } else { 2 << 20 };
+/// Rows no longer than this take whole words, and not whole lines.
+const NARROW: usize = 32;
+
+pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) -> Result<Plane, Error> {
+    let stride = match sheet.row_bytes() {
+        bytes @ ..=NARROW => bytes.next_multiple_of(8),
+        bytes @ ..256 => bytes.next_multiple_of(LINE),
+        bytes => (bytes.div_ceil(LINE) | 1) * LINE, // an odd number of lines spreads a column over the cache
+    };
+    let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(large::LEAST_SPAN));
+    let mut plane = Plane::new(layout)?;
+    let body = &mut plane.bytes[layout.body()];
+    let threads = if threaded { body.len() / (2 * PIECE) } else { 1 };
+    let pieces = Mutex::new(body.chunks_mut(PIECE).enumerate());
+    let work = || {
+        while let Some((number, out)) = next_task(&pieces) {
+            dispatch(control.kernel, Piece { sheet, pattern, stride, start: number * PIECE, out });
+            control.check()?;
+        }
+        Ok(())
+    };
+    control.parallel(threads, work).into_iter().collect::<Result<(), Stopped>>()?;
+    Ok(plane)
+}
+
+/// Part of the plane, from `start` bytes after its origin.
+struct Piece<'a> {
+    sheet: &'a Sheet<'a>,
+    pattern: Pattern,
+    stride: usize,
+    start: usize,
+    out: &'a mut [u8],
+}
+
+impl Job for Piece<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        if self.stride <= NARROW { self.fill::<u64>() } else { self.fill::<V>() }
+    }
+}
+
+impl Piece<'_> {
+    #[inline(always)]
+    fn fill<V: Vector>(self) {
+        let Self { sheet, pattern, stride, start, out } = self;
+        let row_bytes = sheet.row_bytes();
+        // The vector that holds the last column, and its bits that are blocks.
+        let last = (sheet.cols - 1) / 8 / V::BYTES * V::BYTES;
+        let kept = sheet.cols - 1 - 8 * last;
+        let mut mask = [0; LINE];
+        mask[..kept / 8].fill(0xFF);
+        mask[kept / 8] = !(0xFF << (kept % 8));
+        let last_mask = V::load(&mask, 0);
+
+        let (mut row, mut byte) = (start / stride, start % stride);
+        let mut spare = [[0; LINE + 1]; 2];
+        for out in out.chunks_exact_mut(V::BYTES) {
+            if byte <= last {
+                let [above, below] = &mut spare;
+                let above = window(sheet.bits, row * row_bytes + byte, V::BYTES + 1, above);
+                let below = window(sheet.bits, (row + 1) * row_bytes + byte, V::BYTES + 1, below);
+                let blocks = reverse_each_byte(blocks::<V>(above, below, pattern));
+                if byte == last { blocks.and(last_mask) } else { blocks }.store(out, 0);
+            }
+            byte += V::BYTES;
+            if byte == stride {
+                (row, byte) = (row + 1, 0);
+            }
+        }
+    }
+}
+
+/// `len` bytes from `at`. Near the end of `bits` they are a copy, whose excess lies beyond the last column.
+#[inline(always)]
+fn window<'a>(bits: &'a [u8], at: usize, len: usize, spare: &'a mut [u8]) -> &'a [u8] {
+    match bits.get(at..at + len) {
+        Some(window) => window,
+        None => {
+            spare[..bits.len() - at].copy_from_slice(&bits[at..]);
+            &spare[..len]
+        }
+    }
+}
+
+/// In the sheet's own order, with the first cell in a byte's top bit.
+#[inline(always)]
+fn blocks<V: Vector>(above: &[u8], below: &[u8], pattern: Pattern) -> V {
+    let (top, next_top) = (V::load(above, 0), V::load(above, 1));
+    let (bottom, next_bottom) = (V::load(below, 0), V::load(below, 1));
+    if pattern == Pattern::Solid {
+        let both = top.and(bottom);
+        return both.and(right_neighbours(both, next_top.and(next_bottom)));
+    }
+    let unlike = top.xor(bottom);
+    unlike.and(right_neighbours(unlike, next_top.xor(next_bottom))).and(top.xor(right_neighbours(top, next_top)))
+}
+
+#[inline(always)]
+fn right_neighbours<V: Vector>(bytes: V, next_bytes: V) -> V {
+    choose(0x01, next_bytes.shr(7), bytes.shl(1))
+}
+
+#[inline(always)]
+fn reverse_each_byte<V: Vector>(bytes: V) -> V {
+    let bytes = choose(0x0F, bytes.shr(4), bytes.shl(4));
+    let bytes = choose(0x33, bytes.shr(2), bytes.shl(2));
+    choose(0x55, bytes.shr(1), bytes.shl(1))
+}
+
+/// In each byte, the bits of `mask` from `these` and the rest from `others`.
+#[inline(always)]
+fn choose<V: Vector>(mask: u8, these: V, others: V) -> V {
+    others.xor(others.xor(these).and(V::splat(u64::from_ne_bytes([mask; 8]))))
+}

@@ -1,0 +1,264 @@
+//! Spans of 32 and more, found from anchors.
+//!
+//! The spans are taken in levels, from `step` up to twice that. Put an anchor at every `step`-th row and column: each
+//! square of the level covers one, and belongs to the first that it covers. An anchor's best square is found by walking
+//! up and down its column, noting how far the set bits reach to either side. A heap holds each anchor's best. A square
+//! that a cut has damaged stays there until it reaches the top, and its anchor is then searched again.
+//!
+//! Only a few cuts of a level fit near one anchor, so it is searched only a few times. And each level has a quarter of
+//! the anchors of the level below.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use tilewright_control::Stopped;
+
+use crate::Error;
+use crate::meter::Meter;
+use crate::plane::{Layout, Plane};
+use crate::tally::Tally;
+use crate::vector::Vector;
+
+pub const LEAST_SPAN: usize = 32;
+/// The rows in a band.
+const BAND: usize = LEAST_SPAN / 2;
+
+/// Ordered so that the next cut is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    span: usize,
+    corner: Reverse<(usize, usize)>,
+}
+
+/// The set bits to the left of an anchor's column, and from that column to the right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Reach {
+    left: u32,
+    right: u32,
+}
+
+impl Reach {
+    const NONE: Self = Self { left: 0, right: 0 };
+
+    fn width(self) -> usize {
+        (self.left + self.right) as usize
+    }
+
+    fn min(self, other: Self) -> Self {
+        Self { left: self.left.min(other.left), right: self.right.min(other.right) }
+    }
+
+    /// The reach from byte `at`, which is `known` at least, cut down to `self`.
+    #[inline(always)]
+    fn within(self, bytes: &[u8], at: usize, known: Self) -> Self {
+        let (mut left, mut right) = (known.left & !7, known.right & !7);
+        loop {
+            let ones = u64::load(bytes, at - 8 - left as usize / 8).leading_ones();
+            left += ones;
+            if ones < 64 || left >= self.left {
+                break;
+            }
+        }
+        loop {
+            let ones = u64::load(bytes, at + right as usize / 8).trailing_ones();
+            right += ones;
+            if ones < 64 || right >= self.right {
+                break;
+            }
+        }
+        self.min(Self { left, right })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Up,
+    Down,
+}
+
+impl Way {
+    /// The `nth` row or band this way from the edge that lies above `start`.
+    fn from(self, start: usize, nth: usize) -> usize {
+        match self {
+            Self::Up => start - 1 - nth,
+            Self::Down => start + nth,
+        }
+    }
+}
+
+#[inline(always)]
+pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    if longest < LEAST_SPAN {
+        return Ok(());
+    }
+    let bands = if blocks.layout.stride.is_multiple_of(V::BYTES) {
+        bands::<V>(blocks, meter)?
+    } else {
+        bands::<u64>(blocks, meter)?
+    };
+    let mut search = Search { blocks, bands, step: 1 << longest.ilog2(), up: Vec::new(), down: Vec::new() };
+    search.up.try_reserve_exact(longest + 2 * BAND)?;
+    search.down.try_reserve_exact(longest + 2 * BAND)?;
+    while search.step >= LEAST_SPAN && 2 * search.step > tally.least_span() {
+        search.cut_level(longest.min(2 * search.step - 1), tally, meter)?;
+        search.step /= 2;
+    }
+    Ok(())
+}
+
+/// Each row of the result has the bits that are set all the way down a band. Most walks cross a band in one stride.
+#[inline(always)]
+fn bands<V: Vector>(blocks: &Plane, meter: &mut Meter) -> Result<Plane, Error> {
+    let Layout { rows, stride, .. } = blocks.layout;
+    let mut bands = Plane::new(Layout::new(rows / BAND, stride, 1))?;
+    let (source, target) = (&*blocks.bytes, &mut *bands.bytes);
+    for band in 0..rows / BAND {
+        for byte in (0..stride).step_by(V::BYTES) {
+            let mut all = V::splat(u64::MAX);
+            for row in band * BAND..(band + 1) * BAND {
+                all = all.and(V::load(source, blocks.layout.row(row) + byte));
+            }
+            all.store(target, bands.layout.row(band) + byte);
+            meter.spend(BAND * V::BYTES)?;
+        }
+    }
+    Ok(bands)
+}
+
+struct Search<'a> {
+    blocks: &'a mut Plane,
+    bands: Plane,
+    step: usize,
+    /// At `n`, the reach that holds from the anchor's row to `n` rows above it.
+    up: Vec<Reach>,
+    /// Likewise, below.
+    down: Vec<Reach>,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn cut_level(&mut self, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+        let Layout { rows, stride, .. } = self.blocks.layout;
+        let mut heap = BinaryHeap::new();
+        for row in (0..rows).step_by(self.step) {
+            for col in (0..8 * stride).step_by(self.step) {
+                if let Some(best) = self.best(row, col, longest, meter)? {
+                    heap.try_reserve(1)?;
+                    heap.push(best);
+                }
+            }
+        }
+        while let Some(Candidate { span, corner: Reverse((row, col)) }) = heap.pop()
+            && span >= tally.least_span()
+        {
+            let corners = [(0, 0), (0, span - 1), (span - 1, 0), (span - 1, span - 1)];
+            if corners.iter().all(|(down, along)| self.blocks.get(row + down, col + along)) {
+                self.cut(row, col, span, tally, meter)?;
+            } else {
+                heap.extend(self.best(
+                    row.next_multiple_of(self.step),
+                    col.next_multiple_of(self.step),
+                    span,
+                    meter,
+                )?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A cut also spoils the blocks that touch it on every side.
+    #[inline(always)]
+    fn cut(&mut self, row: usize, col: usize, span: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+        let (rows, cols) = (row.saturating_sub(1)..row + span + 1, col.saturating_sub(1)..col + span + 1);
+        self.bands.clear(rows.start / BAND..rows.end.div_ceil(BAND), cols.clone(), meter)?;
+        self.blocks.clear(rows, cols, meter)?;
+        meter.control().add_nodes(1);
+        match tally.groups.last_mut() {
+            Some(group) if group.size == span + 1 => group.add(row, col),
+            _ => tally.open(span, span)?[0].add(row, col),
+        }
+    }
+
+    /// The first to be cut among the squares of this level that belong to an anchor. None is longer than `longest`.
+    #[inline(always)]
+    fn best(
+        &mut self,
+        row: usize,
+        col: usize,
+        longest: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Candidate>, Stopped> {
+        meter.spend(8)?;
+        let most = Reach { left: self.step as u32 - 1, right: longest as u32 };
+        if !(self.is_wide(Way::Down, row, col, most) || row > 0 && self.is_wide(Way::Up, row, col, most)) {
+            return Ok(None);
+        }
+        let reach = most.within(&self.blocks.bytes, self.blocks.layout.row(row) + col / 8, Reach::NONE);
+        if reach.width() < self.step {
+            return Ok(None);
+        }
+        self.walk(Way::Down, row, col, reach, longest, meter)?;
+        self.walk(Way::Up, row, col, reach, row.min(self.step - 1), meter)?;
+
+        let (mut best, mut span) = (None, self.step);
+        for (above, up) in self.up.iter().enumerate().rev() {
+            while let Some(reach) = self.down.get(span - above - 1).map(|down| down.min(*up))
+                && reach.width() >= span
+            {
+                best = Some(Candidate { span, corner: Reverse((row - above, col - reach.left as usize)) });
+                span += 1;
+            }
+        }
+        Ok(best)
+    }
+
+    /// A square of this level fills half a step, above its anchor or below. Few anchors get past this test of that.
+    #[inline(always)]
+    fn is_wide(&self, way: Way, row: usize, col: usize, mut reach: Reach) -> bool {
+        for nth in 0..self.step / 2 / BAND {
+            let at = self.bands.layout.row(way.from(row / BAND, nth)) + col / 8;
+            reach = reach.within(&self.bands.bytes, at, Reach::NONE);
+            if reach.width() < self.step {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Fill `up` or `down`, over at most `rows` rows, until the reach is too narrow for a square that goes so far.
+    #[inline(always)]
+    fn walk(
+        &mut self,
+        way: Way,
+        row: usize,
+        col: usize,
+        mut reach: Reach,
+        rows: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stopped> {
+        let (blocks, bands) = (&*self.blocks.bytes, &*self.bands.bytes);
+        let (reaches, given) = match way {
+            Way::Up => (&mut self.up, 1),
+            Way::Down => (&mut self.down, 0),
+        };
+        reaches.clear();
+        reaches.resize(given, reach);
+        'walk: for band in 0..rows.div_ceil(BAND) {
+            meter.spend(BAND * 8 + reach.width() / 8)?;
+            let whole = reach.within(bands, self.bands.layout.row(way.from(row / BAND, band)) + col / 8, Reach::NONE);
+            if whole == reach {
+                reaches.extend([reach; BAND]);
+                continue;
+            }
+            for nth in band * BAND..(band + 1) * BAND {
+                reach = reach.within(blocks, self.blocks.layout.row(way.from(row, nth)) + col / 8, whole);
+                if reach.width() < self.step.max(nth) {
+                    break 'walk;
+                }
+                reaches.push(reach);
+            }
+        }
+        reaches.truncate(given + rows);
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Spans from 4 to 31, found by erosion.
+//!
+//! The spans are taken in levels, from `base` up to twice that. A second plane marks the corners of squares of span
+//! `base`, and is made by doubling. Four such squares make up any square of the level, so the corners of one span are
+//! four reads of that plane, 512 columns at a time. A cut clears a rectangle from each plane, and no more repair is
+//! needed. Every span has a pass of its own, and all the passes of a level run as one sweep.
+
+use crate::meter::Meter;
+use crate::plane::{Layout, Plane, clear_down};
+use crate::sweep::{CHUNK, HitList, Hits, Sweep, all_lines, corners, ones};
+use crate::tally::{Group, Tally};
+use crate::vector::{LINE, Vector};
+use crate::{Error, large};
+
+pub const LEAST_SPAN: usize = 4;
+const LEVELS: usize = (large::LEAST_SPAN / LEAST_SPAN).ilog2() as usize;
+
+#[inline(always)]
+pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    if longest < LEAST_SPAN || tally.least_span() >= large::LEAST_SPAN {
+        return Ok(());
+    }
+    let layout = blocks.layout;
+    // A level cuts every square that it marks, so it leaves this plane empty for the next.
+    let mut eroded = Plane::new(layout)?;
+    let mut planes = Planes { blocks: &mut blocks.bytes, eroded: &mut eroded.bytes, layout };
+    // For each level, the lines that may hold a corner of its base.
+    let mut lines: [Vec<u64>; LEVELS] = Default::default();
+    for lines in &mut lines {
+        *lines = all_lines(layout)?;
+    }
+    let mut list = [0; _];
+
+    for level in (0..LEVELS).rev() {
+        let base = LEAST_SPAN << level;
+        let (longest, least) = (longest.min(2 * base - 1), base.max(tally.least_span()));
+        if longest < least || lines[level].iter().all(|&lines| lines == 0) {
+            continue;
+        }
+        let groups = tally.open(longest, least)?;
+        let doublings = (0..level).map(|below| LEAST_SPAN << below);
+        let mut sweep = Sweep::new(layout, doublings.chain((least..=longest).rev()));
+        while let Some((pass, chunks)) = sweep.next() {
+            meter.spend(chunks.len() * CHUNK)?;
+            for chunk in chunks {
+                let start = layout.origin + chunk * CHUNK;
+                if pass == 0 {
+                    lines[0][chunk] = planes.erode::<V>(start, lines[0][chunk]);
+                } else if pass <= level {
+                    lines[pass][chunk] = planes.double::<V>(start, lines[pass - 1][chunk], LEAST_SPAN << (pass - 1));
+                } else if lines[level][chunk] != 0 {
+                    planes.cut::<V>(start, lines[level][chunk], base, &mut groups[pass - level - 1], &mut list)?;
+                }
+            }
+            if let Some(share) = sweep.milestone() {
+                meter.reach(((LEVELS - level) as f64 + share) / (LEVELS + 2) as f64);
+            }
+        }
+        meter.control().add_nodes(groups.iter().map(|group| group.count).sum());
+    }
+    Ok(())
+}
+
+struct Planes<'a> {
+    blocks: &'a mut [u8],
+    eroded: &'a mut [u8],
+    layout: Layout,
+}
+
+impl Planes<'_> {
+    /// Mark the corners of the least span in some lines of a chunk, and return the lines that have any.
+    #[inline(always)]
+    fn erode<V: Vector>(&mut self, start: usize, lines: u64) -> u64 {
+        let mut marked = 0;
+        for line in ones(lines) {
+            let found = corners::<V>(self.blocks, start + line * LINE, self.layout.stride, LEAST_SPAN);
+            if found.any() {
+                found.store(self.eroded, start + line * LINE);
+                marked |= 1 << line;
+            }
+        }
+        marked
+    }
+
+    /// Turn the corners of `span` into those of twice that, and return the lines that still have any.
+    #[inline(always)]
+    fn double<V: Vector>(&mut self, start: usize, lines: u64, span: usize) -> u64 {
+        let mut marked = 0;
+        for line in ones(lines) {
+            let found = self.grown::<V>(start + line * LINE, span);
+            found.store(self.eroded, start + line * LINE);
+            marked |= u64::from(found.any()) << line;
+        }
+        marked
+    }
+
+    /// The corners of squares that are longer by `more` than the marked ones.
+    #[inline(always)]
+    fn grown<V: Vector>(&self, at: usize, more: usize) -> V {
+        let lower = at + more * self.layout.stride;
+        let (top, bottom) = (&self.eroded[at..at + V::BYTES + 8], &self.eroded[lower..lower + V::BYTES + 8]);
+        let here = V::load(top, 0).and(V::load(bottom, 0));
+        here.and(here.funnel(V::load(top, 8).and(V::load(bottom, 8)), more))
+    }
+
+    /// Make a chunk's cuts of one size.
+    #[inline(always)]
+    fn cut<V: Vector>(
+        &mut self,
+        start: usize,
+        lines: u64,
+        base: usize,
+        group: &mut Group,
+        list: &mut HitList,
+    ) -> Result<(), Error> {
+        let span = group.size - 1;
+        let mut hits = Hits([0; _]);
+        for line in ones(lines) {
+            hits.0[line] = self.grown::<V>(start + line * LINE, span - base).nonzero();
+        }
+        for &offset in hits.offsets(list) {
+            let at = start + usize::from(offset);
+            // The cuts since the search may have spoilt it.
+            let (mut found, mut picks) = (self.grown::<u64>(at, span - base), 0);
+            while found != 0 {
+                let (pick, bit) = (found & found.wrapping_neg(), found.trailing_zeros() as usize);
+                clear_around(self.blocks, self.layout.stride, at, bit, 1, span);
+                clear_around(self.eroded, self.layout.stride, at, bit, base, span);
+                picks |= pick;
+                found &= (pick << group.size).wrapping_neg();
+            }
+            group.add_word(self.layout, at, picks)?;
+        }
+        Ok(())
+    }
+}
+
+/// Clear from `before` rows and columns before a corner to `after` beyond it. What spills into the end of the row above
+/// is zero already, since no square fits there.
+#[inline(always)]
+fn clear_around(bytes: &mut [u8], stride: usize, at: usize, bit: usize, before: usize, after: usize) {
+    let (side, first) = (before + 1 + after, 64 + bit - before);
+    clear_down(bytes, at - before * stride - 8 + first / 8, stride, side, ((1 << side) - 1) << (first % 8));
+}

@@ -1,0 +1,89 @@
+//! A grid of bits, addressed as one run of bytes.
+//!
+//! Column 0 is the lowest bit of a row's first byte. Rows of zeros lie above and below, so that reading or clearing
+//! near an edge needs no test.
+
+use std::ops::Range;
+
+use tilewright_control::Stopped;
+
+use crate::Error;
+use crate::memory::Zeroed;
+use crate::meter::Meter;
+use crate::vector::{LINE, Vector};
+
+pub struct Plane {
+    pub bytes: Zeroed,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub rows: usize,
+    /// Bytes from a row to the next.
+    pub stride: usize,
+    /// The byte at which row 0 starts.
+    pub origin: usize,
+}
+
+impl Layout {
+    /// With at least `margin` rows of zeros, and a line more, on either side.
+    pub fn new(rows: usize, stride: usize, margin: usize) -> Self {
+        Self { rows, stride, origin: (margin * stride + LINE).next_multiple_of(LINE) }
+    }
+
+    #[inline]
+    pub fn row(self, row: usize) -> usize {
+        self.origin + row * self.stride
+    }
+
+    pub fn body(self) -> Range<usize> {
+        self.origin..self.row(self.rows)
+    }
+
+    /// The row and the column of a byte's lowest bit.
+    #[inline]
+    pub fn place(self, at: usize) -> (usize, usize) {
+        ((at - self.origin) / self.stride, (at - self.origin) % self.stride * 8)
+    }
+}
+
+impl Plane {
+    pub fn new(layout: Layout) -> Result<Self, Error> {
+        let len = layout.rows.checked_mul(layout.stride).and_then(|body| body.checked_add(2 * layout.origin + LINE));
+        Ok(Self { bytes: Zeroed::new(len.ok_or(Error::OutOfMemory)?)?, layout })
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize, col: usize) -> bool {
+        self.bytes[self.layout.row(row) + col / 8] >> (col % 8) & 1 == 1
+    }
+
+    /// Clear a rectangle that is not empty.
+    #[inline(always)]
+    pub fn clear(&mut self, rows: Range<usize>, cols: Range<usize>, meter: &mut Meter) -> Result<(), Stopped> {
+        let (layout, bytes) = (self.layout, &mut *self.bytes);
+        let (first, last) = (cols.start / 8, (cols.end - 1) / 8);
+        if last - first < 8 {
+            let mask = u64::MAX >> (64 - cols.len()) << (cols.start % 8);
+            clear_down(bytes, layout.row(rows.start) + first, layout.stride, rows.len(), mask);
+            return meter.spend(8 * rows.len());
+        }
+        for row in rows {
+            let line = &mut bytes[layout.row(row)..][first..=last];
+            line[0] &= !(0xFF << (cols.start % 8));
+            line[1..last - first].fill(0);
+            line[last - first] &= 0xFE << ((cols.end - 1) % 8);
+            meter.spend(line.len())?;
+        }
+        Ok(())
+    }
+}
+
+/// Clear the bits of `mask` from the word at byte `at`, and from those below it, `rows` in all.
+#[inline(always)]
+pub fn clear_down(bytes: &mut [u8], at: usize, stride: usize, rows: usize, mask: u64) {
+    for at in (0..rows).map(|row| at + row * stride) {
+        (u64::load(bytes, at) & !mask).store(bytes, at);
+    }
+}

@@ -1,0 +1,112 @@
+//! Spans of 3, 2 and 1, read straight from the plane of blocks.
+//!
+//! These cuts can number a quarter of the cells, so all those in a word are made together.
+
+use crate::meter::Meter;
+use crate::plane::{Layout, Plane, clear_down};
+use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners};
+use crate::tally::{Group, Tally};
+use crate::vector::{LINE, Vector};
+use crate::{Error, medium};
+
+const ODD_BITS: u64 = 0xAAAA_AAAA_AAAA_AAAA;
+
+#[inline(always)]
+pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let (longest, least) = (longest.min(medium::LEAST_SPAN - 1), tally.least_span());
+    if longest < least {
+        return Ok(());
+    }
+    let (layout, bytes) = (blocks.layout, &mut *blocks.bytes);
+    let groups = tally.open(longest, least)?;
+    let mut list = [0; _];
+    // The last pass writes over the plane, so it stays a row further behind.
+    let mut sweep = Sweep::new(layout, (least..longest).rev().map(|span| span + 1));
+    while let Some((pass, chunks)) = sweep.next() {
+        meter.spend(chunks.len() * CHUNK)?;
+        for start in chunks.map(|chunk| layout.origin + chunk * CHUNK) {
+            let (lines, group) = ((layout.body().end - start).min(CHUNK).div_ceil(LINE), &mut groups[pass]);
+            match longest - pass {
+                3 => cut_span::<V, 3>(bytes, layout, start, lines, group, &mut list)?,
+                2 => cut_span::<V, 2>(bytes, layout, start, lines, group, &mut list)?,
+                _ => cut_blocks::<V>(bytes, layout, start, lines, group)?,
+            }
+        }
+        if let Some(share) = sweep.milestone() {
+            meter.reach(0.8 + 0.2 * share);
+        }
+    }
+    meter.control().add_nodes(groups.iter().map(|group| group.count).sum());
+    Ok(())
+}
+
+#[inline(always)]
+fn cut_span<V: Vector, const SPAN: usize>(
+    bytes: &mut [u8],
+    layout: Layout,
+    start: usize,
+    lines: usize,
+    group: &mut Group,
+    list: &mut HitList,
+) -> Result<(), Error> {
+    let stride = layout.stride;
+    let mut hits = Hits([0; _]);
+    for (line, hit) in hits.0[..lines].iter_mut().enumerate() {
+        *hit = corners::<V>(bytes, start + line * LINE, stride, SPAN).nonzero();
+    }
+    for &offset in hits.offsets(list) {
+        let at = start + usize::from(offset);
+        // The cuts since the search may have spoilt it.
+        let (mut found, mut picks) = (corners::<u64>(bytes, at, stride, SPAN), 0);
+        if found == 0 {
+            continue;
+        }
+        while found != 0 {
+            let pick = found & found.wrapping_neg();
+            picks |= pick;
+            found &= (pick << (SPAN + 1)).wrapping_neg();
+        }
+        // The picks are a size apart, so the product lays their columns side by side.
+        let covered = u128::from(picks) * ((1 << (SPAN + 1)) - 1);
+        let spoilt = covered | covered >> 1;
+        clear_down(bytes, at - stride, stride, SPAN + 2, spoilt as u64);
+        if picks << 63 | (spoilt >> 64) as u64 != 0 {
+            clear_down(bytes, at - stride - 8, stride, SPAN + 2, picks << 63);
+            clear_down(bytes, at - stride + 8, stride, SPAN + 2, (spoilt >> 64) as u64);
+        }
+        group.add_word(layout, at, picks)?;
+    }
+    Ok(())
+}
+
+/// Cut the 2x2 boards. Nothing needs the plane after this, so each word is replaced by its picks.
+#[inline(always)]
+fn cut_blocks<V: Vector>(
+    bytes: &mut [u8],
+    layout: Layout,
+    start: usize,
+    lines: usize,
+    group: &mut Group,
+) -> Result<(), Error> {
+    for first in (0..lines).map(|line| start + line * LINE) {
+        if !V::load(bytes, first).any() {
+            continue;
+        }
+        let mut before = u64::load(bytes, first - 8);
+        for at in (0..8).map(|word| first + 8 * word) {
+            let above = &bytes[at - layout.stride - 8..][..24];
+            let [left, over, right] = [0, 8, 16].map(|offset| u64::load(above, offset));
+            let spoilt = over | left.funnel(over, 63) | over.funnel(right, 1) | before >> 63;
+            before = every_other(u64::load(bytes, at) & !spoilt);
+            before.store(bytes, at);
+            group.add_word(layout, at, before)?;
+        }
+    }
+    Ok(())
+}
+
+/// The first, third, fifth... bit of each run. The borrow runs along those that start on an odd bit, and swaps the two.
+#[inline(always)]
+fn every_other(runs: u64) -> u64 {
+    ((runs << 1 | ODD_BITS).wrapping_sub(runs) ^ ODD_BITS) & runs
+}
