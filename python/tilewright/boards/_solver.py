@@ -91,7 +91,6 @@ def square_lines(
     min_size: int = 1,
     time_limit: float | None = None,
     threads: int | None = None,
-    progress: OnProgress | None = None,
 ) -> Iterator[bytes]:
     """`case row col size` for each cut of each sheet, some whole lines at a time."""
     deadline = Deadline(time_limit)
@@ -102,7 +101,7 @@ def square_lines(
             found = reference.squares(sheet, pattern=pattern, min_size=min_size, time_limit=deadline.left())
             yield from (b"%d %d %d %d\n" % (case, *square) for square in found)
             continue
-        cuts = _cuts(sheet, pattern, min_size, deadline.left(), threads, progress)
+        cuts = _cuts(sheet, pattern, min_size, deadline.left(), threads, None)
         while chunk := cuts.take_lines(case):
             deadline.check()
             yield chunk

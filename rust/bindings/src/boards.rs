@@ -25,6 +25,9 @@ impl Flat {
     }
 }
 
+/// A row and a column.
+type Cell = (usize, usize);
+
 fn pattern(solid: bool) -> Pattern {
     if solid { Pattern::Solid } else { Pattern::Checker }
 }
@@ -134,7 +137,7 @@ fn boards_pack<'py>(
     mask: u128,
     most: u128,
     run: Run,
-) -> PyResult<(Bound<'py, PyBytes>, Option<(usize, usize)>)> {
+) -> PyResult<(Bound<'py, PyBytes>, Option<Cell>)> {
     let unfit = || PyValueError::new_err("this buffer cannot be read as a sheet");
     let buffer = PyUntypedBuffer::get(view)?;
     let (&[rows, cols], &[row_stride, col_stride], None) = (buffer.shape(), buffer.strides(), buffer.suboffsets())

@@ -34,7 +34,8 @@ impl Case {
         if random.below(3) == 0 {
             let (down, along, slant) = (2 + random.below(70), 2 + random.below(70), random.below(3));
             for (at, phase) in phases.iter_mut().enumerate() {
-                *phase &= at / cols % down != 0 && (at % cols + at / cols / down * slant) % along != 0;
+                let (row, col) = (at / cols, at % cols);
+                *phase &= !row.is_multiple_of(down) && !(col + row / down * slant).is_multiple_of(along);
             }
         }
         for _ in 0..(rows * cols) >> (1 + random.below(16)) {
