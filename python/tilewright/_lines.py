@@ -6,9 +6,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from ._errors import InputError, quoted
+from ._text import Notify
+
+MOST_TITLES = 20
 
 _LINE = re.compile(r"[^\n]+")
 _SPECIAL = re.compile("[,;\"'#\u201c\u2018]")
+_NOT_SIMPLE = re.compile(r"""["'#\u201c\u2018]|(?:\A|[,;])\s*+[,;]""")  # a quote, a comment or an empty cell
 _TOKEN = re.compile(
     r"""
       (?P<separator> [,;] )
@@ -54,6 +58,8 @@ def lines(text: str, most_words: int = -1) -> Iterator[Line]:
 def split(number: int, text: str, most_words: int = -1) -> Line:
     if not _SPECIAL.search(text):
         return Line(number, text.split(None, most_words), text)
+    if not _NOT_SIMPLE.search(text):
+        return Line(number, text.replace(",", " ").replace(";", " ").split(None, most_words), text)
     words = list(islice(_cells(text), None if most_words < 0 else most_words + 1))
     indent = next((at for at, word in enumerate(words) if word), 0)
     return Line(number, words[indent:], text, indent)
@@ -113,6 +119,14 @@ def may_be_title(line: Line) -> bool:
 def skipped(line: Line) -> str:
     """The notice for a title."""
     return f"skipped line {line.number} as a title or column names: {line.shown()}"
+
+
+def skip_titles(titles: list[Line], notify: Notify) -> None:
+    """Report the lines above data that is whole without them."""
+    for count, line in enumerate(titles, 1):
+        if count > MOST_TITLES or not may_be_title(line):
+            raise line.error(f"{line.shown()} is neither a title nor part of the data below it")
+        notify(skipped(line))
 
 
 def counted(count: int, noun: str) -> str:

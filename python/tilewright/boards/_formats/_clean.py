@@ -1,33 +1,93 @@
 """A clean contest file, read in bulk.
 
-In such a file every row of a case has the same length, so the header says where the case ends and where each line feed
-must be. Anything unexpected gives None, and the general reader then reads the file or names the fault.
+In such a file the rows of a case are equally long, so its header says where each line must end, and nothing has to be
+searched for. Anything unexpected gives None, and the general reader then reads the file or names the fault.
+
+`a2b_hex` is the quickest decoder in the standard library, and takes text and bytes alike. After it, the main cost is
+touching fresh memory, so a large input is never copied whole.
 """
 
+import io
+from binascii import a2b_hex
+from typing import AnyStr
+
 from .._model import MOST_CELLS, Sheet
+
+_WIDE = 512  # digits: from here, a step of Python for each row costs less than taking the line ends out
+_BLOCK = 1 << 16
 
 
 def clean_contest(data: bytes | str) -> list[Sheet] | None:
     try:
-        return _cases(data if isinstance(data, str) else data.decode("ascii"))
+        if isinstance(data, str):
+            return _cases(data, "\r\n", "0") if data.isascii() else None
+        return _cases(data, b"\r\n", b"0")
     except ValueError:
         return None
 
 
-def _cases(text: str) -> list[Sheet] | None:
-    at = text.index("\n", 0, 20) + 1
+def _cases(data: AnyStr, crlf: AnyStr, zero: AnyStr) -> list[Sheet] | None:
+    feed = crlf[1:]
+    at = data.index(feed, 0, 20) + 1
+    line_end = crlf if data.endswith(crlf, 0, at) else feed
+    if not (count := data[: at - len(line_end)]).isdigit():
+        return None
     sheets = []
-    for _ in range(int(text[:at])):
-        start = text.index("\n", at, at + 30) + 1
-        rows, cols = map(int, text[at:start].split(" "))
+    for _ in range(int(count)):
+        start = data.index(feed, at, at + 30) + 1
+        header = data[at:start].removesuffix(line_end)
+        height, width = header.split()
+        if not (height.isdigit() and width.isdigit()) or crlf[:1] in header:
+            return None
+        rows, cols = int(height), int(width)
         digits = (cols + 3) // 4
-        at = start + rows * (digits + 1)
-        if min(rows, cols) < 1 or cols % 4 or rows * cols > MOST_CELLS or at > len(text):
+        step = digits + len(line_end)
+        at = start + rows * step
+        if not 0 < rows * cols <= MOST_CELLS or at - len(line_end) > len(data):
             return None
-        if text[start + digits : at : digits + 1] != "\n" * rows:
+        # The last line of the file may lack its end.
+        ends = data[start + step - 1 : at : step]
+        if ends != feed * (rows - (at - len(line_end) == len(data))):
             return None
-        bits = bytes.fromhex(text[start:at].replace("\n", "0") if digits % 2 else text[start:at])
-        if len(bits) != rows * ((cols + 7) // 8):
+        pad = zero * (digits % 2)
+        if at - start <= _BLOCK:
+            bits = _block(data[start:at], step, line_end, pad)
+        else:
+            bits = _large(data, range(start, at, step), line_end, pad)
+        stride = (cols + 7) // 8
+        if len(bits) != rows * stride:
+            return None
+        if cols % 4 and any(last & (0xFF >> cols % 8) for last in set(bits[stride - 1 :: stride])):
             return None
         sheets.append(Sheet._trusted(rows, cols, bits))
-    return sheets if sheets and at == len(text) else None
+    return sheets if sheets and len(data) - at < 100 and not data[at:].strip() else None
+
+
+def _block(lines: AnyStr, step: int, line_end: AnyStr, pad: AnyStr) -> bytes:
+    """Whole rows. A line end too many is left in, and so fails the decoding."""
+    rows, unended = divmod(len(lines), step)
+    digits = lines.replace(line_end, pad, rows)
+    return a2b_hex(digits + pad if unended else digits)
+
+
+def _large(data: AnyStr, starts: range, line_end: AnyStr, pad: AnyStr) -> bytes:
+    step, digits = starts.step, starts.step - len(line_end)
+    bits = io.BytesIO()  # gives up its buffer without a copy
+    bits.seek(len(starts) * ((digits + 1) // 2) - 1)
+    bits.write(b"\0")
+    bits.seek(0)
+    if digits < _WIDE:
+        block = _BLOCK // step * step
+        for at in range(starts.start, starts.stop, block):
+            bits.write(_block(data[at : min(at + block, starts.stop)], step, line_end, pad))
+        return bits.getvalue()
+    if len(line_end) == 2 and data[starts.start + digits : starts.stop : step].strip(line_end[:1]):
+        raise ValueError("a line end lacks its carriage return")
+    # Through any large region, plain or chequered, a row is the same as one of the two above it.
+    above = two_above = pad[:0], b""
+    for at in starts:
+        line = data[at : at + digits]
+        row = two_above if line == two_above[0] else above if line == above[0] else (line, a2b_hex(line + pad))
+        bits.write(row[1])
+        above, two_above = row, above
+    return bits.getvalue()

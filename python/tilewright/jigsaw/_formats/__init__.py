@@ -139,9 +139,9 @@ def _in_order(count: int) -> tuple[tuple[int, ...], list[str]]:
 
 
 def are_plain(labels: Sequence[str]) -> bool:
-    """Whether each label is only letters and digits, with no leading zero: such a label is read as it is written."""
+    """Whether each label is a few letters and digits, with no leading zero: such a label is read as it is written."""
     return _COMMON_LABELS.issuperset(labels) or all(
-        label.isalnum() and label[0] != "0" for label in set(labels) - _COMMON_LABELS
+        label.isalnum() and label[0] != "0" and len(label) < 16 for label in set(labels) - _COMMON_LABELS
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..._arguments import instance, one_of
 from ..._errors import InputError, quoted
-from ..._lines import Line, counted
+from ..._lines import Line
 from ..._text import Notify
 from .._labels import MATCHES, normal_label
 from .._model import Hint, Piece, Puzzle, checked_size
@@ -86,8 +86,9 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     if draft.size and reading.size and draft.size != reading.size:
         message = "the file gives the size as {}x{}, but --size says {}x{}"
         raise InputError(message.format(*draft.size, *reading.size), line=draft.header)
-    if size := draft.size or reading.size:
-        _check_count(draft, *size)
+    size, found = draft.size or reading.size, len(draft.entries)
+    if size and found != (wanted := size[0] * size[1]):
+        raise wrong_count(*size, found, draft.entries[wanted].line if found > wanted else draft.header)
     pieces = _pieces(draft.entries, reading.edge_order, match)
     if not size:
         from ._size import inferred_size
@@ -97,15 +98,12 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     return Puzzle(*size, pieces, hints=hints, turn=turn, border=border, match=match)
 
 
-def _check_count(draft: Draft, rows: int, cols: int) -> None:
-    wanted, found = rows * cols, len(draft.entries)
-    if found != wanted:
-        line = draft.entries[wanted].line if found > wanted else draft.header
-        raise InputError(
-            f"too {'many' if found > wanted else 'few'} pieces: a {rows}x{cols} board takes {wanted:,}, "
-            f"but the file has {counted(found, 'piece')}",
-            line=line,
-        )
+def wrong_count(rows: int, cols: int, found: int, line: int | None = None) -> InputError:
+    return InputError(
+        f"too {'many' if found > rows * cols else 'few'} pieces: a {rows}x{cols} board takes {rows * cols:,}, "
+        f"but the file has {found:,}",
+        line=line,
+    )
 
 
 def _pieces(entries: list[Entry], edge_order: str, match: str) -> list[Piece]:

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-from ..._lines import Line, may_be_title, whole_number, whole_numbers
+from ..._lines import MOST_TITLES, Line, may_be_title, whole_number, whole_numbers
 from .._labels import RIM
 
-MOST_TITLES = 20
 _SIDE_NAMES = {
     "N": ("n", "north", "t", "top", "u", "up"),
     "E": ("e", "east", "r", "right"),

@@ -1,0 +1,153 @@
+"""The `json` format: that of eternity2.dev, with keys of our own so that it holds any puzzle."""
+
+import json
+import re
+from itertools import islice
+from typing import Any
+
+from ..._arguments import instance, one_of, whole
+from ..._errors import InputError, quoted
+from ..._lines import MOST_TITLES, counted, lines, skip_titles, whole_number
+from ..._text import Notify
+from .._labels import MATCHES
+from .._model import Hint, Puzzle, checked_size
+from ._draft import Draft, Entry, Reading, wrong_count
+from ._writing import label_number
+
+_KEYS = ("width", "height", "pieces", "hints", "serials", "turn", "border", "match")
+_HINT_KEYS = ("pos", "piece", "rot")
+_SYNONYMS = {"clues": ["hints"], "position": ["pos"]} | {
+    key: ["rot", "turn"] for key in ("rotation", "rotate", "turns")
+}
+_MOST_CONTAINERS = 500_000  # each takes some fifty times its share of the file, once loaded
+_LARGEST_EXACT = 2**53  # beyond it, JavaScript rounds a number
+
+
+def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
+    """The object that begins at `start`. Only titles and comments may come before it."""
+    skip_titles(list(islice(lines(text[:start], 100), MOST_TITLES + 1)), notify)
+    fields = _object(_loaded(text, start), "the file", _KEYS, notify)
+    size = None
+    if "width" in fields or "height" in fields or not reading.size:
+        size = checked_size(_whole(fields, "height", "the file", 1), _whole(fields, "width", "the file", 1))
+    rows, cols = size or reading.size or (0, 0)
+    pieces = _list(fields, "pieces")
+    if len(pieces) != rows * cols:
+        raise wrong_count(rows, cols, len(pieces))
+    serials = list(range(1, len(pieces) + 1))
+    if "serials" in fields:
+        serials = [whole("a serial", _number(each)) for each in _list(fields, "serials")]
+    if len(serials) != len(pieces):
+        raise InputError(f"there are {counted(len(serials), 'serial')} for {counted(len(pieces), 'piece')}")
+    for index, labels in enumerate(pieces):
+        if not isinstance(labels, list) or len(labels) != 4:
+            raise InputError(f"pieces[{index}] must be a list of four labels, not {quoted(labels)}")
+    hints = _list(fields, "hints") if "hints" in fields else []
+    return Draft(
+        size,
+        [Entry(serial, labels) for serial, labels in zip(serials, pieces, strict=True)],
+        hints=[_hint(each, f"hints[{index}]", serials, cols, notify) for index, each in enumerate(hints)],
+        turn=instance('"turn"', fields.get("turn", True), bool),
+        border=instance('"border"', fields.get("border", True), bool),
+        match=one_of('"match"', fields.get("match", "same"), MATCHES),
+    )
+
+
+def _loaded(text: str, start: int) -> Any:
+    if text.count("[") + text.count("{") > _MOST_CONTAINERS:
+        raise InputError("this JSON holds far more lists than any puzzle")
+    # No string runs over a line end, so a line that begins with # is a comment. Lines keep their numbers.
+    body = "\n" * text.count("\n", 0, start) + re.sub(r"(?m)^[ \t]*+#.*", "", text[start:])
+    try:
+        return json.loads(body, object_pairs_hook=_unique_keys, parse_float=_float)
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not valid JSON: {error.msg}, column {error.colno}", line=error.lineno) from None
+    except RecursionError:
+        raise InputError("this JSON is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("a number in this JSON has too many digits") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields and key in (*_KEYS, *_HINT_KEYS):
+            raise InputError(f"the key {quoted(key)} appears twice in one object")
+        fields[key] = value
+    return fields
+
+
+def _float(text: str) -> int | float:
+    number = whole_number(text)
+    return float(text) if number is None else number
+
+
+def _object(value: Any, name: str, keys: tuple[str, ...], notify: Notify) -> dict[str, Any]:
+    """Its known keys, but for those that are null."""
+    if not isinstance(value, dict):
+        raise InputError(f"{name} must be a JSON object with the keys {', '.join(keys[:3])}, not {quoted(value)}")
+    for key in islice((key for key in value if key not in keys), 1000):
+        if meant := _near_miss(key, keys):
+            notify(f'skipped the key {quoted(key)} in {name}: did you mean "{meant}"?')
+    return {key: value[key] for key in keys if value.get(key) is not None}
+
+
+def _near_miss(key: str, keys: tuple[str, ...]) -> str | None:
+    from difflib import get_close_matches
+
+    spelt = key[:30].lower().strip()
+    near = get_close_matches(spelt, keys, cutoff=0.72) or [each for each in _SYNONYMS.get(spelt, ()) if each in keys]
+    return near[0] if near else None
+
+
+def _number(value: Any) -> Any:
+    number = whole_number(value) if isinstance(value, str) else None
+    return value if number is None else number
+
+
+def _whole(fields: dict[str, Any], key: str, name: str, least: int) -> int:
+    if key not in fields:
+        raise InputError(f'{name} has no "{key}"')
+    return whole(f'"{key}" in {name}', _number(fields[key]), least)
+
+
+def _list(fields: dict[str, Any], key: str) -> list[Any]:
+    if key not in fields:
+        raise InputError(f'the file has no "{key}"')
+    return instance(f'"{key}"', fields[key], list)
+
+
+def _hint(value: Any, name: str, serials: list[int], cols: int, notify: Notify) -> Hint:
+    fields = _object(value, name, _HINT_KEYS, notify)
+    cell, piece = _whole(fields, "pos", name, 0), _whole(fields, "piece", name, 0)
+    for key, index in ("pos", cell), ("piece", piece):
+        if index >= len(serials):
+            raise InputError(f'"{key}" in the hint {name} runs from 0 to {len(serials) - 1}, not {quoted(index)}')
+    turns = one_of(f'"rot" in {name}', _whole(fields, "rot", name, 0), range(4)) if "rot" in fields else None
+    return Hint(cell // cols, cell % cols, serials[piece], turns)
+
+
+def write_json(puzzle: Puzzle) -> str:
+    """A piece a line. Our own keys appear only where they are needed."""
+    index = {serial: at for at, serial in enumerate(puzzle._serials)}
+    hints = [
+        {"pos": row * puzzle.cols + col, "piece": index[serial], **({} if turns is None else {"rot": turns})}
+        for row, col, serial, turns in puzzle.hints
+    ]
+    pieces = [list(map(_label, piece.edges)) for piece in puzzle.pieces]
+    fields = {"width": str(puzzle.cols), "height": str(puzzle.rows), "pieces": _rows(pieces), "hints": _rows(hints)}
+    defaults = {"serials": tuple(range(1, len(index) + 1)), "turn": True, "border": True, "match": "same"}
+    own = {"serials": puzzle._serials, "turn": puzzle.turn, "border": puzzle.border, "match": puzzle.match}
+    fields |= {key: json.dumps(value) for key, value in own.items() if value != defaults[key]}
+    return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
+
+
+def _label(label: str) -> str | int:
+    number = label_number(label, _LARGEST_EXACT)
+    return label if number is None else number
+
+
+def _rows(items: list[Any]) -> str:
+    return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in items) + "\n  ]" if items else "[]"
