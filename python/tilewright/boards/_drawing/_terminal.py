@@ -14,8 +14,7 @@ def to_terminal(cutting: Cutting, columns: int, colour: bool) -> str:
     sheet = cutting.sheet
     step = reduction(sheet, _MOST_ROWS, max((columns - 1) // 2, 1))
     zoom = 2 if 4 * sheet.cols < columns and 2 * sheet.rows <= _MOST_ROWS else 1  # lines a point, and twice the columns
-    min_size = 1 if step == 1 else 2 * step
-    cuts = cutting.cuts(min_size)
+    cuts = cutting.cuts(step)
     cells = sampled(sheet, step)
     canvas = _Canvas(len(cells) * zoom, len(cells[0]) * zoom * 2)
     for y, line in enumerate(canvas.text[:-1]):
@@ -26,9 +25,10 @@ def to_terminal(cutting: Cutting, columns: int, colour: bool) -> str:
     for row, col, size in cuts:
         top, left, bottom, right = (each * zoom // step for each in (row, col, row + size, col + size))
         canvas.box(top, 2 * left, bottom, 2 * right)
-        fill = shade(level(size, min_size, cuts[0].size)) if colour else None
+        fill = shade(level(size, step, cuts[0].size)) if colour else None
         canvas.fill(top, 2 * left, bottom, 2 * right, str(size), fill)
-    return "".join(f"{line}\n" for line in (*canvas.lines(), cutting.caption(cuts, min_size)))
+    advice = ["Scaled down to fit: -o FILE.png shows more"] if step > 1 else []
+    return "".join(f"{line}\n" for line in (*canvas.lines(), cutting.caption(cuts, step), *advice))
 
 
 class _Canvas:

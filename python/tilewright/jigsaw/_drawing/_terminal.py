@@ -37,8 +37,8 @@ class _Style:
         texts = {label: shown(label, _LONGEST_LABEL) for label in colours}
         self._colour = colour
         self._faulty = {fault[:2] for fault in scene.faults}
-        self._side = max([2, *map(width_of, texts.values())])
-        self._middle = max([self._side, 3, *(len(_serial(each)) for each in scene.placements)])
+        self._side = max([3, *map(width_of, texts.values())])
+        self._middle = max([self._side, *(len(_serial(each)) for each in scene.placements)])
         self._beside = {label: self._chip(texts[label], self._side, colours[label]) for label in colours}
         self._across = {label: self._chip(texts[label], self._middle, colours[label]) for label in colours}
         self.width = 2 * self._side + self._middle + 2
