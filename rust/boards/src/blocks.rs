@@ -23,7 +23,7 @@ pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) 
         bytes @ ..256 => bytes.next_multiple_of(LINE),
         bytes => (bytes.div_ceil(LINE) | 1) * LINE, // an odd number of lines spreads a column over the cache
     };
-    let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(large::LEAST_SPAN));
+    let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(large::LEAST_SPAN / 2 + 1));
     let mut plane = Plane::new(layout)?;
     let body = &mut plane.bytes[layout.body()];
     let threads = if threaded { body.len() / (2 * PIECE) } else { 1 };

@@ -1,4 +1,4 @@
-//! Spans of 32 and more, found from anchors.
+//! Spans of 64 and more, found from anchors.
 //!
 //! The spans are taken in levels, from `step` up to twice that. Put an anchor at every `step`-th row and column: each
 //! square of the level covers one, and belongs to the first that it covers. An anchor's best square is found by walking
@@ -19,9 +19,9 @@ use crate::plane::{Layout, Plane};
 use crate::tally::Tally;
 use crate::vector::Vector;
 
-pub const LEAST_SPAN: usize = 32;
+pub const LEAST_SPAN: usize = 64;
 /// The rows in a band.
-const BAND: usize = LEAST_SPAN / 2;
+const BAND: usize = 16;
 
 /// Ordered so that the next cut is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

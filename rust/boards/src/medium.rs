@@ -1,9 +1,12 @@
-//! Spans from 4 to 31, found by erosion.
+//! Spans from 4 to 63, found by erosion.
 //!
 //! The spans are taken in levels, from `base` up to twice that. A second plane marks the corners of squares of span
 //! `base`, and is made by doubling. Four such squares make up any square of the level, so the corners of one span are
 //! four reads of that plane, 512 columns at a time. A cut clears a rectangle from each plane, and no more repair is
 //! needed. Every span has a pass of its own, and all the passes of a level run as one sweep.
+//!
+//! Most lines hold no corner of a given long span. So those spans go in runs: one pass finds the lines with a corner of
+//! the run's shortest span, and the run's own passes read no others.
 
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane, clear_down};
@@ -13,6 +16,7 @@ use crate::vector::{LINE, Vector};
 use crate::{Error, large};
 
 pub const LEAST_SPAN: usize = 4;
+const RUNS_A_LEVEL: usize = 4;
 const LEVELS: usize = (large::LEAST_SPAN / LEAST_SPAN).ilog2() as usize;
 
 #[inline(always)]
@@ -29,6 +33,7 @@ pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, met
     for lines in &mut lines {
         *lines = all_lines(layout)?;
     }
+    let mut run_lines = all_lines(layout)?;
     let mut list = [0; _];
 
     for level in (0..LEVELS).rev() {
@@ -49,7 +54,16 @@ pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, met
                 } else if pass <= level {
                     lines[pass][chunk] = planes.double::<V>(start, lines[pass - 1][chunk], LEAST_SPAN << (pass - 1));
                 } else if lines[level][chunk] != 0 {
-                    planes.cut::<V>(start, lines[level][chunk], base, &mut groups[pass - level - 1], &mut list)?;
+                    let (nth, run) = (pass - level - 1, base / RUNS_A_LEVEL);
+                    let (span, near) = (longest - nth, &mut run_lines[chunk]);
+                    if run < 4 {
+                        *near = lines[level][chunk];
+                    } else if nth == 0 || span & (run - 1) == run - 1 {
+                        *near = planes.holding::<V>(start, lines[level][chunk], (span & !(run - 1)) - base);
+                    }
+                    if *near != 0 {
+                        planes.cut::<V>(start, *near, base, &mut groups[nth], &mut list)?;
+                    }
                 }
             }
             if let Some(share) = sweep.milestone() {
@@ -94,6 +108,16 @@ impl Planes<'_> {
         marked
     }
 
+    /// The lines that have a corner of a square longer by `more` than the marked ones.
+    #[inline(always)]
+    fn holding<V: Vector>(&self, start: usize, lines: u64, more: usize) -> u64 {
+        let mut holding = 0;
+        for line in ones(lines) {
+            holding |= u64::from(self.grown::<V>(start + line * LINE, more).any()) << line;
+        }
+        holding
+    }
+
     /// The corners of squares that are longer by `more` than the marked ones.
     #[inline(always)]
     fn grown<V: Vector>(&self, at: usize, more: usize) -> V {
@@ -127,9 +151,9 @@ impl Planes<'_> {
                 clear_around(self.blocks, self.layout.stride, at, bit, 1, span);
                 clear_around(self.eroded, self.layout.stride, at, bit, base, span);
                 picks |= pick;
-                found &= (pick << group.size).wrapping_neg();
+                found &= (pick << span << 1).wrapping_neg();
             }
-            group.add_word(self.layout, at, picks)?;
+            group.add_words(self.layout, at, &[picks.to_le_bytes()])?;
         }
         Ok(())
     }
@@ -140,5 +164,9 @@ impl Planes<'_> {
 #[inline(always)]
 fn clear_around(bytes: &mut [u8], stride: usize, at: usize, bit: usize, before: usize, after: usize) {
     let (side, first) = (before + 1 + after, 64 + bit - before);
-    clear_down(bytes, at - before * stride - 8 + first / 8, stride, side, ((1 << side) - 1) << (first % 8));
+    let (top, mask) = (at - before * stride - 8 + first / 8, ((1u128 << side) - 1) << (first % 8));
+    clear_down(bytes, top, stride, side, mask as u64);
+    if side > 64 - 7 {
+        clear_down(bytes, top + 8, stride, side, (mask >> 64) as u64);
+    }
 }

@@ -10,7 +10,7 @@ use tilewright_control::Stopped;
 use crate::Error;
 use crate::memory::Zeroed;
 use crate::meter::Meter;
-use crate::vector::{LINE, Vector};
+use crate::vector::LINE;
 
 pub struct Plane {
     pub bytes: Zeroed,
@@ -83,7 +83,11 @@ impl Plane {
 /// Clear the bits of `mask` from the word at byte `at`, and from those below it, `rows` in all.
 #[inline(always)]
 pub fn clear_down(bytes: &mut [u8], at: usize, stride: usize, rows: usize, mask: u64) {
-    for at in (0..rows).map(|row| at + row * stride) {
-        (u64::load(bytes, at) & !mask).store(bytes, at);
+    // In this form the loop's own test is the only check of the bounds.
+    let mut rest = &mut bytes[at..at + (rows - 1) * stride + 8];
+    while let Some(word) = rest.first_chunk_mut() {
+        *word = (u64::from_le_bytes(*word) & !mask).to_le_bytes();
+        let Some(below) = rest.get_mut(stride..) else { break };
+        rest = below;
     }
 }

@@ -9,8 +9,6 @@ use crate::tally::{Group, Tally};
 use crate::vector::{LINE, Vector};
 use crate::{Error, medium};
 
-const ODD_BITS: u64 = 0xAAAA_AAAA_AAAA_AAAA;
-
 #[inline(always)]
 pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
     let (longest, least) = (longest.min(medium::LEAST_SPAN - 1), tally.least_span());
@@ -74,7 +72,7 @@ fn cut_span<V: Vector, const SPAN: usize>(
             clear_down(bytes, at - stride - 8, stride, SPAN + 2, picks << 63);
             clear_down(bytes, at - stride + 8, stride, SPAN + 2, (spoilt >> 64) as u64);
         }
-        group.add_word(layout, at, picks)?;
+        group.add_words(layout, at, &[picks.to_le_bytes()])?;
     }
     Ok(())
 }
@@ -88,25 +86,42 @@ fn cut_blocks<V: Vector>(
     lines: usize,
     group: &mut Group,
 ) -> Result<(), Error> {
-    for first in (0..lines).map(|line| start + line * LINE) {
-        if !V::load(bytes, first).any() {
+    let mut any = false;
+    for at in (0..lines).map(|line| start + line * LINE) {
+        if !V::load(bytes, at).any() {
             continue;
         }
-        let mut before = u64::load(bytes, first - 8);
-        for at in (0..8).map(|word| first + 8 * word) {
-            let above = &bytes[at - layout.stride - 8..][..24];
-            let [left, over, right] = [0, 8, 16].map(|offset| u64::load(above, offset));
-            let spoilt = over | left.funnel(over, 63) | over.funnel(right, 1) | before >> 63;
-            before = every_other(u64::load(bytes, at) & !spoilt);
+        any = true;
+        // The lanes pick on their own. That is right unless one's last pick touches the next one's first.
+        if layout.stride >= LINE {
+            let picks = every_other(open_blocks::<V>(bytes, at, layout.stride));
+            let touched = picks.shr(63).nonzero() << 1 | bytes[at - 1] >> 7;
+            if touched & picks.shl(63).nonzero() == 0 {
+                picks.store(bytes, at);
+                continue;
+            }
+        }
+        let mut before = u64::load(bytes, at - 8);
+        for at in (0..8).map(|word| at + 8 * word) {
+            before = every_other(open_blocks::<u64>(bytes, at, layout.stride) & !(before >> 63));
             before.store(bytes, at);
-            group.add_word(layout, at, before)?;
         }
     }
-    Ok(())
+    if any { group.add_words(layout, start, bytes[start..start + lines * LINE].as_chunks().0) } else { Ok(()) }
+}
+
+/// The blocks that no pick in the row above touches.
+#[inline(always)]
+fn open_blocks<V: Vector>(bytes: &[u8], at: usize, stride: usize) -> V {
+    let above = &bytes[at - stride - 8..][..V::BYTES + 16];
+    let (left, over, right) = (V::load(above, 0), V::load(above, 8), V::load(above, 16));
+    let spoilt = over.or(left.funnel(over, 63)).or(over.funnel(right, 1));
+    V::load(bytes, at).or(spoilt).xor(spoilt)
 }
 
 /// The first, third, fifth... bit of each run. The borrow runs along those that start on an odd bit, and swaps the two.
 #[inline(always)]
-fn every_other(runs: u64) -> u64 {
-    ((runs << 1 | ODD_BITS).wrapping_sub(runs) ^ ODD_BITS) & runs
+fn every_other<V: Vector>(runs: V) -> V {
+    let odd_bits = V::splat(0xAAAA_AAAA_AAAA_AAAA);
+    runs.shl(1).or(odd_bits).sub(runs).xor(odd_bits).and(runs)
 }

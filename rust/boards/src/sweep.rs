@@ -11,7 +11,7 @@ use crate::{Error, memory};
 pub const CHUNK: usize = 64 * LINE;
 /// The chunks that a pass takes before the next has its turn.
 const TURN: usize = if cfg!(test) { 1 } else { 4 };
-const MOST_PASSES: usize = 40;
+const MOST_PASSES: usize = crate::large::LEAST_SPAN / 2 + 4;
 
 /// The positions of the set bits, the lowest first.
 #[inline(always)]

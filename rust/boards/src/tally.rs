@@ -1,6 +1,7 @@
 //! The record of the cuts of two cells a side or more.
 
 use crate::plane::Layout;
+use crate::sweep::ones;
 use crate::{Counts, Error};
 
 /// The cuts of one size.
@@ -23,18 +24,26 @@ impl Group {
         Ok(())
     }
 
-    /// Add a cut for each bit of `picks`, which stands for the word at byte `at` of a plane.
+    /// Add a cut for each bit of `picks`, which stand for the words from byte `at` of a plane.
     #[inline(always)]
-    pub fn add_word(&mut self, layout: Layout, at: usize, picks: u64) -> Result<(), Error> {
-        self.count += u64::from(picks.count_ones());
-        if self.listing && picks != 0 { self.list_word(layout, at, picks) } else { Ok(()) }
+    pub fn add_words(&mut self, layout: Layout, at: usize, picks: &[[u8; 8]]) -> Result<(), Error> {
+        let mut count = 0;
+        for &word in picks {
+            count += u64::from(u64::from_le_bytes(word).count_ones());
+        }
+        self.count += count;
+        if self.listing && count > 0 {
+            self.corners.try_reserve(count as usize)?;
+            self.list(layout, at, picks);
+        }
+        Ok(())
     }
 
-    fn list_word(&mut self, layout: Layout, at: usize, picks: u64) -> Result<(), Error> {
-        let (row, col) = layout.place(at);
-        self.corners.try_reserve(picks.count_ones() as usize)?;
-        self.corners.extend(crate::sweep::ones(picks).map(|bit| [row as u32, (col + bit) as u32]));
-        Ok(())
+    fn list(&mut self, layout: Layout, at: usize, picks: &[[u8; 8]]) {
+        for (nth, &word) in picks.iter().enumerate().filter(|(_, word)| **word != [0; 8]) {
+            let (row, col) = layout.place(at + 8 * nth);
+            self.corners.extend(ones(u64::from_le_bytes(word)).map(|bit| [row as u32, (col + bit) as u32]));
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub trait Vector: Copy {
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    /// Each lane wraps round.
+    fn sub(self, other: Self) -> Self;
     /// Shifts are of each lane, by less than 64.
     fn shl(self, bits: usize) -> Self;
     fn shr(self, bits: usize) -> Self;
@@ -93,6 +95,11 @@ impl Vector for u64 {
     }
 
     #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.wrapping_sub(other)
+    }
+
+    #[inline(always)]
     fn shl(self, bits: usize) -> Self {
         self << bits
     }
@@ -146,6 +153,11 @@ impl<V: Vector> Vector for Pair<V> {
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         Self(self.0.xor(other.0), self.1.xor(other.1))
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.sub(other.0), self.1.sub(other.1))
     }
 
     #[inline(always)]

@@ -26,7 +26,7 @@ fn run_avx2<J: Job>(job: J) -> J::Output {
     job.run::<Pair<Avx2>>()
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq")]
 fn run_avx512<J: Job>(job: J) -> J::Output {
     job.run::<Avx512>()
 }
@@ -63,6 +63,9 @@ impl Vector for Avx2 {
         }
         fn or(self, other: Self) -> Self {
             Self(_mm256_or_si256(self.0, other.0))
+        }
+        fn sub(self, other: Self) -> Self {
+            Self(_mm256_sub_epi64(self.0, other.0))
         }
         fn xor(self, other: Self) -> Self {
             Self(_mm256_xor_si256(self.0, other.0))
@@ -103,6 +106,9 @@ impl Vector for Avx512 {
         }
         fn or(self, other: Self) -> Self {
             Self(_mm512_or_si512(self.0, other.0))
+        }
+        fn sub(self, other: Self) -> Self {
+            Self(_mm512_sub_epi64(self.0, other.0))
         }
         fn xor(self, other: Self) -> Self {
             Self(_mm512_xor_si512(self.0, other.0))
