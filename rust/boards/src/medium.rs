@@ -138,9 +138,13 @@ impl Planes<'_> {
         list: &mut HitList,
     ) -> Result<(), Error> {
         let span = group.size - 1;
-        let mut hits = Hits([0; _]);
+        let (mut hits, mut any) = (Hits([0; _]), 0);
         for line in ones(lines) {
             hits.0[line] = self.grown::<V>(start + line * LINE, span - base).nonzero();
+            any |= hits.0[line];
+        }
+        if any == 0 {
+            return Ok(());
         }
         for &offset in hits.offsets(list) {
             let at = start + usize::from(offset);

@@ -12,6 +12,9 @@ use crate::memory::Zeroed;
 use crate::meter::Meter;
 use crate::vector::LINE;
 
+/// The bytes across a rectangle that is cleared in columns of words.
+const NARROW: usize = 40;
+
 pub struct Plane {
     pub bytes: Zeroed,
     pub layout: Layout,
@@ -64,9 +67,13 @@ impl Plane {
     pub fn clear(&mut self, rows: Range<usize>, cols: Range<usize>, meter: &mut Meter) -> Result<(), Stopped> {
         let (layout, bytes) = (self.layout, &mut *self.bytes);
         let (first, last) = (cols.start / 8, (cols.end - 1) / 8);
-        if last - first < 8 {
-            let mask = u64::MAX >> (64 - cols.len()) << (cols.start % 8);
-            clear_down(bytes, layout.row(rows.start) + first, layout.stride, rows.len(), mask);
+        // Going down a narrow one keeps many cache misses in flight at once.
+        if last - first < NARROW {
+            for byte in (first..=last).step_by(8) {
+                let (skipped, reached) = (cols.start.saturating_sub(8 * byte), (cols.end - 8 * byte).min(64));
+                let mask = u64::MAX << skipped & u64::MAX >> (64 - reached);
+                clear_down(bytes, layout.row(rows.start) + byte, layout.stride, rows.len(), mask);
+            }
             return meter.spend(8 * rows.len());
         }
         for row in rows {

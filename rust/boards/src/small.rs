@@ -48,9 +48,13 @@ fn cut_span<V: Vector, const SPAN: usize>(
     list: &mut HitList,
 ) -> Result<(), Error> {
     let stride = layout.stride;
-    let mut hits = Hits([0; _]);
+    let (mut hits, mut any) = (Hits([0; _]), 0);
     for (line, hit) in hits.0[..lines].iter_mut().enumerate() {
         *hit = corners::<V>(bytes, start + line * LINE, stride, SPAN).nonzero();
+        any |= *hit;
+    }
+    if any == 0 {
+        return Ok(());
     }
     for &offset in hits.offsets(list) {
         let at = start + usize::from(offset);
