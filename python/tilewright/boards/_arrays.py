@@ -19,6 +19,8 @@ def packed(array: Any) -> tuple[int, int, bytes]:
     """The rows, the columns and the bits of a `Sheet`."""
     if isinstance(array, list | tuple):
         return _from_rows(array)
+    if hasattr(type(array), "filled") and array.mask.any():
+        raise InputError("this array has masked cells: say what they are, as with array.filled(0)")
     if hasattr(array, "__array__"):  # a data frame or a tensor, which is no buffer itself
         array = array.__array__()
     try:
@@ -77,7 +79,7 @@ def _from_rows(rows: Sequence[Any]) -> tuple[int, int, bytes]:
             cols = len(cells)
             _check_size(len(rows), cols)
         elif len(cells) != cols:
-            raise InputError(f"row {number} has {len(cells)} cells, but row 0 has {cols}")
+            raise InputError(f"row {number} has {len(cells)} cell{'s' * (len(cells) != 1)}, but row 0 has {cols}")
         lines.append((int(cells.translate(_DIGITS), 2) << -cols % 8).to_bytes((cols + 7) // 8))
     _check_size(len(rows), cols)
     return len(rows), cols, b"".join(lines)

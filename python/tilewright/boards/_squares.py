@@ -63,7 +63,7 @@ class Squares(Value, Sequence[Square]):
 
     def __repr__(self) -> str:
         shown = map(repr, itertools.islice(self, _SHOWN))
-        return f"<{len(self)} squares: [{', '.join(shown)}{', ...' if len(self) > _SHOWN else ''}]>"
+        return f"<Squares, {len(self)} in all: [{', '.join(shown)}{', ...' if len(self) > _SHOWN else ''}]>"
 
     @property
     def __array_interface__(self) -> dict[str, Any]:

@@ -1,0 +1,164 @@
+"""Stopping, progress, other threads, memory, and the native entry points' own checks.
+
+Delays are measured in the solving thread's processor time, which a loaded machine does not stretch.
+"""
+
+import _thread
+import contextlib
+import itertools
+import random
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import shapes
+import workloads
+from tilewright import TimeLimitExceeded, _native, boards
+from tilewright._run import run_terms
+from tilewright.boards import Sheet
+from tilewright.boards._solver import solve_cases
+
+PROMPTLY = 0.2
+
+
+def stacked(mask, cols, copies):
+    tile = shapes.sheet(mask, cols, "checker")
+    return Sheet._trusted(copies * tile.rows, cols, tile._bits * copies)
+
+
+@pytest.fixture(scope="module")
+def slow_sheet():
+    return stacked(workloads.defects(0.01)(random.Random(1), 256, 4096), 4096, 512)
+
+
+@pytest.mark.parametrize("function", [boards.solve, boards.squares])
+def test_a_time_limit_is_kept(slow_sheet, function):
+    started = time.thread_time()
+    with pytest.raises(TimeLimitExceeded):
+        function(slow_sheet, time_limit=0.02)
+    assert time.thread_time() - started < 0.02 + PROMPTLY
+
+
+def test_a_time_limit_is_kept_while_single_cells_are_listed():
+    blank = Sheet._trusted(1, 2**27, bytes(2**24))
+    started = time.thread_time()
+    with pytest.raises(TimeLimitExceeded):
+        boards.squares(blank, time_limit=0.05)
+    assert time.thread_time() - started < 0.05 + PROMPTLY
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_another_thread_runs_meanwhile_and_its_ctrl_c_is_obeyed(slow_sheet, threads):
+    """The other thread is told to act only once the engine is running."""
+    running, times = threading.Event(), []
+
+    def progress(_):
+        times.append(time.thread_time())
+        running.set()
+
+    def interrupt():
+        if running.wait(60):
+            time.sleep(0.01)
+            times.append(None)
+            _thread.interrupt_main()
+
+    other = threading.Thread(target=interrupt)
+    other.start()
+    with pytest.raises(KeyboardInterrupt):
+        solve_cases([slow_sheet] * 100, threads=threads, progress=progress)
+    ended = time.thread_time()
+    other.join()
+    assert ended - times[times.index(None) - 1] < PROMPTLY
+
+
+@pytest.mark.parametrize("shape", ["defects", "anchors", "perfect", "narrow"])
+def test_every_stage_checks_often_and_progress_never_goes_back(slow_sheet, shape):
+    sheet = {
+        "defects": lambda: slow_sheet,
+        "anchors": lambda: stacked(shapes.tiles(70)(142, 4096), 4096, 1000),
+        "perfect": lambda: stacked([0, 0], 2**15, 2**14),
+        "narrow": lambda: stacked([0] * 6, 6, 2**21),
+    }[shape]()
+    times, reports = [time.thread_time()], []
+    solve_cases([sheet] * 2, threads=1, progress=lambda now: (times.append(time.thread_time()), reports.append(now)))
+    assert max(after - before for before, after in itertools.pairwise([*times, time.thread_time()])) < PROMPTLY
+    shares = [report.done or 0 for report in reports]
+    assert shares == sorted(shares)
+    assert 0 < shares[-1] <= 1
+
+
+def test_an_error_in_the_callback_reaches_the_caller(slow_sheet):
+    with pytest.raises(ZeroDivisionError):
+        solve_cases([slow_sheet] * 100, progress=lambda _: 1 / 0)
+
+
+def test_cases_come_back_in_order_from_any_number_of_threads():
+    sheets = [boards.parse(workloads.boards(family, 600, 600))[0] for family in workloads.FAMILIES]
+    assert solve_cases(sheets, threads=2) == solve_cases(sheets, threads=7) == list(map(boards.solve, sheets))
+
+
+UNDER_A_CAP = """
+import resource
+from tilewright import boards
+
+sheet = boards.Sheet._trusted(4096, 8192, (b"\\xaa" * 2048 + b"\\x55" * 1024 + b"\\xaa" * 1024) * 1024)
+boards.squares(boards.Sheet([[1]]))
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for megabytes in 2, 6, 12, 20, 30, 45, 70:
+    resource.setrlimit(resource.RLIMIT_AS, (in_use + (megabytes << 20), resource.getrlimit(resource.RLIMIT_AS)[1]))
+    for function in boards.solve, boards.squares:
+        try:
+            print(function.__name__, len(function(sheet)))
+        except MemoryError as error:
+            print(function.__name__, error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+def test_too_little_memory_is_a_clear_error_wherever_it_runs_out():
+    assert set(subprocess.check_output([sys.executable, "-c", UNDER_A_CAP], text=True).splitlines()) == {
+        "solve there is not enough memory to cut this sheet",
+        "solve 3",
+        "squares there is not enough memory to cut this sheet",
+        "squares there is not enough memory to list the squares: raise min_size",
+    }
+
+
+SIDES = st.integers(0, 80) | st.sampled_from([-1, 2**16, 2**31, 2**32, 2**32 + 1, 2**63, 2**64 - 1, 2**64])
+
+
+@settings(max_examples=300)
+@given(SIDES, SIDES, st.binary(min_size=1, max_size=9), st.sampled_from([0, 0, 0, 1, -1]), st.booleans(), SIDES)
+def test_no_sheet_makes_the_engine_panic(rows, cols, filling, excess, solid, min_size):
+    """The spare bits hold rubbish too. A panic is no `Exception`, so it is not suppressed."""
+    length = min(rows * ((cols + 7) // 8), 2**16) + excess
+    flat = rows, cols, bytes(itertools.islice(itertools.cycle(filling), max(length, 0)))
+    with contextlib.suppress(ValueError, OverflowError, TypeError):
+        (counts,) = _native.boards_counts([flat], solid, run_terms())
+        assert excess == 0
+        assert solid or sum(size**2 * count for size, count in counts.items()) == rows * cols
+        cuts = _native.boards_cuts(flat, solid, min_size, run_terms())
+        found = np.frombuffer(cuts.take(True), "<i8").reshape(-1, 3)
+        assert (found[:, :2] + found[:, 2:] <= (rows, cols)).all()
+        assert cuts.take_lines(2**32 - 1)[-1:] in (b"", b"\n")
+
+
+@given(
+    st.lists(st.integers(0, 70), max_size=3),
+    st.sampled_from(["u1", "u2", "u4", "u8", "c16", "S3"]),
+    st.sampled_from([1, -1, 3]),
+    st.integers(0, 2**128 - 1),
+    st.integers(0, 2**128 - 1),
+)
+def test_no_buffer_makes_the_packer_panic(shape, dtype, step, mask, most):
+    grid = np.ones(shape, dtype)[(slice(None, None, step),) * len(shape)]
+    with contextlib.suppress(ValueError, BufferError):
+        bits, nan = _native.boards_pack(memoryview(grid), step < 0, mask, most, run_terms())
+        assert len(bits) == grid.shape[0] * ((grid.shape[1] + 7) // 8)
+        assert nan in (None, (0, 0))
