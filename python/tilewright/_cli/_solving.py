@@ -1,9 +1,13 @@
 """The flags of `solve`, which `batch` and `draw` take too."""
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._options import add_engine, add_running
+from ._streams import say
+
+if TYPE_CHECKING:
+    from ..jigsaw import Puzzle
 
 
 def add_solving(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -26,3 +30,10 @@ def solving_options(args: argparse.Namespace) -> dict[str, Any]:
         return {"engine": args.engine, "pattern": args.pattern}
     strategy = "canonical" if args.engine == "python" else args.strategy or "auto"
     return {"engine": args.engine, "strategy": strategy, "seed": args.seed}
+
+
+def say_why_impossible(puzzle: "Puzzle") -> None:
+    from ..jigsaw._obstacles import explain
+
+    if reason := explain(puzzle):
+        say(f"impossible: {reason}")

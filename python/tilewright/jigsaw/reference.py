@@ -20,9 +20,11 @@ _Picture = tuple[tuple[Edges, ...], ...]
 
 def solve(puzzle: Puzzle, *, time_limit: float | None = None) -> Solution | None:
     """The canonical solution, or None where there is none."""
-    for board in _Search(puzzle, time_limit).full_boards():
-        return Solution(puzzle.rows, puzzle.cols, board)
-    return None
+    return next(_solutions(puzzle, time_limit), None)
+
+
+def _solutions(puzzle: Puzzle, time_limit: float | None = None) -> Iterator[Solution]:
+    return (Solution(puzzle.rows, puzzle.cols, board) for board in _Search(puzzle, time_limit).full_boards())
 
 
 def count(puzzle: Puzzle, *, limit: int | None = None, time_limit: float | None = None) -> Count:

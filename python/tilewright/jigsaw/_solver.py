@@ -1,0 +1,56 @@
+"""Finding one solution, or each in turn."""
+
+import time
+from collections.abc import Iterator
+
+from .._arguments import one_of, whole
+from .._errors import TimeLimitExceeded
+from .._native import OutOfTime
+from .._run import OnProgress, Run, run_terms
+from ._engine import to_engine, to_placements, to_solution
+from ._model import Puzzle, Solution
+
+STRATEGIES = ("auto", "canonical")
+
+
+def solve(
+    puzzle: Puzzle,
+    *,
+    strategy: str = "auto",
+    seed: int = 0,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    progress: OnProgress | None = None,
+) -> Solution | None:
+    """A solution, or None, which is a proof that there is none.
+
+    `canonical` gives the textbook search's first solution. `auto` gives that one where it is within a million
+    placements, and otherwise one that depends only on the puzzle and `seed`. At the time limit it raises
+    `TimeLimitExceeded`, whose `best` is the fullest board reached.
+    """
+    canonical = one_of("strategy", strategy, STRATEGIES) == "canonical"
+    seed, terms = whole("seed", seed) % 2**64, run_terms(time_limit, threads, progress)
+    try:
+        board = to_engine(puzzle).solve(canonical, seed, terms)
+    except OutOfTime as stopped:
+        raise TimeLimitExceeded(best=to_placements(puzzle, *stopped.args)) from None
+    return None if board is None else to_solution(puzzle, board)
+
+
+def solutions(puzzle: Puzzle, *, time_limit: float | None = None, threads: int | None = None) -> Iterator[Solution]:
+    """Each picture once, lazily and in no set order. The time limit counts from this call."""
+    engine, (kernel, time_limit, threads, _) = to_engine(puzzle), run_terms(time_limit, threads)
+    started = time.monotonic()
+
+    def terms() -> Run:
+        return kernel, None if time_limit is None else time_limit - (time.monotonic() - started), threads, None
+
+    def each() -> Iterator[Solution]:
+        try:
+            boards = engine.solutions(terms())
+            while boards and (board := boards.next(terms())):
+                yield to_solution(puzzle, board)
+        except OutOfTime:
+            raise TimeLimitExceeded from None
+
+    return each()

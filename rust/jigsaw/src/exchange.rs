@@ -1,0 +1,71 @@
+//! Work shared among threads. A thread that runs out waits here, and a busy one that sees it waiting gives some away,
+//! so the threads stay balanced however lopsided the tree is.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tilewright_control::{Control, Stopped};
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Shelf<T> {
+    /// The next to take is the last.
+    work: Vec<T>,
+    busy: usize,
+}
+
+pub struct Exchange<T> {
+    shelf: Mutex<Shelf<T>>,
+    changed: Condvar,
+    wanted: AtomicBool,
+}
+
+/// Marks a thread as busy until it is dropped.
+struct Busy<'a, T>(&'a Exchange<T>);
+
+impl<T> Drop for Busy<'_, T> {
+    fn drop(&mut self) {
+        locked(&self.0.shelf).busy -= 1;
+        self.0.changed.notify_all();
+    }
+}
+
+impl<T> Exchange<T> {
+    pub fn new(work: Vec<T>) -> Self {
+        Self { shelf: Mutex::new(Shelf { work, busy: 0 }), changed: Condvar::new(), wanted: AtomicBool::new(false) }
+    }
+
+    /// Do work until there is none on the shelf and no thread could give any.
+    pub fn serve(&self, control: &Control, mut task: impl FnMut(T) -> Result<(), Stopped>) -> Result<(), Stopped> {
+        loop {
+            control.check()?;
+            let mut shelf = locked(&self.shelf);
+            if let Some(work) = shelf.work.pop() {
+                shelf.busy += 1;
+                drop(shelf);
+                let _busy = Busy(self);
+                task(work)?;
+            } else if shelf.busy == 0 {
+                return Ok(());
+            } else {
+                self.wanted.store(true, Relaxed);
+                drop(self.changed.wait_timeout(shelf, Duration::from_millis(20)));
+            }
+        }
+    }
+
+    /// If a thread is waiting, give it what `spare` yields.
+    pub fn offer(&self, spare: impl FnOnce() -> Option<T>) {
+        if self.wanted.load(Relaxed)
+            && let Some(work) = spare()
+        {
+            let mut shelf = locked(&self.shelf);
+            shelf.work.push(work);
+            self.wanted.store(false, Relaxed);
+            self.changed.notify_all();
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Choosing the fill order with the smallest tree.
+//!
+//! A rough model, in which the labels are independent, ranks every order at almost no cost. Probes then settle the best
+//! few against each other, dropping the worse half each round, with an effort in proportion to the tree.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tilewright_control::{Control, Stopped};
+
+use crate::order::{self, Order, Shape, View};
+use crate::pool::Pool;
+use crate::probe::Probe;
+use crate::puzzle::{Grid, facing};
+use crate::route::Route;
+
+/// A tree smaller than this is walked sooner than it is priced, compiled or shared.
+pub const SMALL_TREE: f64 = 20_000.0;
+/// What a placement costs in a probe or the walker, in placements of the kernel.
+const SLOW: f64 = 15.0;
+/// The share of a search's time that goes to probing, and the most boards in a probe.
+const EFFORT: f64 = 0.015;
+const LARGEST_PROBE: usize = 4096;
+const MOST_PROBED: f64 = 4e6;
+
+/// Every distinct staircase order worth a price.
+pub fn staircases(grid: Grid) -> Vec<Order> {
+    let in_view = |view: View| Shape::all(view.size(grid)).into_iter().map(move |shape| shape.order(grid, view));
+    let mut orders: Vec<Order> = View::all().flat_map(in_view).collect();
+    orders.sort_unstable();
+    orders.dedup();
+    orders
+}
+
+/// The rough model of one pool.
+pub struct Model<'a> {
+    pool: &'a Pool,
+    /// By cell and side, the chance that a tile matches one of its neighbour's.
+    matches: Vec<[(usize, f64); 4]>,
+    /// By group, its copies, and the chance that a kind has one left after each number of them is placed.
+    left: Vec<Vec<f64>>,
+    groups: Vec<usize>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(pool: &'a Pool) -> Self {
+        let grid = pool.puzzle.grid;
+        let (mut known, mut times) = (HashMap::new(), vec![0u32; pool.puzzle.labels]);
+        let mut chance = |cell: usize, side: usize, other: usize| {
+            *known.entry((pool.domain_of[cell], side, pool.domain_of[other])).or_insert_with(|| {
+                let (ours, theirs) = (pool.domain(cell), pool.domain(other));
+                ours.iter().for_each(|&tile| times[usize::from(pool.joint(tile, side))] += 1);
+                let pairs: u32 = theirs.iter().map(|&tile| times[usize::from(pool.joint(tile, facing(side)))]).sum();
+                ours.iter().for_each(|&tile| times[usize::from(pool.joint(tile, side))] = 0);
+                f64::from(pairs) / (ours.len() * theirs.len()).max(1) as f64
+            })
+        };
+        let around = |cell: usize| {
+            let neighbours = grid.neighbours(cell);
+            std::array::from_fn(|side| neighbours[side].map_or((cell, 1.0), |other| (other, chance(cell, side, other))))
+        };
+        let matches = (0..grid.cells()).map(around).collect();
+        let group = |cell| pool.domain(cell).first().map_or(0, |&tile| pool.group_of(pool.kind_of(tile)));
+        let left = |group: usize| {
+            let counts =
+                (0..pool.kinds.len()).filter(|&kind| pool.group_of(kind) == group).map(|kind| pool.kinds[kind].count());
+            let (copies, kinds) = (counts.clone().sum::<usize>(), counts.count());
+            let twins = copies as f64 / kinds as f64;
+            let chance =
+                |used| if group == Pool::HELD { 1.0 } else { 1.0 - libm::pow(used as f64 / copies as f64, twins) };
+            (0..copies).map(chance).collect()
+        };
+        Self {
+            pool,
+            matches,
+            left: (0..=Pool::HELD).map(left).collect(),
+            groups: (0..grid.cells()).map(group).collect(),
+        }
+    }
+
+    /// The logarithm of the tree's size.
+    pub fn ln_nodes(&self, order: &[usize]) -> f64 {
+        const RESCALE: f64 = 1e100;
+        let (mut filled, mut used) = (vec![false; order.len()], [0; Pool::HELD + 1]);
+        let (mut level, mut total, mut scale) = (1.0, 0.0, 0.0);
+        for &cell in order {
+            let group = self.groups[cell];
+            level *= self.pool.domain(cell).len() as f64 * self.left[group].get(used[group]).unwrap_or(&0.0);
+            level *= self.matches[cell]
+                .iter()
+                .map(|&(other, chance)| if filled[other] { chance } else { 1.0 })
+                .product::<f64>();
+            (filled[cell], used[group]) = (true, used[group] + 1);
+            total += level;
+            if total > RESCALE {
+                (level, total, scale) = (level / RESCALE, total / RESCALE, scale + libm::log(RESCALE));
+            }
+        }
+        scale + libm::log(total)
+    }
+
+    /// The orders with their `ln_nodes`, the cheapest first.
+    pub fn ranked<'o>(&self, orders: &'o [Order]) -> Vec<(f64, &'o Order)> {
+        let mut ranked: Vec<_> = orders.iter().map(|order| (self.ln_nodes(order), order)).collect();
+        ranked.sort_by(|one, other| one.0.total_cmp(&other.0));
+        ranked
+    }
+}
+
+/// A route, and what a probe made of it.
+pub struct Priced {
+    pub route: Arc<Route>,
+    pub probe: Probe,
+}
+
+impl Priced {
+    pub fn new(route: Route, size: usize, control: &Control) -> Result<Self, Stopped> {
+        Ok(Self { probe: Probe::run(&route, size, 0, control)?, route: Arc::new(route) })
+    }
+
+    /// Whole rows, with a small probe: enough to tell a tree that is not worth pricing.
+    pub fn glance(pool: Arc<Pool>, control: &Control) -> Result<Self, Stopped> {
+        let order = order::short_rows(pool.puzzle.grid);
+        Self::new(Route::new(pool, &order), 32, control)
+    }
+
+    pub fn nodes(&self) -> f64 {
+        libm::exp(self.probe.ln_nodes())
+    }
+
+    /// A probe can miss the one large branch of a tree, but on a small board no branch is very large.
+    pub fn is_small(&self) -> bool {
+        self.nodes() < SMALL_TREE && (self.probe.exact || self.route.len() <= 25)
+    }
+
+    /// The logarithm of its time, in placements of the kernel.
+    fn ln_cost(&self) -> f64 {
+        let staircase = self.route.steps.iter().all(|step| step.known.len().max(step.open.len()) <= 2);
+        self.probe.ln_nodes() + if staircase { 0.0 } else { libm::log(SLOW) }
+    }
+}
+
+/// The pool's orders by the model, each with the logarithm of its time, the cheapest first.
+pub fn shortlist(pool: &Pool, staircases: &[Order]) -> Vec<(f64, Order)> {
+    let model = Model::new(pool);
+    let mut ranked = model.ranked(staircases);
+    // Mirror images of an order often price exactly alike, and would crowd out the other shapes.
+    ranked.dedup_by(|one, other| (one.0 - other.0).abs() < 1e-9);
+    let mut list: Vec<(f64, Order)> = ranked.into_iter().take(8).map(|(price, order)| (price, order.clone())).collect();
+    if !pool.puzzle.hints.is_empty() {
+        let order = order::most_constrained(pool);
+        let price = model.ln_nodes(&order) + libm::log(SLOW);
+        list.insert(list.partition_point(|each| each.0 <= price), (price, order));
+    }
+    list
+}
+
+/// The best of a shortlist, for a search of about that many placements.
+pub fn cheapest(
+    pool: &Arc<Pool>,
+    shortlist: &[(f64, Order)],
+    nodes: f64,
+    control: &Control,
+) -> Result<Priced, Stopped> {
+    // A probe looks at about three placements for each board and cell, and copies a board for each.
+    let per_board = (3 + pool.kinds.len() / 100) * pool.puzzle.grid.cells();
+    let boards = ((nodes * EFFORT / SLOW).min(MOST_PROBED) / per_board as f64) as usize;
+    // A probe of fewer than 256 boards is less to be trusted than the model.
+    let entrants =
+        (1..=3).map(|rounds| (1 << rounds, rounds)).take_while(|(entrants, rounds)| 256 * entrants * rounds <= boards);
+    let (entrants, rounds) = entrants.last().unwrap_or((1, 1));
+    let likely = shortlist.iter().take(entrants).filter(|(price, _)| *price <= shortlist[0].0 + 2.0);
+    let mut routes: Vec<Arc<Route>> = likely.map(|(_, order)| Arc::new(Route::new(pool.clone(), order))).collect();
+    loop {
+        let size = (boards / rounds / routes.len()).clamp(32, LARGEST_PROBE);
+        let price = |route: Arc<Route>| Ok(Priced { probe: Probe::run(&route, size, size as u64, control)?, route });
+        let mut priced = routes.into_iter().map(price).collect::<Result<Vec<_>, Stopped>>()?;
+        priced.sort_by(|one, other| one.ln_cost().total_cmp(&other.ln_cost()));
+        if priced.len() <= 3 {
+            return Ok(priced.swap_remove(0));
+        }
+        routes = priced[..priced.len() / 2].iter().map(|each| each.route.clone()).collect();
+    }
+}

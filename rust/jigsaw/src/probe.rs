@@ -1,0 +1,87 @@
+//! The size of a tree, from a sample of it.
+//!
+//! A lone random path (Knuth's estimator) nearly always dies before the widest level. So a whole population goes down
+//! together, and is thinned evenly whenever it outgrows its size. The product of the thinning factors weighs each level.
+
+use tilewright_control::{Control, Stopped};
+
+use crate::population::Frontier;
+use crate::rng::Rng;
+use crate::route::Route;
+
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// The natural logarithm of the number of paths of each length, as far as any in the sample went.
+    pub levels: Vec<f64>,
+    /// The population was never thinned, so the levels are exact.
+    pub exact: bool,
+    /// The placements that the probe itself looked at.
+    pub effort: u64,
+    /// The sample's smallest size since it was last thinned.
+    pub survivors: usize,
+}
+
+impl Probe {
+    pub fn run(route: &Route, size: usize, seed: u64, control: &Control) -> Result<Self, Stopped> {
+        let frontier = Frontier::new(route);
+        let mut rng = Rng(seed);
+        let (mut rows, mut next, mut children) = (frontier.empty_board(route), Vec::new(), Vec::new());
+        let mut probe = Self { levels: vec![0.0], exact: true, effort: 0, survivors: size };
+        let mut weight = 0.0;
+        for depth in 0..route.len() {
+            control.check()?;
+            children.clear();
+            for (parent, row) in rows.chunks_exact(frontier.width).enumerate() {
+                children.extend(frontier.candidates(route, depth, row).map(|entry| (parent as u32, entry.tile)));
+            }
+            probe.effort += (children.len() + rows.len() / frontier.width) as u64;
+            if children.is_empty() {
+                break;
+            }
+            probe.levels.push(weight + libm::log(children.len() as f64));
+            let kept = children.len().min(size);
+            let stride = children.len() as f64 / kept as f64;
+            weight += libm::log(stride);
+            probe.exact &= kept == children.len();
+            probe.survivors = probe.survivors.min(if probe.exact { size } else { kept });
+            next.clear();
+            for stratum in 0..kept {
+                let offset = if kept == children.len() { 0.0 } else { rng.fraction() };
+                let (parent, tile) = children[(((stratum as f64 + offset) * stride) as usize).min(children.len() - 1)];
+                next.extend_from_slice(&rows[parent as usize * frontier.width..][..frontier.width]);
+                frontier.place(route, depth, &mut next[stratum * frontier.width..], tile);
+            }
+            std::mem::swap(&mut rows, &mut next);
+        }
+        Ok(probe)
+    }
+
+    /// The logarithm of the placements below the paths of length `depth`, all together.
+    pub fn ln_nodes_below(&self, depth: usize) -> f64 {
+        ln_sum(self.levels.iter().skip(depth + 1).copied())
+    }
+
+    pub fn ln_nodes(&self) -> f64 {
+        self.ln_nodes_below(0)
+    }
+
+    /// The shortest length at which a path has, on average, at most that many placements below it.
+    pub fn depth_for(&self, nodes: f64) -> usize {
+        let mut below = f64::NEG_INFINITY;
+        let mut found = self.levels.len() - 1;
+        for depth in (0..found).rev() {
+            below = ln_sum([below, self.levels[depth + 1]].into_iter());
+            if below - self.levels[depth] > libm::log(nodes) {
+                break;
+            }
+            found = depth;
+        }
+        found
+    }
+}
+
+/// The logarithm of a sum, from those of its terms.
+pub fn ln_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
+    let most = terms.clone().fold(f64::NEG_INFINITY, f64::max);
+    if most.is_infinite() { most } else { most + libm::log(terms.map(|term| libm::exp(term - most)).sum()) }
+}

@@ -1,0 +1,103 @@
+"""The engine against the plain Python search."""
+
+import itertools
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from puzzles import assorted, changed, planted, verify
+from tilewright import jigsaw
+from tilewright.jigsaw import Hint, Puzzle, _plan, reference
+
+
+def figures(count):
+    return count.solutions, count.up_to_rotation, count.complete
+
+
+def count_by_units(puzzle):
+    """Units always run on the batched kernel, however small the tree."""
+    plan = _plan.plan_count(puzzle)
+    tallies = [
+        _plan.count_unit(puzzle, plan["parts"][unit["part"]], unit["prefixes"], threads=1) for unit in plan["units"]
+    ]
+    return _plan.total(tallies, finished=True, limit=None)
+
+
+def assert_agrees(puzzle):
+    expected = reference.solve(puzzle)
+    assert jigsaw.solve(puzzle, strategy="canonical") == jigsaw.solve(puzzle) == expected
+    if expected:
+        verify(puzzle, expected)
+    assert figures(jigsaw.count(puzzle)) == figures(count_by_units(puzzle)) == figures(reference.count(puzzle))
+
+
+@pytest.mark.parametrize("turn", [True, False])
+@pytest.mark.parametrize("border", [True, False])
+@pytest.mark.parametrize(("match", "labels"), [("same", ("0", "a", "b")), ("opposite", ("0", "a", "-a"))])
+def test_every_puzzle_of_one_or_two_pieces(turn, border, match, labels):
+    pieces = list(itertools.product(labels, repeat=4))
+    pairs = itertools.combinations_with_replacement(pieces, 2)
+    for rows, cols, chosen in [*((1, 1, [piece]) for piece in pieces), *((1, 2, pair) for pair in pairs)]:
+        puzzle = Puzzle(rows, cols, chosen, turn=turn, border=border, match=match)
+        assert jigsaw.solve(puzzle) == reference.solve(puzzle)
+        assert figures(jigsaw.count(puzzle)) == figures(reference.count(puzzle))
+
+
+def test_every_framed_two_by_two_with_three_labels():
+    corners = [("0", one, other, "0") for one in "abc" for other in "abc"]
+    for pieces in itertools.combinations_with_replacement(corners, 4):
+        assert_agrees(Puzzle(2, 2, pieces))
+
+
+def test_assorted_small_puzzles(kernel):
+    for number in range(500):
+        assert_agrees(assorted(f"{kernel} {number}"))
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=False), st.integers(2, 4), st.integers(3, 4), st.integers(3, 6), st.integers(0, 2))
+def test_larger_puzzles(rng, rows, cols, labels, hints):
+    assert_agrees(planted(rng, rows, cols, labels, hints=hints, match=rng.choice(["same", "opposite"])))
+
+
+@pytest.mark.parametrize("turns", [None, 0, 1])
+@pytest.mark.parametrize("centre", ["aaaa", "abab", "aabb", "aaab"])
+def test_a_hint_in_the_centre_leaves_the_rotations_that_keep_it(centre, turns, kernel):
+    sides = [("0", "c" if side % 2 else "d", label, "d" if side % 2 else "c") for side, label in enumerate(centre)]
+    corners = [("0", "c", "c", "0"), ("0", "d", "d", "0")] * 2
+    puzzle = Puzzle(3, 3, [centre, *sides, *corners], hints=[Hint(1, 1, 1, turns)])
+    assert jigsaw.count(puzzle).solutions > 0
+    assert_agrees(puzzle)
+
+
+def test_a_picture_that_is_its_own_rotation_is_one_class():
+    assert figures(jigsaw.count(Puzzle(2, 2, ["0aa0"] * 4))) == (1, 1, True)
+    assert figures(jigsaw.count(Puzzle(2, 2, ["0ab0", "0ba0"] * 2))) == (2, 1, True)
+
+
+def test_solutions_lists_each_picture_once():
+    for number in range(300):
+        puzzle = assorted(number)
+        listed = list(jigsaw.solutions(puzzle))
+        assert len(listed) == len(set(listed))
+        assert set(listed) == set(reference._solutions(puzzle))
+
+
+def test_a_limit_stops_at_that_many_classes():
+    for number in range(300):
+        puzzle = assorted(number)
+        whole = jigsaw.count(puzzle)
+        for limit in (1, 2, whole.up_to_rotation + 1):
+            count = jigsaw.count(puzzle, limit=limit)
+            assert figures(count)[1:] == figures(reference.count(puzzle, limit=limit))[1:]
+            assert count.up_to_rotation <= count.solutions <= whole.solutions
+
+
+def test_repeated_hints_are_one_hint():
+    puzzle = planted(random.Random(1), 3, 3, 2)
+    first = jigsaw.solve(puzzle).placements[0]
+    loose, exact = Hint(0, 0, first.serial), Hint(0, 0, first.serial, first.turns)
+    assert jigsaw.count(changed(puzzle, hints=[loose, exact, loose, exact])).solutions > 0
+    assert_agrees(changed(puzzle, hints=[loose, exact, loose, exact]))
