@@ -129,7 +129,7 @@ class Solution(Value):
     def placements(self) -> tuple[Placement, ...]:
         if not hasattr(self, "_placements"):
             cells = enumerate(zip(self._serials, self._turns, _by_fours(self._labels), strict=True))
-            made = tuple(Placement(*divmod(cell, self.cols), *lying) for cell, lying in cells)
+            made = tuple(Placement(cell // self.cols, cell % self.cols, *lying) for cell, lying in cells)
             object.__setattr__(self, "_placements", made)
         return self._placements
 
