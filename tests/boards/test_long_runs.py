@@ -126,7 +126,7 @@ def test_too_little_memory_is_a_clear_error_wherever_it_runs_out():
         "solve there is not enough memory to cut this sheet",
         "solve 3",
         "squares there is not enough memory to cut this sheet",
-        "squares there is not enough memory to list the squares: raise min_size",
+        "squares there is not enough memory to list 11,187,200 squares: raise min_size",
     }
 
 

@@ -11,6 +11,7 @@ from .._arguments import instance, one_of, whole
 from .._errors import TimeLimitExceeded
 from .._run import OnProgress, run_terms, seconds
 from ._model import MOST_CELLS, PATTERNS, Sheet, Square
+from ._squares import Squares
 
 if TYPE_CHECKING:
     from .._native import BoardsCuts
@@ -45,18 +46,17 @@ def squares(
 
     The sequence is immutable and takes 12 bytes a square. `numpy.asarray` views it as (n, 3) without a copy.
     """
-    from ._squares import Squares
-
     deadline = Deadline(time_limit)
     cuts = _cuts(sheet, pattern, min_size, time_limit, threads, progress)
     wide = max(sheet.rows, sheet.cols) > 2**31
-    data = io.BytesIO()
     try:
+        # One request, which the system refuses if it is hopeless. BytesIO fills and returns those bytes without a copy.
+        data = io.BytesIO(bytes(cuts.total * (24 if wide else 12)))
         while chunk := cuts.take(wide):
             data.write(chunk)
             deadline.check()
     except MemoryError:
-        raise MemoryError("there is not enough memory to list the squares: raise min_size") from None
+        raise MemoryError(f"there is not enough memory to list {cuts.total:,} squares: raise min_size") from None
     return Squares("q" if wide else "i", data.getvalue())
 
 

@@ -87,6 +87,11 @@ struct BoardsCuts {
 
 #[pymethods]
 impl BoardsCuts {
+    #[getter]
+    fn total(&self) -> u64 {
+        self.cuts.total
+    }
+
     /// Row, column and size as little-endian integers of 32 bits, or of 64 if `wide`.
     fn take<'py>(&mut self, py: Python<'py>, wide: bool) -> PyResult<Bound<'py, PyBytes>> {
         self.take_as(py, |chunk, numbers| {

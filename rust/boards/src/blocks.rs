@@ -3,21 +3,46 @@
 //! No block starts in the last row or the last column. Those zeros keep a row's bits from running on into the next
 //! row's, so the later passes treat the plane as one long row.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use tilewright_control::{Control, Stopped};
 
-use crate::meter::next_task;
+use crate::meter::{Meter, next_task};
 use crate::plane::{Layout, Plane};
+use crate::sweep::{CHUNK, no_lines};
 use crate::vector::{Job, LINE, Vector, dispatch};
 use crate::{Error, Pattern, Sheet, large};
 
 /// What a thread fills at a time: one huge page, so that no two wait for the same fault.
-const PIECE: usize = if cfg!(test) { 1 << 10 } else { 2 << 20 };
+const PIECE: usize = if cfg!(test) { CHUNK } else { 2 << 20 };
 /// Rows no longer than this take whole words, and not whole lines.
 const NARROW: usize = 32;
 
-pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) -> Result<Plane, Error> {
+pub struct Blocks {
+    pub plane: Plane,
+    /// For each chunk, the lines that may hold a block.
+    pub lines: Vec<u64>,
+    /// No span is longer.
+    pub longest: usize,
+}
+
+impl Blocks {
+    #[inline(always)]
+    pub fn clear(&mut self, rows: Range<usize>, cols: Range<usize>, meter: &mut Meter) -> Result<(), Stopped> {
+        // Lines that are wholly cleared need not be read again. Rows this long start on a line.
+        let whole = cols.start.div_ceil(8 * LINE)..cols.end / (8 * LINE);
+        if !whole.is_empty() {
+            let layout = self.plane.layout;
+            for first in (rows.start..rows.end.min(layout.rows)).map(|row| row * layout.stride / LINE) {
+                (first + whole.start..first + whole.end).for_each(|line| self.lines[line / 64] &= !(1 << (line % 64)));
+            }
+        }
+        self.plane.clear(rows, cols, meter)
+    }
+}
+
+pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) -> Result<Blocks, Error> {
     let stride = match sheet.row_bytes() {
         bytes @ ..=NARROW => bytes.next_multiple_of(8),
         bytes @ ..256 => bytes.next_multiple_of(LINE),
@@ -25,18 +50,19 @@ pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) 
     };
     let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(large::LEAST_SPAN / 2 + 1));
     let mut plane = Plane::new(layout)?;
+    let mut lines = no_lines(layout)?;
     let body = &mut plane.bytes[layout.body()];
     let threads = if threaded { body.len() / (2 * PIECE) } else { 1 };
-    let pieces = Mutex::new(body.chunks_mut(PIECE).enumerate());
+    let pieces = Mutex::new(body.chunks_mut(PIECE).zip(lines.chunks_mut(PIECE / CHUNK)).enumerate());
     let work = || {
-        while let Some((number, out)) = next_task(&pieces) {
-            dispatch(control.kernel, Piece { sheet, pattern, stride, start: number * PIECE, out });
+        while let Some((number, (out, lines))) = next_task(&pieces) {
+            dispatch(control.kernel, Piece { sheet, pattern, stride, start: number * PIECE, out, lines });
             control.check()?;
         }
         Ok(())
     };
     control.parallel(threads, work).into_iter().collect::<Result<(), Stopped>>()?;
-    Ok(plane)
+    Ok(Blocks { plane, lines, longest: sheet.longest_span() })
 }
 
 /// Part of the plane, from `start` bytes after its origin.
@@ -46,6 +72,7 @@ struct Piece<'a> {
     stride: usize,
     start: usize,
     out: &'a mut [u8],
+    lines: &'a mut [u64],
 }
 
 impl Job for Piece<'_> {
@@ -60,7 +87,7 @@ impl Job for Piece<'_> {
 impl Piece<'_> {
     #[inline(always)]
     fn fill<V: Vector>(self) {
-        let Self { sheet, pattern, stride, start, out } = self;
+        let Self { sheet, pattern, stride, start, out, lines } = self;
         let row_bytes = sheet.row_bytes();
         // The vector that holds the last column, and its bits that are blocks.
         let last = (sheet.cols - 1) / 8 / V::BYTES * V::BYTES;
@@ -72,18 +99,27 @@ impl Piece<'_> {
 
         let (mut row, mut byte) = (start / stride, start % stride);
         let mut spare = [[0; LINE + 1]; 2];
-        for out in out.chunks_exact_mut(V::BYTES) {
-            if byte <= last {
-                let [above, below] = &mut spare;
-                let above = window(sheet.bits, row * row_bytes + byte, V::BYTES + 1, above);
-                let below = window(sheet.bits, (row + 1) * row_bytes + byte, V::BYTES + 1, below);
-                let blocks = reverse_each_byte(blocks::<V>(above, below, pattern));
-                if byte == last { blocks.and(last_mask) } else { blocks }.store(out, 0);
+        for (chunk, lines) in out.chunks_mut(CHUNK).zip(lines) {
+            let mut holding = 0;
+            for (nth, out) in chunk.chunks_exact_mut(V::BYTES).enumerate() {
+                if byte <= last {
+                    let [above, below] = &mut spare;
+                    let above = window(sheet.bits, row * row_bytes + byte, V::BYTES + 1, above);
+                    let below = window(sheet.bits, (row + 1) * row_bytes + byte, V::BYTES + 1, below);
+                    let blocks = blocks::<V>(above, below, pattern);
+                    // Memory that would hold only zeros is never touched.
+                    if blocks.any() {
+                        let blocks = reverse_each_byte(blocks);
+                        if byte == last { blocks.and(last_mask) } else { blocks }.store(out, 0);
+                        holding |= 1 << (nth * V::BYTES / LINE);
+                    }
+                }
+                byte += V::BYTES;
+                if byte == stride {
+                    (row, byte) = (row + 1, 0);
+                }
             }
-            byte += V::BYTES;
-            if byte == stride {
-                (row, byte) = (row + 1, 0);
-            }
+            *lines = holding;
         }
     }
 }

@@ -20,12 +20,16 @@ pub struct Cuts {
     size: u32,
     corners: vec::IntoIter<[u32; 2]>,
     singles: Option<Singles>,
+    /// How many there are in all.
+    pub total: u64,
 }
 
 impl Cuts {
     pub(crate) fn new(sheet: &Sheet, pattern: Pattern, tally: Tally, meter: &mut Meter) -> Result<Self, Error> {
         let singles = (tally.min_size <= 1).then(|| Singles::new(sheet, pattern, &tally, meter)).transpose()?;
-        Ok(Self { groups: tally.groups.into_iter(), size: 0, corners: vec::IntoIter::default(), singles })
+        let counts = tally.counts(sheet.cuttable(pattern, meter)?)?;
+        let total = counts.iter().filter(|&&(size, _)| size >= tally.min_size).map(|(_, count)| count).sum();
+        Ok(Self { groups: tally.groups.into_iter(), size: 0, corners: vec::IntoIter::default(), singles, total })
     }
 }
 

@@ -14,6 +14,7 @@ use std::collections::BinaryHeap;
 use tilewright_control::Stopped;
 
 use crate::Error;
+use crate::blocks::Blocks;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
 use crate::tally::Tally;
@@ -87,14 +88,15 @@ impl Way {
 }
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let longest = blocks.longest;
     if longest < LEAST_SPAN {
         return Ok(());
     }
-    let bands = if blocks.layout.stride.is_multiple_of(V::BYTES) {
-        bands::<V>(blocks, meter)?
+    let bands = if blocks.plane.layout.stride.is_multiple_of(V::BYTES) {
+        bands::<V>(&blocks.plane, meter)?
     } else {
-        bands::<u64>(blocks, meter)?
+        bands::<u64>(&blocks.plane, meter)?
     };
     let mut search = Search { blocks, bands, step: 1 << longest.ilog2(), up: Vec::new(), down: Vec::new() };
     search.up.try_reserve_exact(longest + 2 * BAND)?;
@@ -126,7 +128,7 @@ fn bands<V: Vector>(blocks: &Plane, meter: &mut Meter) -> Result<Plane, Error> {
 }
 
 struct Search<'a> {
-    blocks: &'a mut Plane,
+    blocks: &'a mut Blocks,
     bands: Plane,
     step: usize,
     /// At `n`, the reach that holds from the anchor's row to `n` rows above it.
@@ -138,7 +140,7 @@ struct Search<'a> {
 impl Search<'_> {
     #[inline(always)]
     fn cut_level(&mut self, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
-        let Layout { rows, stride, .. } = self.blocks.layout;
+        let Layout { rows, stride, .. } = self.blocks.plane.layout;
         let mut heap = BinaryHeap::new();
         for row in (0..rows).step_by(self.step) {
             for col in (0..8 * stride).step_by(self.step) {
@@ -152,7 +154,7 @@ impl Search<'_> {
             && span >= tally.least_span()
         {
             let corners = [(0, 0), (0, span - 1), (span - 1, 0), (span - 1, span - 1)];
-            if corners.iter().all(|(down, along)| self.blocks.get(row + down, col + along)) {
+            if corners.iter().all(|(down, along)| self.blocks.plane.get(row + down, col + along)) {
                 self.cut(row, col, span, tally, meter)?;
             } else {
                 heap.extend(self.best(
@@ -193,7 +195,7 @@ impl Search<'_> {
         if !(self.is_wide(Way::Down, row, col, most) || row > 0 && self.is_wide(Way::Up, row, col, most)) {
             return Ok(None);
         }
-        let reach = most.within(&self.blocks.bytes, self.blocks.layout.row(row) + col / 8, Reach::NONE);
+        let reach = most.within(&self.blocks.plane.bytes, self.blocks.plane.layout.row(row) + col / 8, Reach::NONE);
         if reach.width() < self.step {
             return Ok(None);
         }
@@ -236,7 +238,7 @@ impl Search<'_> {
         rows: usize,
         meter: &mut Meter,
     ) -> Result<(), Stopped> {
-        let (blocks, bands) = (&*self.blocks.bytes, &*self.bands.bytes);
+        let (blocks, bands) = (&*self.blocks.plane.bytes, &*self.bands.bytes);
         let (reaches, given) = match way {
             Way::Up => (&mut self.up, 1),
             Way::Down => (&mut self.down, 0),
@@ -251,7 +253,7 @@ impl Search<'_> {
                 continue;
             }
             for nth in band * BAND..(band + 1) * BAND {
-                reach = reach.within(blocks, self.blocks.layout.row(way.from(row, nth)) + col / 8, whole);
+                reach = reach.within(blocks, self.blocks.plane.layout.row(way.from(row, nth)) + col / 8, whole);
                 if reach.width() < self.step.max(nth) {
                     break 'walk;
                 }

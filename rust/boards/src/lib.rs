@@ -93,15 +93,13 @@ pub fn cuts(sheet: &Sheet, pattern: Pattern, min_size: usize, control: &Control)
 fn cut(sheet: &Sheet, pattern: Pattern, mut tally: Tally, alone: bool, meter: &mut Meter) -> Result<Tally, Error> {
     if sheet.longest_span() >= tally.least_span() {
         let mut blocks = blocks::find(sheet, pattern, alone, meter.control())?;
-        let longest = sheet.longest_span();
-        dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, longest, tally: &mut tally, meter })?;
+        dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, tally: &mut tally, meter })?;
     }
     Ok(tally)
 }
 
 struct Cutting<'a, 'b> {
-    blocks: &'a mut plane::Plane,
-    longest: usize,
+    blocks: &'a mut blocks::Blocks,
     tally: &'a mut Tally,
     meter: &'a mut Meter<'b>,
 }
@@ -111,9 +109,12 @@ impl Job for Cutting<'_, '_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let Self { blocks, longest, tally, meter } = self;
-        large::cut::<V>(blocks, longest, tally, meter)?;
-        medium::cut::<V>(blocks, longest, tally, meter)?;
-        small::cut::<V>(blocks, longest, tally, meter)
+        let Self { blocks, tally, meter } = self;
+        if blocks.lines.iter().all(|&lines| lines == 0) {
+            return Ok(());
+        }
+        large::cut::<V>(blocks, tally, meter)?;
+        medium::cut::<V>(blocks, tally, meter)?;
+        small::cut::<V>(blocks, tally, meter)
     }
 }

@@ -8,9 +8,10 @@
 //! Most lines hold no corner of a given long span. So those spans go in runs: one pass finds the lines with a corner of
 //! the run's shortest span, and the run's own passes read no others.
 
+use crate::blocks::Blocks;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane, clear_down};
-use crate::sweep::{CHUNK, HitList, Hits, Sweep, all_lines, corners, ones};
+use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners, no_lines, ones};
 use crate::tally::{Group, Tally};
 use crate::vector::{LINE, Vector};
 use crate::{Error, large};
@@ -20,20 +21,21 @@ const RUNS_A_LEVEL: usize = 4;
 const LEVELS: usize = (large::LEAST_SPAN / LEAST_SPAN).ilog2() as usize;
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let (longest, layout) = (blocks.longest, blocks.plane.layout);
     if longest < LEAST_SPAN || tally.least_span() >= large::LEAST_SPAN {
         return Ok(());
     }
-    let layout = blocks.layout;
     // A level cuts every square that it marks, so it leaves this plane empty for the next.
     let mut eroded = Plane::new(layout)?;
-    let mut planes = Planes { blocks: &mut blocks.bytes, eroded: &mut eroded.bytes, layout };
+    let mut planes = Planes { blocks: &mut blocks.plane.bytes, eroded: &mut eroded.bytes, layout };
     // For each level, the lines that may hold a corner of its base.
     let mut lines: [Vec<u64>; LEVELS] = Default::default();
     for lines in &mut lines {
-        *lines = all_lines(layout)?;
+        lines.try_reserve_exact(blocks.lines.len())?;
+        lines.extend(&blocks.lines);
     }
-    let mut run_lines = all_lines(layout)?;
+    let mut run_lines = no_lines(layout)?;
     let mut list = [0; _];
 
     for level in (0..LEVELS).rev() {

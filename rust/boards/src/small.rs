@@ -2,28 +2,29 @@
 //!
 //! These cuts can number a quarter of the cells, so all those in a word are made together.
 
+use crate::blocks::Blocks;
 use crate::meter::Meter;
-use crate::plane::{Layout, Plane, clear_down};
-use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners};
+use crate::plane::{Layout, clear_down};
+use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners, ones};
 use crate::tally::{Group, Tally};
 use crate::vector::{LINE, Vector};
 use crate::{Error, medium};
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Plane, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
-    let (longest, least) = (longest.min(medium::LEAST_SPAN - 1), tally.least_span());
+pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let (longest, least) = (blocks.longest.min(medium::LEAST_SPAN - 1), tally.least_span());
     if longest < least {
         return Ok(());
     }
-    let (layout, bytes) = (blocks.layout, &mut *blocks.bytes);
+    let (layout, bytes) = (blocks.plane.layout, &mut *blocks.plane.bytes);
     let groups = tally.open(longest, least)?;
     let mut list = [0; _];
     // The last pass writes over the plane, so it stays a row further behind.
     let mut sweep = Sweep::new(layout, (least..longest).rev().map(|span| span + 1));
     while let Some((pass, chunks)) = sweep.next() {
         meter.spend(chunks.len() * CHUNK)?;
-        for start in chunks.map(|chunk| layout.origin + chunk * CHUNK) {
-            let (lines, group) = ((layout.body().end - start).min(CHUNK).div_ceil(LINE), &mut groups[pass]);
+        for chunk in chunks.filter(|&chunk| blocks.lines[chunk] != 0) {
+            let (start, lines, group) = (layout.origin + chunk * CHUNK, blocks.lines[chunk], &mut groups[pass]);
             match longest - pass {
                 3 => cut_span::<V, 3>(bytes, layout, start, lines, group, &mut list)?,
                 2 => cut_span::<V, 2>(bytes, layout, start, lines, group, &mut list)?,
@@ -43,15 +44,15 @@ fn cut_span<V: Vector, const SPAN: usize>(
     bytes: &mut [u8],
     layout: Layout,
     start: usize,
-    lines: usize,
+    lines: u64,
     group: &mut Group,
     list: &mut HitList,
 ) -> Result<(), Error> {
     let stride = layout.stride;
     let (mut hits, mut any) = (Hits([0; _]), 0);
-    for (line, hit) in hits.0[..lines].iter_mut().enumerate() {
-        *hit = corners::<V>(bytes, start + line * LINE, stride, SPAN).nonzero();
-        any |= *hit;
+    for line in ones(lines) {
+        hits.0[line] = corners::<V>(bytes, start + line * LINE, stride, SPAN).nonzero();
+        any |= hits.0[line];
     }
     if any == 0 {
         return Ok(());
@@ -87,11 +88,11 @@ fn cut_blocks<V: Vector>(
     bytes: &mut [u8],
     layout: Layout,
     start: usize,
-    lines: usize,
+    lines: u64,
     group: &mut Group,
 ) -> Result<(), Error> {
     let mut any = false;
-    for at in (0..lines).map(|line| start + line * LINE) {
+    for at in ones(lines).map(|line| start + line * LINE) {
         if !V::load(bytes, at).any() {
             continue;
         }
@@ -111,7 +112,8 @@ fn cut_blocks<V: Vector>(
             before.store(bytes, at);
         }
     }
-    if any { group.add_words(layout, start, bytes[start..start + lines * LINE].as_chunks().0) } else { Ok(()) }
+    let end = start + (64 - lines.leading_zeros() as usize) * LINE;
+    if any { group.add_words(layout, start, bytes[start..end].as_chunks().0) } else { Ok(()) }
 }
 
 /// The blocks that no pick in the row above touches.

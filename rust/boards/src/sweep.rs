@@ -23,12 +23,9 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// For each chunk of a plane, all its lines.
-pub fn all_lines(layout: Layout) -> Result<Vec<u64>, Error> {
-    let lines = layout.body().len().div_ceil(LINE);
-    let mut masks = memory::filled(u64::MAX, lines.div_ceil(64))?;
-    masks[(lines - 1) / 64] >>= lines.wrapping_neg() % 64;
-    Ok(masks)
+/// For each chunk of a plane, a word with none of its lines.
+pub fn no_lines(layout: Layout) -> Result<Vec<u64>, Error> {
+    memory::filled(0, layout.body().len().div_ceil(CHUNK))
 }
 
 /// The corners of squares of `span` set bits, read straight from the plane. It is meant for a constant span up to 4.

@@ -85,10 +85,11 @@ impl Case {
             let name = format!("{} x {}, {:?}, {kernel:?}", self.rows, self.cols, self.pattern);
             let control = Control::new(kernel, threads);
             for min_size in [1, min_size] {
-                let found: Vec<_> = cuts(&sheet, self.pattern, min_size, &control).unwrap().collect();
+                let found = cuts(&sheet, self.pattern, min_size, &control).unwrap();
+                let (total, found) = (found.total as usize, Vec::from_iter(found));
                 let expected = &expected[..expected.partition_point(|square| square.size as usize >= min_size)];
                 assert_eq!(found.iter().zip(expected).find(|(one, other)| one != other), None, "{name}");
-                assert_eq!(found.len(), expected.len(), "{name}");
+                assert_eq!([total, found.len()], [expected.len(); 2], "{name}");
             }
             assert_eq!(counts(&[sheet], self.pattern, &control).unwrap()[0], sizes, "{name}");
         }
@@ -118,11 +119,21 @@ fn random_sheets_of_every_width() {
 #[test]
 fn sheets_of_many_chunks() {
     let mut random = Random(2);
-    let sizes = [(600, 600), (300, 1025), (70, 2048), (40, 4100), (6, 33000), (9000, 7), (3000, 64), (2000, 130)];
+    let sizes =
+        [(600, 600), (1100, 1100), (300, 1025), (70, 2048), (40, 4100), (6, 33000), (9000, 7), (3000, 64), (2000, 130)];
     for (rows, cols) in sizes {
         for _ in 0..6 {
             Case::random(&mut random, rows, cols).check(2 + random.below(40));
         }
+    }
+}
+
+#[test]
+fn one_board_that_reaches_every_edge() {
+    for side in (1..=140).chain(508..=580).chain(1020..=1030) {
+        let bits = Case { rows: side, cols: side, phases: vec![true; side * side], pattern: Pattern::Solid }.bits();
+        let sheet = Sheet::new(side, side, &bits).unwrap();
+        assert_eq!(counts(&[sheet], Pattern::Solid, &Control::new(Kernel::fastest(), 1)), Ok(vec![vec![(side, 1)]]));
     }
 }
 
