@@ -26,7 +26,9 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"[+-]?+(?:[0-9]++[.,]?+[0-9]*+|[.,][0-9]++)(?:[eE][+-]?+[0-9]++)?+")
-_WHOLE = re.compile(r"([+-]?+)0*([0-9]{1,4000}+)(?:\.0++)?+")
+_WHOLE = re.compile(r"([+-]?+)([0-9]{1,3000}+)(?:\.([0-9]{1,99}+))?+(?:[eE]\+([0-9]{1,2}+))?+")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)(?![^\s,;])")
+_FENCE = re.compile(r"\s*+```\w*+\s*+")  # left over from a copy out of Markdown
 
 
 class Line(NamedTuple):
@@ -51,7 +53,7 @@ def lines(text: str, most_words: int = -1) -> Iterator[Line]:
         number += text.count("\n", counted, found.start())
         counted = found.end()
         line = split(number, found[0], most_words)
-        if line.words:
+        if line.words and not _FENCE.fullmatch(line.text):
             yield line
 
 
@@ -60,18 +62,20 @@ def split(number: int, text: str, most_words: int = -1) -> Line:
         return Line(number, text.split(None, most_words), text)
     if not _NOT_SIMPLE.search(text):
         return Line(number, text.replace(",", " ").replace(";", " ").split(None, most_words), text)
-    words = list(islice(_cells(text), None if most_words < 0 else most_words + 1))
+    words = list(islice(_cells(number, text), None if most_words < 0 else most_words + 1))
     indent = next((at for at, word in enumerate(words) if word), 0)
     return Line(number, words[indent:], text, indent)
 
 
-def _cells(text: str) -> Iterator[str]:
+def _cells(number: int, text: str) -> Iterator[str]:
     """Empty cells are held back until a word follows them, so those at the end never appear."""
     empty = 0
     after_word = False
     for token in _TOKEN.finditer(text):
         kind = token.lastgroup
         if kind == "comment":
+            if error := _SPREADSHEET_ERROR.match(text, token.start()):
+                raise InputError(f"a cell holds the spreadsheet error {error[0]}", line=number)
             return
         if kind == "separator":
             empty += not after_word
@@ -99,9 +103,12 @@ def is_number(word: str) -> bool:
 
 
 def whole_number(word: str) -> int | None:
-    """The value of `7`, `07`, `+7` or `7.0`, else None."""
-    found = _WHOLE.fullmatch(word)
-    return int(found[1] + found[2]) if found else None
+    """The value of `7`, `07`, `+7`, `7.0` or `7.0e+00`, else None."""
+    if not (found := _WHOLE.fullmatch(word)):
+        return None
+    sign, digits, fraction, exponent = found.groups("")
+    places = int(exponent or 0)
+    return None if fraction[places:].strip("0") else int(sign + digits + fraction[:places].ljust(places, "0"))
 
 
 def whole_numbers(line: Line, count: int) -> list[int] | None:

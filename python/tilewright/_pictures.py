@@ -17,7 +17,7 @@ def mixed(one: Colour, other: Colour, share: float) -> Colour:
 def ink_on(colour: Colour) -> Colour:
     """Whichever of dark and white reads better on that colour."""
     light = sum(weight * (part / 255) ** 2.2 for weight, part in zip((0.213, 0.715, 0.072), colour, strict=True))
-    return INK if light > 0.2 else PAPER
+    return INK if light > 0.24 else PAPER
 
 
 def css(colour: Colour) -> str:

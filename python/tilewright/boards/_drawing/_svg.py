@@ -64,14 +64,15 @@ def _shapes(cutting: Cutting, cuts: Sequence[Square], zoom: int) -> Iterator[str
 
 
 def _key(cuts: Sequence[Square], min_size: int, x: int) -> Iterator[str]:
-    """A line for each size, the largest first."""
+    """A line for each size, the largest first, or for a spread of them where there are many."""
     counts = list(Counter(cut.size for cut in cuts).items())
-    for at, (size, count) in enumerate(counts[:_KEY_LINES]):
+    spread = (counts[at * (len(counts) - 1) // (_KEY_LINES - 1)] for at in range(_KEY_LINES))
+    for at, (size, count) in enumerate(spread if len(counts) > _KEY_LINES else counts):
         y, colour = at * LINE_HEIGHT, shade(level(size, min_size, counts[0][0]))
         yield (
             f'<rect x="{x}" y="{y}" width="14" height="14" fill="{css(colour)}" stroke="{css(INK)}"/>'
             f'<text x="{x + 22}" y="{y + 12}" font-size="13">{count:,} of side {size:,}</text>'
         )
     if len(counts) > _KEY_LINES:
-        more = counted(len(counts) - _KEY_LINES, "smaller size")
+        more = counted(len(counts) - _KEY_LINES, "other size")
         yield f'<text x="{x}" y="{_KEY_LINES * LINE_HEIGHT + 12}" font-size="13">and {more}</text>'

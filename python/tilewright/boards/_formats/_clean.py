@@ -13,7 +13,7 @@ from typing import AnyStr
 
 from .._model import MOST_CELLS, Sheet
 
-_WIDE = 512  # digits: from here, a step of Python for each row costs less than taking the line ends out
+_WIDE = 512  # digits: from here, decoding a row costs several times as much as a step of Python
 _BLOCK = 1 << 16
 
 
@@ -65,29 +65,33 @@ def _cases(data: AnyStr, crlf: AnyStr, zero: AnyStr) -> list[Sheet] | None:
 
 def _block(lines: AnyStr, step: int, line_end: AnyStr, pad: AnyStr) -> bytes:
     """Whole rows. A line end too many is left in, and so fails the decoding."""
+    if isinstance(lines, str):  # bytes.replace is several times quicker
+        return _block(lines.encode(), step, line_end.encode(), pad.encode())
     rows, unended = divmod(len(lines), step)
     digits = lines.replace(line_end, pad, rows)
     return a2b_hex(digits + pad if unended else digits)
 
 
 def _large(data: AnyStr, starts: range, line_end: AnyStr, pad: AnyStr) -> bytes:
+    """A block at a time. Through any large region, plain or chequered, a row is the same as one of the two above it:
+    where a block begins so, its rows are compared before they are decoded."""
     step, digits = starts.step, starts.step - len(line_end)
-    bits = io.BytesIO()  # gives up its buffer without a copy
-    bits.seek(len(starts) * ((digits + 1) // 2) - 1)
-    bits.write(b"\0")
-    bits.seek(0)
-    if digits < _WIDE:
-        block = _BLOCK // step * step
-        for at in range(starts.start, starts.stop, block):
-            bits.write(_block(data[at : min(at + block, starts.stop)], step, line_end, pad))
-        return bits.getvalue()
     if len(line_end) == 2 and data[starts.start + digits : starts.stop : step].strip(line_end[:1]):
         raise ValueError("a line end lacks its carriage return")
-    # Through any large region, plain or chequered, a row is the same as one of the two above it.
-    above = two_above = pad[:0], b""
-    for at in starts:
-        line = data[at : at + digits]
-        row = two_above if line == two_above[0] else above if line == above[0] else (line, a2b_hex(line + pad))
-        bits.write(row[1])
-        above, two_above = row, above
+    bits = io.BytesIO()  # gives up its buffer without a copy
+    span = max(_BLOCK // step, 3) * step
+    above = two_above = pad[:0]
+    row_above = row_two_above = b""
+    for at in starts[:: span // step]:
+        stop = min(at + span, starts.stop)
+        third = data[at + 2 * step : at + 3 * step]
+        if digits < _WIDE or not (data.startswith(third, at) or data.startswith(third, at + step)):
+            bits.write(_block(data[at:stop], step, line_end, pad))
+            continue
+        for start in range(at, stop, step):
+            line = data[start : start + digits]
+            row = row_two_above if line == two_above else row_above if line == above else a2b_hex(line + pad)
+            bits.write(row)
+            two_above, above = above, line
+            row_two_above, row_above = row_above, row
     return bits.getvalue()

@@ -38,15 +38,11 @@ def _case(case: int, header: Line, rest: Iterator[Line]) -> Sheet:
     bits = io.BytesIO()
     for found in range(rows):
         line = next(rest, None)
-        if line is None or _is_next_header(line, cols):
+        if line is None or whole_numbers(line, 2):
             message = f"too few rows: the header of case {case} gives {rows:,}, but it has {counted(found, 'row')}"
             raise (line or header).error(message)
         bits.write(_row(line, cols))
     return Sheet._trusted(rows, cols, bits.getvalue())
-
-
-def _is_next_header(line: Line, cols: int) -> bool:
-    return whole_numbers(line, 2) is not None and len("".join(line.words)) != (cols + 3) // 4
 
 
 def _row(line: Line, cols: int) -> bytes:

@@ -102,12 +102,13 @@ def _is_title(line: Line, following: list[Line]) -> bool:
         is_row = len(words[0]) == len(below[0]) and re.fullmatch("[0-9A-Fa-f]+", words[0]) and len(below[0]) > 1
         return not (is_row or 2 * bits >= len(words[0]) > 1)
     numbers = sum(cell_value(word) is not None for word in words)
-    return not (len(words) == len(below) and 2 * numbers >= len(words)) and 4 * numbers < 3 * len(words)
+    is_row = len(words) == len(below) and (2 * numbers > len(words) or numbers == len(words) - 1)
+    return not is_row and 4 * numbers < 3 * len(words)
 
 
 def _is_contest(first: Line, following: list[Line]) -> bool:
     """A grid's rows are alike, and a contest file has one number above two."""
-    if not whole_numbers(first, 1) or "," in first.text.strip(", \t"):
+    if not whole_numbers(first, 1):
         return False
     return len(following[0].words) > 1 if following else bool(first.words[0].strip("01"))
 

@@ -13,7 +13,19 @@ from .._model import Hint, Placement, Puzzle
 _FAULTS_LISTED = 8
 _RIM_COLOUR: Colour = (95, 98, 106)
 # Okabe and Ito's colours, which stay apart under every common colour blindness, then some of Paul Tol's.
-_COLOURS = ("e69f00", "56b4e9", "009e73", "f0e442", "0072b2", "d55e00", "cc79a7", "ffaabb", "aaaa00", "882255")
+_COLOURS = (
+    "e69f00",
+    "56b4e9",
+    "009e73",
+    "f0e442",
+    "0072b2",
+    "d55e00",
+    "cc79a7",
+    "ffaabb",
+    "aaaa00",
+    "882255",
+    "99ffdd",
+)
 
 
 class Scene(NamedTuple):

@@ -9,7 +9,7 @@ from ._scene import Scene
 
 _SIDE = 96
 _MARGIN = 12
-_LONGEST_LABEL = 32
+_LONGEST_LABEL = 20
 _ALARM = "#e0001b"
 _TRIANGLES = ("M0 0H96L48 48z", "M96 0V96L48 48z", "M96 96H0L48 48z", "M0 96V0L48 48z")
 _LABEL_PLACES = ((48, 15), (81, 48), (48, 81), (15, 48))

@@ -161,11 +161,9 @@ def format_answer(solution_or_none: Solution | None) -> str:
 
 
 def piece_lines(serials: Sequence[int], labels: Sequence[str]) -> str:
-    words: list[object] = [None] * (5 * len(serials))
-    words[0::5] = serials
-    for side in range(4):
-        words[side + 1 :: 5] = labels[side::4]
-    return ("%d %s %s %s %s\n" * len(serials)) % tuple(words)
+    return "".join(
+        [f"{serial} {a} {b} {c} {d}\n" for serial, a, b, c, d in zip(serials, *[iter(labels)] * 4, strict=False)]
+    )
 
 
 def format_placements(rows: int, cols: int, placements: Iterable[Placement]) -> str:

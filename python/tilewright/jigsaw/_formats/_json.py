@@ -57,7 +57,7 @@ def _loaded(text: str, start: int) -> Any:
     if text.count("[") + text.count("{") > _MOST_CONTAINERS:
         raise InputError("this JSON holds far more lists than any puzzle")
     # No string runs over a line end, so a line that begins with # is a comment. Lines keep their numbers.
-    body = "\n" * text.count("\n", 0, start) + re.sub(r"(?m)^[ \t]*+#.*", "", text[start:])
+    body = "\n" * text.count("\n", 0, start) + re.sub(r"(?m)^[ \t]*+(?:#.*|```\s*+\Z)", "", text[start:])
     try:
         return json.loads(body, object_pairs_hook=_unique_keys, parse_float=_float)
     except json.JSONDecodeError as error:

@@ -5,51 +5,49 @@ a title is skipped only when the data is whole without it and not with it. If no
 format which most lines resemble.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from ..._errors import InputError, quoted
 from ..._lines import Line, counted, skipped, whole_number, whole_numbers
 from ..._text import Notify
 from .._model import Puzzle
 from ._draft import Draft, Entry, Reading, finish, header_size
-from ._titles import check_column_names, named_order, possible_titles
+from ._titles import column_order, named_order, possible_titles
 
-_WHOLE_AS_DECIMAL = re.compile(r"[+-]?[0-9]+\.0+")
+_Reader = Callable[[list[Line], Notify], Draft]
 
 
 def read_plain(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle:
     widths = Counter(len(line.words) for line in lines)
     is_contest = reading.format == "contest" if reading.format else widths[5] > widths[4]
-    readers: list[Callable[[list[Line], Notify], Draft]] = [_contest] if is_contest else [_pieces]
-    if not reading.format:
-        readers.append(_pieces if is_contest else _contest)
+    readers: list[_Reader] = [_contest, _pieces] if is_contest else [_pieces, _contest]
+    if reading.format:
+        del readers[1]
     if reading.format != "pieces":
-        readers.append(lambda kept, note: _run_together(kept, note, forced=bool(reading.format)))
+        readers.append(partial(_run_together, forced=bool(reading.format)))
     titles = possible_titles(lines, 5 if is_contest else 4)
     failures: list[InputError] = []
-    for count in range(len(titles) + 1):
-        left_out = {line.number for line in titles[:count]}
-        if not (kept := [line for line in lines if line.number not in left_out]):
-            break
+    for count in range(min(len(titles), len(lines) - 1) + 1):
         for reader in readers:
-            notices = list(map(skipped, titles[:count]))
             try:
-                draft = _whole_labels(reader(kept, notices.append), notices.append)
-                puzzle = finish(draft, reading, notices.append)
+                puzzle, notices = _attempt(reader, lines, titles[:count], reading)
             except InputError as error:
-                if reader is readers[0]:
-                    failures.append(error)
+                failures += [error] if reader is readers[0] else []
                 continue
-            check_column_names(titles[:count], reading.edge_order)
-            for line in titles[count:]:
-                if reader is _pieces and named_order(line):
-                    notices.append(f"line {line.number} looks like column names, but was needed as a piece")
             for notice in notices:
                 notify(notice)
             return puzzle
     raise failures[-1] if widths[4] or widths[5] else failures[0]
+
+
+def _attempt(reader: _Reader, lines: list[Line], titles: list[Line], reading: Reading) -> tuple[Puzzle, list[str]]:
+    notices = list(map(skipped, titles))
+    reading = reading._replace(edge_order=column_order(titles, reading.edge_order, notices.append))
+    left_out = {line.number for line in titles}
+    draft = reader([line for line in lines if line.number not in left_out], notices.append)
+    return finish(_whole_labels(draft, notices.append), reading, notices.append), notices
 
 
 def _contest(lines: list[Line], notify: Notify) -> Draft:
@@ -73,6 +71,10 @@ def _pieces(lines: list[Line], notify: Notify) -> Draft:
         raise lines[0].error(f"expected a header of whole numbers or a piece, not {lines[0].shown()}")
     for line in lines:
         _check_words(line, 4, "four labels")
+    if lines and named_order(lines[0]) and not {*lines[0].words} & {word for line in lines[1:] for word in line.words}:
+        notify(f"line {lines[0].number} looks like column names, but the puzzle is whole with it as a piece")
+    if len(lines) > 3 and all(line.words[0] == str(serial) for serial, line in enumerate(lines, 1)):
+        notify("the first column counts up like serials, but was read as labels, since a line has only four words")
     return Draft(size, [Entry(serial, line.words, line.number) for serial, line in enumerate(lines, 1)], header)
 
 
@@ -108,10 +110,10 @@ def _check_words(line: Line, count: int, what: str) -> None:
 
 
 def _whole_labels(draft: Draft, notify: Notify) -> Draft:
-    """A data frame saves a column with a gap in it, such as a header leaves, as `0.0`, `1.0` and so on."""
-    dotted = {label for entry in draft.entries for label in entry.labels if "." in label}
-    if not dotted or not all(map(_WHOLE_AS_DECIMAL.fullmatch, dotted)):
+    """NumPy saves `1.000e+00`, and a data frame `1.0` in a column with a gap in it, such as a header leaves."""
+    dotted = {label: whole_number(label) for entry in draft.entries for label in entry.labels if "." in label}
+    if not dotted or None in dotted.values():
         return draft
     notify(f"labels such as {quoted(min(dotted))} were read as whole numbers")
-    entries = [each._replace(labels=[label.partition(".")[0] for label in each.labels]) for each in draft.entries]
+    entries = [each._replace(labels=[dotted.get(label, label) for label in each.labels]) for each in draft.entries]
     return draft._replace(entries=entries)

@@ -14,7 +14,7 @@ from ._plain import read_plain
 _MOST_WORDS = 8 * MOST_PIECES
 _A_SHEET = "this looks like a boards file, not a jigsaw: use `tilewright boards`"
 _JSON = re.compile(r"""^[ \t]*+(?:\{\s*+(?:["'}#\u201c]|\w++\s*+:|\Z)|\[\s*+[\[{])""", re.MULTILINE)
-_LINK_KEY = re.compile(r"\bboard_(?:edges|w|h)(?:=|%3[Dd])|\bpuzzle_size=")
+_LINK_KEY = re.compile(r"(?<![a-z])(?:board_edges|board_w|puzzle_size)(?:=|%3[Dd])")
 _BINARY = re.compile(r"[01]{1,16}|1(?:[.,]1*)?[eE]\+15")
 
 

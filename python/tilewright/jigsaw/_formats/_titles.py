@@ -4,7 +4,9 @@ import re
 from collections import Counter
 
 from ..._lines import MOST_TITLES, Line, may_be_title, whole_number, whole_numbers
+from ..._text import Notify
 from .._labels import RIM
+from . import CLOCKWISE
 
 _SIDE_NAMES = {
     "N": ("n", "north", "t", "top", "u", "up"),
@@ -47,6 +49,8 @@ def _resembles_piece(line: Line, width: int, labels: Counter[str]) -> bool:
 
 def named_order(line: Line) -> str | None:
     """`NSWE` for `top bottom left right`. A column that names no side is a `.` there."""
+    if len(line.words) not in (4, 5):
+        return None
     order = ""
     for word in line.words:
         named = {_SIDES[part] for part in re.findall("[a-z]+", word.lower()) if part in _SIDES}
@@ -54,14 +58,17 @@ def named_order(line: Line) -> str | None:
     return order if sorted(order.replace(".", "")) == sorted(_SIDE_NAMES) else None
 
 
-def check_column_names(titles: list[Line], edge_order: str) -> None:
-    """Skipping names that contradict the order in which the columns are read would misread every piece."""
+def column_order(titles: list[Line], edge_order: str, notify: Notify) -> str:
+    """The order to read the labels in. Merely skipping names such as `left right top bottom` would misread them all."""
     for line in titles:
         if not (order := named_order(line)):
             continue
         if len(order) == 5 and order[0] != ".":
-            raise line.error(f"the serial must be the first column, but the columns are named {line.shown()}")
-        if (order := order.replace(".", "")) != edge_order:
-            raise line.error(
-                f"the columns are named {line.shown()}, but would be read as {edge_order}: give --edge-order {order}"
-            )
+            raise line.error(f"the columns must be the four sides, after at most a serial, not {line.shown()}")
+        if (order := order.replace(".", "")) == edge_order:
+            continue
+        if edge_order != CLOCKWISE:
+            raise line.error(f"the columns' names give the order {order}, but --edge-order says {edge_order}")
+        notify(f"the labels were read in the order {order}, which the names on line {line.number} give")
+        return order
+    return edge_order

@@ -1,0 +1,172 @@
+"""Sheets from files that NumPy and Pillow write."""
+
+import io
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from helpers import run
+from tilewright import InputError, boards
+from tilewright.boards import Sheet
+from tilewright.boards._formats import load
+
+MASK = np.random.default_rng(1).random((5, 11)) < 0.5
+SHEET = Sheet.from_array(MASK.tolist())
+
+
+def npy(array, version=None):
+    file = io.BytesIO()
+    np.lib.format.write_array(file, array, version)
+    return file.getvalue()
+
+
+def saved(image, format="PNG", **options):
+    file = io.BytesIO()
+    (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(file, format, **options)
+    return file.getvalue()
+
+
+def cells(data, **reading):
+    """The one row of a sheet, and the notices."""
+    notices = []
+    (sheet,) = load(data, notify=notices.append, **reading)
+    return f"{sheet._row_values()[0]:0{sheet.cols}b}", *notices
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "<i2", ">u4", "<i8", "<f2", ">f2", "<f4", ">f4", "<f8", ">f8"])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("mask", [MASK, MASK.T], ids=["wide", "tall"])
+def test_every_kind_of_array(dtype, order, mask):
+    array = np.where(mask, 0.25 if "f" in dtype else 64, -0.0).astype(dtype, order=order)
+    assert boards.parse(npy(array)) == [Sheet.from_array(mask.tolist())]
+
+
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+def test_every_version_without_numpy(version, monkeypatch):
+    data = npy(MASK, version)
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert boards.parse(data) == [SHEET]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (npy(np.array([[0, 1], [np.nan, 0]], ">f2", order="F")), "row 1, column 0 is NaN"),
+        (npy(np.zeros(4)), "2 dimensions"),
+        (npy(np.zeros((2, 2, 3))), "2 dimensions"),
+        (npy(np.zeros((0, 3))), "1 or more"),
+        (npy(np.zeros((2, 2), object)), "booleans, integers or floats"),
+        (npy(np.zeros((2, 2), complex)), "booleans, integers or floats"),
+        (npy(np.zeros((2, 2), [("a", "i4")])), "booleans, integers or floats"),
+        (npy(MASK)[:-1], "cut short"),
+        (npy(MASK)[:20], "cut short"),
+        (npy(MASK) * 2, "more after its array"),
+        (npy(MASK).replace(b"shape", b"shope"), "damaged"),
+        (saved(MASK)[:-30], "cannot be read"),
+        (saved(np.array([[0, np.nan]], "f4"), "TIFF"), "NaN"),
+        (b"P5 60000 60000 255 abc", "cut short"),
+        (b"P4 70000 70000 abc", "at most 4,294,967,296"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fault_is_named(data, cause):
+    with pytest.raises(InputError, match=cause):
+        boards.parse(data)
+
+
+@pytest.mark.parametrize(
+    ("mode", "format"),
+    [
+        *((mode, "PNG") for mode in ("1", "L", "P", "LA", "RGB", "RGBA", "I;16")),
+        *((mode, "TIFF") for mode in ("1", "I", "F", "CMYK")),
+        *(("L", format) for format in ("GIF", "BMP", "PPM", "TGA", "PCX")),
+        ("1", "PPM"),
+        ("1", "XBM"),
+    ],
+)
+def test_every_kind_of_image(mode, format):
+    assert boards.parse(saved(Image.fromarray(MASK).convert("L").convert(mode), format)) == [SHEET]
+
+
+def test_a_plain_bitmap_has_1_for_black():
+    assert cells("P1\n3 1\n1 0 1\n") == ("010",)
+
+
+@pytest.mark.parametrize(
+    "pixels",
+    [
+        np.array([[1, 0, 1]], "u1"),
+        np.array([[255, 250, 255]], "u1"),
+        np.array([[301, 300, 301]], "u2"),
+        np.array([[(0, 60, 0), (0, 0, 255), (0, 60, 0)]], "u1"),
+        np.array([[(9, 9, 10), (9, 9, 9), (9, 9, 10)]], "u1"),
+    ],
+)
+def test_the_lighter_of_two_values_is_1(pixels):
+    assert cells(saved(pixels)) == ("101",)
+    assert cells(saved(pixels), invert=True) == ("010",)
+    row, notice = cells(saved(pixels), threshold=0)
+    assert row == "101" and "not used" in notice
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype", "format"),
+    [
+        ([0, 127, 128, 200], "u1", "PNG"),
+        ([0, 32767, 32768, 40000], "u2", "PNG"),
+        ([0, 32767, 32768, 40000], ">u2", "TIFF"),
+        ([0, 32767, 32768, 40000], "i4", "PPM"),
+        ([-10, 4, 6, 20], "i4", "TIFF"),
+        ([0, 0.25, 0.5, 0.75], "f4", "TIFF"),
+    ],
+)
+def test_the_threshold(values, dtype, format):
+    data = saved(np.array([values], dtype), format)
+    assert cells(data) == ("0011",)
+    assert cells(data, threshold=values[1]) == ("0111",)
+    assert cells(data, threshold=values[2] + 0.125) == ("0001",)
+    assert cells(data, threshold=-1e30) == ("1111",)
+    row, notice = cells(data, threshold=1e30)
+    assert row == "0000" and "no pixel reaches" in notice
+
+
+def test_transparent_is_0_and_no_value():
+    assert cells(saved(np.array([[(255, 0), (20, 255), (10, 255), (20, 127)]], "u1"))) == ("0100",)
+    assert cells(saved(np.array([[(255, 0), (255, 255)]], "u1"))) == ("01",)
+    assert cells(saved(np.array([[(255, 0), (255, 0)]], "u1"))) == ("00",)
+    assert cells(saved(np.array([[200, 255, 0]], "u1"), transparency=255)) == ("100",)
+    assert cells(saved(np.array([[200, 60000, 0]], "u2"), transparency=60000)) == ("100",)
+    assert cells(saved(np.array([[200, 255, 0]], "u1"), "GIF", transparency=255)) == ("100",)
+
+
+def test_a_photograph_is_read_as_it_is_shown():
+    exif = Image.Exif()
+    exif[0x0112] = 6  # turn clockwise to view
+    assert boards.parse(saved(MASK, exif=exif)) == [Sheet.from_array(np.rot90(MASK, -1).tolist())]
+
+
+def test_more_frames_are_reported():
+    first, second = (Image.fromarray(np.array([row], "u1")) for row in ([255, 0], [0, 255]))
+    row, notice = cells(saved(first, "GIF", save_all=True, append_images=[second]))
+    assert row == "10" and "2 frames" in notice
+
+
+def test_pillows_own_limit_is_lifted_and_put_back(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 4)
+    assert boards.parse(saved(MASK)) == [SHEET]
+    assert Image.MAX_IMAGE_PIXELS == 4
+
+
+def test_without_pillow(monkeypatch):
+    data = saved(MASK)
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    with pytest.raises(InputError, match=r"pip install 'tilewright\[image\]'"):
+        boards.parse(data)
+
+
+def test_the_flags():
+    data = saved(np.array([[0, 10, 20, 30]], "u1"))
+    done = run("boards", "solve", "--pattern", "solid", "--squares", "--threshold", 10, "--invert", stdin=data)
+    assert (done.stdout, done.stderr) == ("1 0 0 1\n", "")
