@@ -161,9 +161,8 @@ def format_answer(solution_or_none: Solution | None) -> str:
 
 
 def piece_lines(serials: Sequence[int], labels: Sequence[str]) -> str:
-    return "".join(
-        [f"{serial} {a} {b} {c} {d}\n" for serial, a, b, c, d in zip(serials, *[iter(labels)] * 4, strict=False)]
-    )
+    pieces = zip(serials, *[iter(labels)] * 4, strict=True)
+    return "".join([f"{serial} {top} {right} {bottom} {left}\n" for serial, top, right, bottom, left in pieces])
 
 
 def format_placements(rows: int, cols: int, placements: Iterable[Placement]) -> str:

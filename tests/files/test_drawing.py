@@ -1,0 +1,188 @@
+"""Pictures: what they show, not how they look."""
+
+import base64
+import io
+import os
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import workloads
+from helpers import ROOT, run
+from tilewright import InputError, boards, jigsaw
+from tilewright._pictures import INK, width_of
+
+EXAMPLES = ROOT / "examples"
+PUZZLE = jigsaw.read(EXAMPLES / "jigsaw.txt")
+SOLUTION = jigsaw.reference.solve(PUZZLE)
+ANSWER = jigsaw.format_answer(SOLUTION)
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def found(picture, tag):
+    return list(ElementTree.fromstring(picture.encode()).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+
+
+def texts(picture):
+    return [each.text for each in found(picture, "text")]
+
+
+def draw(*args, stdin="", **variables):
+    env = {name: value for name, value in os.environ.items() if not name.endswith("_COLOR")}
+    return run(args[0], "draw", *args[1:], stdin=stdin, env=env | {"COLUMNS": "80"} | variables)
+
+
+def test_a_solution_shows_each_piece_as_it_lies():
+    picture = jigsaw.draw(SOLUTION)
+    assert picture == SOLUTION._repr_svg_() == jigsaw.draw(PUZZLE, answer=SOLUTION)
+    assert texts(picture) == [word for each in SOLUTION.placements for word in (*each.edges, str(each.serial))]
+    fills = [each.get("fill") for each in found(picture, "path") if each.get("d").endswith("L48 48z")]
+    pairs = set(zip([label for each in SOLUTION.placements for label in each.edges], fills, strict=True))
+    assert len(pairs) == len(set(fills)) == 6
+
+
+def test_a_puzzle_shows_its_pieces_without_solving():
+    hard = jigsaw.parse(workloads.jigsaw(16, 16, 17))
+    assert texts(hard._repr_svg_())[:-1] == [word for each in hard.pieces for word in (*each.edges, str(each.serial))]
+
+
+def test_labels_stay_text():
+    labels = ["<script>", "&amp;]]>", "\"'", "\uffff\u202e"]
+    puzzle = jigsaw.Puzzle(1, 1, [labels])
+    assert texts(jigsaw.draw(puzzle))[:4] == [*labels[:3], r"\uffff\u202e"]
+    assert texts(jigsaw.draw(puzzle, answer="1 \x1b[2J <a> \0 0"))[:3] == [r"\x1b[2J", "<a>", r"\x00"]
+
+
+def test_faults_are_marked_and_listed():
+    picture = jigsaw.draw(PUZZLE, answer=ANSWER.replace("6 e 0 0 b", "6 0 0 b e"))
+    assert texts(picture).count("!") == 3
+    assert "! row 1, column 2: the bottom edge is on the rim, but is 'b', not 0" in texts(picture)
+    partial = texts(jigsaw.draw(PUZZLE, answer=ANSWER.replace("6 e 0 0 b", "-")))
+    assert "!" not in partial and partial[-1] == "5 of 6 pieces placed"
+    assert "impossible" in texts(jigsaw.draw(PUZZLE, answer="impossible"))[-1]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: jigsaw.draw(None),
+        lambda: jigsaw.draw(SOLUTION, answer=ANSWER),
+        lambda: jigsaw.draw(PUZZLE, answer="1 2"),
+        lambda: boards.draw([]),
+        lambda: boards.draw(boards.Sheet([[1]]), pattern="plaid"),
+    ],
+)
+def test_what_cannot_be_drawn(call):
+    with pytest.raises(InputError):
+        call()
+
+
+@pytest.mark.parametrize("pattern", ["checker", "solid"])
+def test_a_small_sheet_has_a_square_for_each_cut(pattern):
+    (sheet,) = boards.parse(workloads.boards("defects-1e-2", 24, 36))
+    shapes = [
+        each
+        for each in found(boards.draw(sheet, pattern=pattern), "rect")
+        if set(each.keys()) == {*"xy", "width", "height"}
+    ]
+    drawn = [tuple(int(each.get(name)) for name in ("y", "x", "width")) for each in shapes]
+    assert drawn == list(boards.reference.squares(sheet, pattern=pattern))
+
+
+def test_a_png_outlines_each_cut_and_shades_it_by_size(tmp_path):
+    text = workloads.boards("defects-1e-3", 200, 300)
+    assert draw("boards", "-o", tmp_path / "s.PNG", stdin=text).returncode == 0
+    pixels = np.asarray(Image.open(tmp_path / "s.PNG").convert("RGB"))
+    assert pixels.shape == (601, 901, 3)
+    light = {}
+    for row, col, size in boards.squares(boards.parse(text)[0]):
+        square = pixels[3 * row : 3 * (row + size) + 1, 3 * col : 3 * (col + size) + 1]
+        assert (square[[0, -1]] == INK).all() and (square[:, [0, -1]] == INK).all()
+        assert (square[1:-1, 1:-1] == square[1, 1]).all()
+        light[size] = int(square[1, 1] @ np.array([299, 587, 114]))
+    assert list(light.values()) == sorted(light.values()) and len(set(light.values())) > 10
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(129, 128), (2048, 2048), (1, 300_000), (50_000, 4), (9001, 900)])
+def test_a_large_sheet_is_scaled_down(rows, cols):
+    picture = boards.parse(workloads.boards("random", rows, cols))[0]._repr_svg_()
+    (image,) = found(picture, "image")
+    png = Image.open(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2])))
+    png.load()
+    assert 500 < max(png.size) <= 1025 and len(picture) < 1_000_000
+
+
+def test_a_scaled_mask_shows_where_it_is_empty():
+    mask = np.zeros((4000, 16000), bool)
+    mask[:2000, 8000:10000] = True
+    picture = boards.draw(boards.Sheet(mask), pattern="solid")
+    png = Image.open(io.BytesIO(base64.b64decode(found(picture, "image")[0].get("href").partition(",")[2])))
+    rows, cols = np.nonzero(np.asarray(png.convert("L")) > 128)
+    assert (rows.min(), rows.max(), cols.min(), cols.max()) == (1, 124, 501, 624)
+
+
+def test_the_terminal_shows_a_sheets_cuts():
+    assert draw("boards", EXAMPLES / "boards.txt").stdout == (
+        "┌───┬───┬───────┐\n"
+        "│ 1 │ 1 │       │\n"
+        "├───┴───┤   2   │\n"
+        "│       │       │\n"
+        "│   2   ├───┬───┤\n"
+        "│       │ 1 │ 1 │\n"
+        "└───────┴───┴───┘\n"
+        "3 x 4 cells, 6 cuts\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    [
+        ("jigsaw", workloads.jigsaw(2, 12, 20)),
+        ("jigsaw", "1 2\n1 0 漢字 0 0\n2 0 0 0 漢字\n"),
+        ("boards", workloads.boards("defects-1e-5", 700, 1000)),
+    ],
+    ids=["wide", "wide letters", "large"],
+)
+def test_the_terminal_fits_and_honours_no_color(problem, text):
+    plain = draw(problem, stdin=text).stdout
+    coloured = draw(problem, stdin=text, FORCE_COLOR="1").stdout
+    assert (
+        coloured != plain == COLOUR.sub("", coloured) == draw(problem, stdin=text, FORCE_COLOR="1", NO_COLOR="1").stdout
+    )
+    widths = {width_of(line) for line in plain.splitlines() if line[0] in "┌│├└"}
+    assert len(widths) == 1 and max(widths) <= 80
+
+
+def test_an_answer_from_a_file(tmp_path):
+    (tmp_path / "a.txt").write_text(ANSWER.replace("2 d b", "2 d x"), encoding="utf-16")
+    done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "--answer", tmp_path / "a.txt")
+    assert done.returncode == 0 and "3 faults, the first at row 1, column 0" in done.stderr
+    assert done.stdout.count("│ ! ") == 2
+    done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "--answer", "-", stdin="1 0")
+    assert done.returncode == 2 and "standard input: row 0, column 0" in done.stderr
+
+
+def test_impossible_and_out_of_time(tmp_path):
+    done = draw("jigsaw", stdin="1 1\n1 a 0 0 0\n")
+    assert done.returncode == 0 and "impossible" in done.stdout and "impossible" in done.stderr
+    done = draw("jigsaw", "--time-limit", "0.2", "-o", tmp_path / "p.svg", stdin=workloads.jigsaw(16, 16, 17))
+    assert done.returncode == 3 and texts((tmp_path / "p.svg").read_text())[-1].endswith("of 256 pieces placed")
+
+
+def test_choosing_a_case_and_a_kind(tmp_path):
+    two = "2\n1 4\n0\n2 4\n5\nA\n"
+    assert "case 1 of 2" in draw("boards", stdin=two).stderr
+    done = draw("boards", "--case", 2, "--engine", "python", stdin=two)
+    assert done.stdout.endswith("2 x 4 cells, 2 cuts\n") and not done.stderr
+    assert "no case 3" in draw("boards", "--case", 3, stdin=two).stderr
+    done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "-o", tmp_path / "p.png")
+    assert done.returncode == 2 and "must end in .svg" in done.stderr and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("problem", "example"), [("jigsaw", "jigsaw-4x6.txt"), ("boards", "boards-24x36.txt")])
+def test_the_readmes_pictures_are_current(tmp_path, problem, example):
+    assert draw(problem, EXAMPLES / example, "-o", tmp_path / "p.svg").returncode == 0
+    assert (tmp_path / "p.svg").read_text() == (ROOT / "docs" / "images" / f"{problem}.svg").read_text()

@@ -1,0 +1,135 @@
+"""Damaged files: each is read or refused with `InputError`, and a bulk reader never disagrees with the general one.
+
+TILEWRIGHT_FUZZ=100 runs a hundred times as many.
+"""
+
+import io
+import os
+import random
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tilewright import InputError, boards, jigsaw
+from tilewright.boards._formats import _clean
+from tilewright.boards._formats import load as load_sheets
+from tilewright.boards._formats._recognise import read_any as read_sheets
+from tilewright.jigsaw._formats import FORMATS, _clean_contest
+from tilewright.jigsaw._formats import load as load_puzzle
+from tilewright.jigsaw._formats._draft import Reading
+from tilewright.jigsaw._formats._recognise import read_any as read_puzzle
+
+RUNS = 1500 * int(os.environ.get("TILEWRIGHT_FUZZ", "1"))
+SCRAPS = [
+    *(bytes([byte]) for byte in b"\n\n\r\t  ,;#\"'0011289AFaz_+-.{}[]:&=%\0\x0b\x1a\x1c\xff"),
+    *(
+        each.encode()
+        for each in ("\r\n", "\ufeff", "\u00b2", "\u0663", "\u2028", "9" * 30, "9" * 5000, "1e999", "1e+99")
+    ),
+    *(b"null", b"true", b"[]", b"\\ud800", b"top right bottom left\n", b"&hints=1.2", b"&board_pieces=001002003004"),
+]
+PUZZLE = jigsaw.Puzzle(2, 2, [(0, 1, 2, 0), (0, 0, 3, 1), (2, 4, 0, 0), (3, 0, 0, 4)])
+MASK = np.arange(30).reshape(3, 10) % 4
+
+
+def damaged(seeds, runs=RUNS):
+    rng = random.Random(1)
+    for _ in range(runs):
+        data = rng.choice(seeds)
+        for _ in range(rng.choice((0, 1, 1, 1, 2, 4))):
+            at, other = rng.randint(0, len(data)), rng.randint(0, len(data))
+            new = rng.choice((b"", rng.choice(SCRAPS), rng.choice(SCRAPS), data[other : other + 12], rng.randbytes(1)))
+            data = data[:at] + new + data[at + rng.choice((0, 0, 1, 1, len(new), 9, len(data))) :]
+        yield data
+
+
+def ignore(notice):
+    pass
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_puzzles(format):
+    text = jigsaw.format_input(PUZZLE, format=format)
+    hinted = jigsaw.parse(text, hints=[(0, 1, 2, 3)], match="opposite")
+    seeds = [text, text.replace(" ", ","), text.partition("\n")[2], jigsaw.format_input(hinted, format="json")]
+    read = 0
+    for at, data in enumerate(damaged([each.encode() for each in seeds])):
+        try:
+            puzzle = load_puzzle(data, notify=ignore, **({}, {}, {"format": format}, {"size": (2, 2)})[at % 4])
+        except InputError as error:
+            assert len(str(error)) < 400, data
+            continue
+        assert jigsaw.parse(jigsaw.format_input(puzzle, format="json")) == puzzle, data
+        read += 1
+    assert RUNS / 20 < read < RUNS
+
+
+def sheet_files(kind):
+    if kind == "text":
+        yield from (
+            b"2\n2 8\n5A\nFF\n1 5\nA8\n",
+            b"0110\n1001\n",
+            b"a,b\n0,1.5\n2,0\n",
+            b"0,5;0\n1;0\n",
+            b"1\t0\n0\t1\n",
+        )
+    for dtype in ("?", ">f2", "<f8") if kind == "npy" else ():
+        np.save(file := io.BytesIO(), np.asfortranarray(MASK, dtype))
+        yield file.getvalue()
+    for format in ("PNG", "GIF", "BMP", "PPM") if kind == "image" else ():
+        Image.fromarray(MASK.astype("u1") * 80).save(file := io.BytesIO(), format)
+        yield file.getvalue()
+
+
+@pytest.mark.filterwarnings("ignore:::PIL")
+@pytest.mark.parametrize("kind", ["text", "npy", "image"])
+def test_sheets(kind):
+    read = 0
+    for data in damaged(list(sheet_files(kind))):
+        try:
+            sheets = load_sheets(data, notify=ignore)
+        except InputError as error:
+            assert len(str(error)) < 400, data
+            continue
+        assert boards.parse(boards.format_input(sheets)) == sheets, data
+        read += 1
+    assert RUNS / 20 < read < RUNS
+
+
+def test_the_bulk_puzzle_reader_agrees():
+    seeds = [b"1 2\n1 0 a 0 0\n2 0 0 0 a\n", b"2 1\r\n2 10 0 red 1\r\n1 1 99 B 0", b"1 1\n1 1 1 1 1\n"]
+    assert all(map(_clean_contest, seeds))
+    for data in damaged(seeds, 4 * RUNS):
+        if puzzle := _clean_contest(data):
+            notices = []
+            assert read_puzzle(data, Reading(None, None, "NESW", (), None, None, None), notices.append) == puzzle, data
+            assert (_clean_contest(data.decode()), notices) == (puzzle, []), data
+
+
+@pytest.mark.parametrize(("block", "wide"), [(1 << 16, 512), (8, 512), (8, 1), (20, 1)])
+def test_the_bulk_sheet_reader_agrees(monkeypatch, block, wide):
+    monkeypatch.setattr(_clean, "_BLOCK", block)
+    monkeypatch.setattr(_clean, "_WIDE", wide)
+    seeds = [
+        b"2\n7 8\n5A\nA5\n5A\nA5\nff\nff\nff\n1 5\nA8\n",
+        b"1\n5 12\n000\n000\n000\n010\n010",
+        b"1\n4 3\n2\n2\n2\n4\n\n",
+    ]
+    seeds += [each.replace(b"\n", b"\r\n") for each in seeds]
+    assert all(map(_clean.clean_contest, seeds))
+    for data in damaged(seeds, 3 * RUNS):
+        sheets = _clean.clean_contest(data)
+        assert _clean.clean_contest(data.decode("latin-1")) in (sheets, None), data
+        if sheets:
+            assert read_sheets(data, None, None, ignore) == sheets, data
+
+
+@pytest.mark.parametrize("cols", [2040, 2044, 2047, 2048, 2052, 100_000])
+def test_the_bulk_sheet_reader_at_its_real_sizes(cols):
+    rng = random.Random(cols)
+    few = [rng.getrandbits(cols) for _ in range(3)]
+    sheet = boards.Sheet._from_row_values([rng.choice(few) for _ in range(4_000_000 // cols)], cols)
+    text = boards.format_input([sheet])
+    for data in text, text.encode(), text.replace("\n", "\r\n").rstrip():
+        assert _clean.clean_contest(data) == read_sheets(data, None, None, ignore) == [sheet]
