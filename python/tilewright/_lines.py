@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from ._errors import InputError, quoted
@@ -11,13 +11,14 @@ from ._text import Notify
 MOST_TITLES = 20
 
 _LINE = re.compile(r"[^\n]+")
+_WORD = re.compile(r"\S+")
 _SPECIAL = re.compile("[,;\"'#\u201c\u2018]")
 _NOT_SIMPLE = re.compile(r"""["'#\u201c\u2018]|(?:\A|[,;])\s*+[,;]""")  # a quote, a comment or an empty cell
 _TOKEN = re.compile(
     r"""
-      (?P<separator> [,;] )
+      (?P<separators> [,;] [\s,;]*+ )
     | (?P<comment> \# )
-    | (?: " (?P<double> (?:[^"]|"")*+ ) "
+    | (?: " (?P<double> (?:[^"]++|"")*+ ) "
         | ' (?P<single> [^'\s,;]*+ ) '
         | [\u201c\u2018] (?P<curly> [^\u201c\u2018\u201d\u2019]*+ ) [\u201d\u2019]
       ) (?![^\s,;])
@@ -63,7 +64,8 @@ def split(number: int, text: str, most_words: int = -1) -> Line:
     if not _NOT_SIMPLE.search(text):
         return Line(number, text.replace(",", " ").replace(";", " ").split(None, most_words), text)
     words = list(islice(_cells(number, text), None if most_words < 0 else most_words + 1))
-    indent = next((at for at, word in enumerate(words) if word), 0)
+    # A line that was cut short keeps its empty cells, so that it still shows as too long.
+    indent = 0 if len(words) > most_words >= 0 else next((at for at, word in enumerate(words) if word), 0)
     return Line(number, words[indent:], text, indent)
 
 
@@ -77,8 +79,8 @@ def _cells(number: int, text: str) -> Iterator[str]:
             if error := _SPREADSHEET_ERROR.match(text, token.start()):
                 raise InputError(f"a cell holds the spreadsheet error {error[0]}", line=number)
             return
-        if kind == "separator":
-            empty += not after_word
+        if kind == "separators":
+            empty += token[0].count(",") + token[0].count(";") - after_word
             after_word = False
             continue
         word = token[kind].replace('""', '"').strip() if kind else token[0]
@@ -88,9 +90,9 @@ def _cells(number: int, text: str) -> Iterator[str]:
         elif kind and word.startswith("# "):  # a comment, after a spreadsheet has quoted it
             return
         else:
-            yield from ("" for _ in range(empty))
+            yield from repeat("", empty)
             empty = 0
-            yield from word.split() if kind else (word,)
+            yield from (part[0] for part in _WORD.finditer(word)) if kind else (word,)
 
 
 def protected(word: str) -> str:

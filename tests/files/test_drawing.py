@@ -120,7 +120,7 @@ def test_a_scaled_mask_shows_where_it_is_empty():
     mask[:2000, 8000:10000] = True
     picture = boards.draw(boards.Sheet(mask), pattern="solid")
     png = Image.open(io.BytesIO(base64.b64decode(found(picture, "image")[0].get("href").partition(",")[2])))
-    rows, cols = np.nonzero(np.asarray(png.convert("L")) > 128)
+    rows, cols = np.nonzero(np.asarray(png.convert("RGB"))[..., 2] > 128)
     assert (rows.min(), rows.max(), cols.min(), cols.max()) == (1, 124, 501, 624)
 
 

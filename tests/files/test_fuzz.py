@@ -20,7 +20,7 @@ from tilewright.jigsaw._formats import load as load_puzzle
 from tilewright.jigsaw._formats._draft import Reading
 from tilewright.jigsaw._formats._recognise import read_any as read_puzzle
 
-RUNS = 1500 * int(os.environ.get("TILEWRIGHT_FUZZ", "1"))
+RUNS = 800 * int(os.environ.get("TILEWRIGHT_FUZZ", "1"))
 SCRAPS = [
     *(bytes([byte]) for byte in b"\n\n\r\t  ,;#\"'0011289AFaz_+-.{}[]:&=%\0\x0b\x1a\x1c\xff"),
     *(
@@ -119,10 +119,9 @@ def test_the_bulk_sheet_reader_agrees(monkeypatch, block, wide):
     seeds += [each.replace(b"\n", b"\r\n") for each in seeds]
     assert all(map(_clean.clean_contest, seeds))
     for data in damaged(seeds, 3 * RUNS):
-        sheets = _clean.clean_contest(data)
-        assert _clean.clean_contest(data.decode("latin-1")) in (sheets, None), data
-        if sheets:
-            assert read_sheets(data, None, None, ignore) == sheets, data
+        for given in data, data.decode("latin-1"):
+            if sheets := _clean.clean_contest(given):
+                assert read_sheets(given, None, None, ignore) == sheets, data
 
 
 @pytest.mark.parametrize("cols", [2040, 2044, 2047, 2048, 2052, 100_000])

@@ -10,7 +10,7 @@ from ..._errors import InputError, quoted
 from ..._lines import MOST_TITLES, counted, lines, skip_titles, whole_number
 from ..._text import Notify
 from .._labels import MATCHES
-from .._model import Hint, Puzzle, checked_size
+from .._model import MOST_PIECES, Hint, Puzzle, checked_size
 from ._draft import Draft, Entry, Reading, wrong_count
 from ._writing import label_number
 
@@ -19,7 +19,7 @@ _HINT_KEYS = ("pos", "piece", "rot")
 _SYNONYMS = {"clues": ["hints"], "position": ["pos"]} | {
     key: ["rot", "turn"] for key in ("rotation", "rotate", "turns")
 }
-_MOST_CONTAINERS = 500_000  # each takes some fifty times its share of the file, once loaded
+_MOST_VALUES = 1_000_000  # once loaded, each takes many times its share of the file
 _LARGEST_EXACT = 2**53  # beyond it, JavaScript rounds a number
 
 
@@ -54,8 +54,8 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
 
 
 def _loaded(text: str, start: int) -> Any:
-    if text.count("[") + text.count("{") > _MOST_CONTAINERS:
-        raise InputError("this JSON holds far more lists than any puzzle")
+    if sum(map(text.count, "[{,")) > _MOST_VALUES:
+        raise InputError(f"this JSON holds far more values than a puzzle, which has at most {MOST_PIECES:,} pieces")
     # No string runs over a line end, so a line that begins with # is a comment. Lines keep their numbers.
     body = "\n" * text.count("\n", 0, start) + re.sub(r"(?m)^[ \t]*+(?:#.*|```\s*+\Z)", "", text[start:])
     try:
