@@ -27,17 +27,22 @@ def check(sheets: Iterable[Sheet], answer: str | Iterable[Mapping[int, int]], *,
     sheets = [instance("each sheet", sheet, Sheet) for sheet in sheets]
     if isinstance(answer, str):
         try:
-            cases = read_cases(answer, len(sheets))
+            cases = _read_cases(answer, len(sheets))
         except InputError as error:
             return Verdict(False, str(error))
     else:
         cases = _listed(answer)
         if len(cases) != len(sheets):
             return Verdict(False, f"the answer has {len(cases)} cases, not {len(sheets)}")
-    return judge_cases((right_counts(sheet, pattern) for sheet in sheets), cases)
+    return _judge_cases((right_counts(sheet, pattern) for sheet in sheets), cases)
 
 
-def read_cases(text: str, count: int) -> list[Listed]:
+def judge_text(right: Sequence[dict[int, int]], text: str) -> Verdict:
+    """Against each case's right counts. Raises `InputError` where the text is unreadable."""
+    return _judge_cases(right, _read_cases(text, len(right)))
+
+
+def _read_cases(text: str, count: int) -> list[Listed]:
     """Raises `InputError` where the text is not `count` cases in the contest's form."""
     words = words_of(text)
     cases = []
@@ -62,14 +67,14 @@ def read_cases(text: str, count: int) -> list[Listed]:
     return cases
 
 
-def judge_cases(right: Iterable[dict[int, int]], cases: Sequence[Listed]) -> Verdict:
+def _judge_cases(right: Iterable[dict[int, int]], cases: Sequence[Listed]) -> Verdict:
     for case, (counts, listed) in enumerate(zip(right, cases, strict=True), 1):
-        if reason := difference(counts, listed):
+        if reason := _difference(counts, listed):
             return Verdict(False, f"case {case}: {reason}")
     return Verdict(True)
 
 
-def difference(counts: dict[int, int], listed: Listed) -> str | None:
+def _difference(counts: dict[int, int], listed: Listed) -> str | None:
     if listed == list(counts.items()):
         return None
     given = dict(listed)

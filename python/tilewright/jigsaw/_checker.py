@@ -43,17 +43,23 @@ def check(puzzle: Puzzle, answer: str | Solution | None, *, time_limit: float | 
         if not isinstance(answer, str):
             raise InputError(f"answer must be text, a Solution or None, not {quoted(answer)}")
         try:
-            board = read_board(puzzle, answer)
+            verdict = judge_text(puzzle, answer)
         except InputError as error:
             return Verdict(False, str(error))
-        if board is not None:
-            return judge_board(puzzle, board)
+        if verdict is not None:
+            return verdict
     from ._solver import solve
 
     try:
         return Verdict(True) if solve(puzzle, time_limit=time_limit) is None else Verdict(False, NOT_IMPOSSIBLE)
     except TimeLimitExceeded as error:
         raise TimeLimitExceeded("the time limit was reached before `impossible` was settled", error.best) from None
+
+
+def judge_text(puzzle: Puzzle, text: str) -> Verdict | None:
+    """None for `impossible`, which it leaves unsettled. Raises `InputError` where the text is unreadable."""
+    board = read_board(puzzle, text)
+    return None if board is None else _judge_board(puzzle, board)
 
 
 def examine(puzzle: Puzzle, text: str) -> tuple[list[Placement], list[CellFault]] | None:
@@ -105,7 +111,7 @@ def read_board(puzzle: Puzzle, text: str) -> Board | None:
     return board
 
 
-def judge_board(puzzle: Puzzle, board: Board) -> Verdict:
+def _judge_board(puzzle: Puzzle, board: Board) -> Verdict:
     fault = next(_faults(puzzle, board), None)
     return Verdict(True) if fault is None else Verdict(False, str(fault))
 
@@ -115,7 +121,7 @@ def _judge_solution(puzzle: Puzzle, solution: Solution) -> Verdict:
     if (solution.rows, solution.cols) != (puzzle.rows, puzzle.cols):
         return Verdict(False, f"the answer is {solution.rows}x{solution.cols}, not {puzzle.rows}x{puzzle.cols}")
     board = [(each.serial, _respelled(each.edges, puzzle.match)) for each in solution.placements]
-    if not (verdict := judge_board(puzzle, board)):
+    if not (verdict := _judge_board(puzzle, board)):
         return verdict
     pieces = dict(puzzle.pieces)
     for (row, col, serial, turns, _), (_, edges) in zip(solution.placements, board, strict=True):

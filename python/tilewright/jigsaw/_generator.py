@@ -17,9 +17,9 @@ from .._dice import Dice
 from .._errors import InputError
 from ._labels import RIM, Edges, turned
 from ._model import Puzzle, checked_size
+from ._validator import MOST_SIDE
 
-SHAPES = ("planted", "identical", "symmetric", "row", "unique", "impossible", "zero-inside")
-CONTEST_SIDE = 10
+SHAPES = ("planted", "identical", "symmetric", "lookalike", "row", "unique", "impossible", "zero-inside")
 
 _OUTER = -1  # in place of a joint's number
 _ATTEMPTS = 1000
@@ -34,6 +34,7 @@ class Layout(NamedTuple):
     cells: list[Edges]  # row by row, as they lie
     deal: list[tuple[int, int]]  # for each piece in input order, its cell and its turns
     serials: Sequence[int]
+    shape: str = "planted"
 
     def puzzle(self) -> Puzzle:
         labels = tuple([label for cell, turns in self.deal for label in turned(self.cells[cell], turns)])
@@ -44,27 +45,34 @@ def generate(rows: int, cols: int, *, shape: str = "planted", labels: int | None
     """A puzzle that depends only on the arguments. All but `impossible` ones have a solution.
 
     `shape` is `planted` (random labels), `identical` (some pieces are alike), `symmetric` (some look the same when
-    turned), `row` (one row of `cols` pieces), `unique` (one solution up to rotation), `impossible` (though every label
-    pairs up) or `zero-inside`. `labels` is the most labels to use besides `0`: letters up to 26, numbers beyond. The
-    default makes an easy puzzle. Raises `InputError` where the size or the labels do not allow the shape.
+    turned), `lookalike` (inner pieces repeat a label, so that their turns look alike), `row` (one row of
+    `cols` pieces), `unique` (one solution up to rotation), `impossible` (though every label pairs up) or `zero-inside`.
+    `labels` is the most labels to use besides `0`: letters up to 26, numbers beyond. The default makes an easy planted
+    puzzle. Raises `InputError` where the size or the labels do not allow the shape.
     """
     rows, cols = checked_size(rows, cols)
     if one_of("shape", shape, SHAPES) == "row":
         rows = 1
     if labels is None:
-        labels = min(rows * cols, len(ascii_lowercase)) if max(rows, cols) <= CONTEST_SIDE else rows * cols
+        labels = min(rows * cols, len(ascii_lowercase)) if max(rows, cols) <= MOST_SIDE else rows * cols
     labels = min(whole("labels", labels, 1), max(len(ascii_lowercase), 2 * rows * cols))
     if not has_room(shape, rows, cols):
         raise InputError(f"a {rows}x{cols} board has no room for the shape {shape}: make it larger")
-    alphabet = ascii_lowercase[:labels] if labels <= len(ascii_lowercase) else [str(n + 1) for n in range(labels)]
+    alphabet = label_names(labels)
     dice = Dice("jigsaw", shape, rows, cols, labels, whole("seed", seed))
     puzzles = (lay_out(dice, shape, rows, cols, alphabet, evenly=shape == "unique").puzzle() for _ in range(_ATTEMPTS))
     return _first_proved(puzzles, shape) if shape in ("unique", "impossible") else next(puzzles)
 
 
+def label_names(count: int) -> Sequence[str]:
+    return ascii_lowercase[:count] if count <= len(ascii_lowercase) else [str(n + 1) for n in range(count)]
+
+
 def has_room(shape: str, rows: int, cols: int) -> bool:
     if shape == "symmetric":  # only a piece with no outer edge, or with opposite ones, can be
         return 2 not in (rows, cols)
+    if shape == "lookalike":
+        return min(rows, cols) > 2
     return rows * cols >= {"identical": 2, "zero-inside": 2, "impossible": 3}.get(shape, 1)
 
 
@@ -82,6 +90,8 @@ def lay_out(dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str
         _unite(joints, _twin_joints(dice, around))
     elif shape == "symmetric":
         _unite(joints, _symmetric_joints(dice, around))
+    elif shape == "lookalike":
+        _unite(joints, _lookalike_joints(dice, around))
     elif shape == "zero-inside":
         for _ in range(dice.between(1, 1 + count // 6)):
             joints[dice.below(count)] = RIM
@@ -90,7 +100,7 @@ def lay_out(dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str
     if shape == "impossible":
         _swap_two_labels(dice, cells)
     deal = list(zip(dice.shuffled(range(len(cells))), dice.choices(range(4), len(cells)), strict=True))
-    return Layout(rows, cols, cells, deal, range(1, len(cells) + 1))
+    return Layout(rows, cols, cells, deal, range(1, len(cells) + 1), shape)
 
 
 @lru_cache(maxsize=128)
@@ -134,6 +144,15 @@ def _symmetric_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int
         yield from ((top, bottom), (right, left))
         if _OUTER not in (top, right) and dice.below(2):
             yield top, right
+
+
+def _lookalike_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int, int]]:
+    """Several pieces get one pattern: a solver that mishandles a single piece escapes by turning the whole board."""
+    pattern = dice.choice(("aaab", "aaab", "aabb", "aabb", "aabc", "abac"))
+    inner = dice.shuffled([cell for cell in around if _OUTER not in cell])
+    for cell in inner[: max(8, len(inner) // 8)]:
+        turns = dice.below(4)
+        yield from ((cell[pattern.index(letter) - turns], cell[side - turns]) for side, letter in enumerate(pattern))
 
 
 def _swap_two_labels(dice: Dice, cells: list[Edges]) -> None:

@@ -1,0 +1,179 @@
+"""Finding a fault, and shrinking it."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Generic
+
+from .._dice import Dice
+from .._errors import InputError, TimeLimitExceeded
+from .._run import OnProgress
+from .._text import decode
+from .._values import Progress
+from ._problem import SLOW, WRONG, Case, Fault, Problem, Step
+from ._program import Program
+
+_Result = bytes | Fault | None  # output still to be judged, a fault, or nothing to object to
+_MOST_DETOURS = 3  # new inputs that fail but end up no smaller, before shrinking ends
+_MOST_SPARED = 2000  # inputs in a row, before the hunt concludes that none is left to send
+
+
+class Hunt(Generic[Case]):
+    """One solver under test: `program`, or with None the engine against the reference."""
+
+    def __init__(self, problem: Problem[Case], program: Program | None, time_limit: float, seed: int) -> None:
+        self.problem, self.program, self.time_limit, self.seed = problem, program, time_limit, seed
+        self.runs = 0
+        self.excused: Case | None = None  # the last input on which time ran out through no fault of the solver
+
+    def find(self, seconds: float, most_runs: int | None, progress: OnProgress | None) -> tuple[Case, Fault] | None:
+        """While the solver runs on one input, judge its last output and make its next input."""
+        started = time.monotonic()
+        inputs = self._inputs()
+        coming = next(inputs, None)
+        unjudged: tuple[Case, _Result] | None = None
+        while coming is not None:
+            case, data = coming
+            with self._started(case, data) as finish:
+                if unjudged and (fault := self._judged(*unjudged)):
+                    return unjudged[0], fault
+                coming = next(inputs, None)
+                result = finish()
+            self.runs += 1
+            unjudged = case, result
+            if isinstance(result, Fault):
+                if result.kind != SLOW:
+                    break
+                if self._excuses(case):
+                    self.excused, coming = case, next(inputs, None)
+                elif fault := self.attempt(case):  # a stall of the machine does not happen twice
+                    return case, fault
+                unjudged = None
+            elapsed = time.monotonic() - started
+            if elapsed >= seconds or self.runs == most_runs:
+                break
+            if progress and self.runs % 8 == 0:
+                progress(Progress(elapsed, max(elapsed / seconds, self.runs / (most_runs or math.inf)), self.runs))
+        if unjudged and (fault := self._judged(*unjudged)):
+            return unjudged[0], fault
+        return None
+
+    def attempt(self, case: Case) -> Fault | None:
+        with self._started(case, self.problem.text(case)) as finish:
+            result = finish()
+        return self._judged(case, result)
+
+    def repeats(self, case: Case, fault: Fault) -> Fault | None:
+        """The fault on `case`, if it is the same as `fault`."""
+        found = self.attempt(case)
+        if found is None or (found.kind, found.variety) != (fault.kind, fault.variety):
+            return None
+        return None if found.kind == SLOW and self._excuses(case) else found
+
+    def _inputs(self) -> Iterator[tuple[Case, bytes]]:
+        spared = 0
+        for case in self.problem.sweep(Dice("stress", self.seed)):
+            if self.excused is None or not self.problem.spares(case, self.excused, self.time_limit):
+                spared = 0
+                yield case, self.problem.text(case)
+            elif (spared := spared + 1) == _MOST_SPARED:
+                return
+
+    @contextlib.contextmanager
+    def _started(self, case: Case, data: bytes) -> Iterator[Callable[[], _Result]]:
+        if self.program is None:
+            yield lambda: self._compared(case)
+        else:
+            with self.program.started(data) as run:
+                yield run.finish
+
+    def _compared(self, case: Case) -> Fault | None:
+        try:
+            return self.problem.compare(case, self.time_limit)
+        except TimeLimitExceeded:
+            return Fault(SLOW, f"the two were still running after {self.time_limit:g} s")
+
+    def _judged(self, case: Case, result: _Result) -> Fault | None:
+        if not isinstance(result, bytes):
+            return result
+        try:
+            fault = self.problem.judge(case, decode(result))
+        except InputError as error:
+            fault = Fault(WRONG, str(error), "unreadable")
+        return fault and fault._replace(output=result)
+
+    def _excuses(self, case: Case) -> bool:
+        return self.program is None or self.problem.excuses(case, self.time_limit, self._timed)
+
+    def _timed(self, case: Case) -> float | None:
+        with self._started(case, self.problem.text(case)) as finish:
+            started = time.monotonic()
+            result = finish()
+            return None if isinstance(result, Fault) and result.kind == SLOW else time.monotonic() - started
+
+
+class Shrinker(Generic[Case]):
+    """`case` and `fault` are the smallest found so far, whenever it is stopped.
+
+    Cutting a case down soon reaches one that no single cut improves, because a fault often rests on the luck of a
+    search or of a tie. So new, smaller inputs are tried too, and cut down in their turn.
+    """
+
+    def __init__(self, hunt: Hunt[Case], case: Case, fault: Fault) -> None:
+        self.case, self.fault = case, fault
+        self._hunt, self._problem = hunt, hunt.problem
+        self._tried = {hash(self._problem.text(case))}
+
+    def shrink(self, seconds: float, progress: OnProgress | None) -> None:
+        self._started, self._progress = time.monotonic(), progress
+        dice = Dice("shrink", self._hunt.seed)
+        self._seconds = 0.85 * seconds  # the rest is for tidying
+        with contextlib.suppress(TimeLimitExceeded):
+            self._descend(self.case, self._problem.cuts())
+            while self._start_afresh(dice):
+                pass
+        self._seconds = seconds
+        with contextlib.suppress(TimeLimitExceeded):
+            if self.fault.kind != SLOW:  # there, each step that succeeds costs a whole time limit
+                self._descend(self.case, [*self._problem.tidyings(), *self._problem.cuts()])
+
+    def _start_afresh(self, dice: Dice) -> bool:
+        size = self._problem.size(self.case)
+        for candidate in islice(filter(self._fails, self._problem.fresh(self.case, dice)), _MOST_DETOURS):
+            self._descend(candidate, self._problem.cuts())
+            if self._problem.size(self.case) < size:
+                return True
+        return False
+
+    def _descend(self, case: Case, steps: list[Step[Case]]) -> None:
+        """Take each step for as long as it succeeds, and go round until none does."""
+        improved = True
+        while improved:
+            improved = False
+            for step in steps:
+                while (better := next(filter(self._fails, step(case)), None)) is not None:
+                    if case is self.case:
+                        self.case, self.fault = better, self._latest
+                    case, improved = better, True
+
+    def _fails(self, candidate: Case) -> bool:
+        elapsed = time.monotonic() - self._started
+        if elapsed >= self._seconds:
+            raise TimeLimitExceeded
+        key = hash(self._problem.text(candidate))
+        if key in self._tried:
+            return False
+        self._tried.add(key)
+        if self._progress:
+            self._progress(Progress(elapsed, None, len(self._tried)))
+        fault = self._hunt.repeats(candidate, self.fault)
+        if fault is None:
+            return False
+        self._latest = fault
+        if self._problem.size(candidate) < self._problem.size(self.case):
+            self.case, self.fault = candidate, fault
+        return True

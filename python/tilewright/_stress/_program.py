@@ -1,0 +1,143 @@
+"""One run of a stranger's program, with no shell.
+
+Its three streams are nameless files, not pipes. So neither side ever waits for the other, a descendant that keeps a
+stream open holds nothing up, and we are free to work while it runs.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from typing import IO
+
+from .._errors import InputError, quoted
+from ._problem import CRASH, ENDLESS, SLOW, WRONG, Fault
+from ._system import Child, Orphans, ending, endings_as_interrupts, scratch_file
+
+_MOST_OUTPUT = 4 << 20
+_LONGEST_ANSWER = 64 << 10  # no right answer to a contest input comes near it
+_KEPT_MESSAGES = 2000
+_GLANCE = 0.005  # seconds between looks at how much has been written
+
+
+class Program:
+    """`command`, on standard streams, or with `stem` on the files STEM.in and STEM.out in a fresh folder."""
+
+    def __init__(self, command: list[str], time_limit: float, stem: str | None) -> None:
+        self.time_limit, self.stem = time_limit, stem
+        found = shutil.which(command[0])
+        if found is None:
+            raise InputError(f"cannot start {quoted(command[0], 200)}: {_why_not(command[0])}")
+        self.command = [found, *command[1:]]
+        if stem is not None:
+            own = (f"{stem}.in", f"{stem}.out")
+            self.command = [
+                os.path.abspath(word) if os.path.exists(word) and os.path.normpath(word) not in own else word
+                for word in self.command
+            ]
+
+    def __enter__(self) -> Program:
+        self._exits = contextlib.ExitStack()
+        self._exits.enter_context(endings_as_interrupts())
+        self._orphans = self._exits.enter_context(Orphans())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    @contextlib.contextmanager
+    def started(self, data: bytes) -> Iterator[Run]:
+        """Leaving the block ends the program and all that it started."""
+        with scratch_file() as stdin, scratch_file() as stdout, scratch_file() as stderr, self._folder() as folder:
+            if folder is None:
+                stdin.write(data)
+                stdin.seek(0)
+            else:
+                with open(os.path.join(folder, f"{self.stem}.in"), "wb") as stream:
+                    stream.write(data)
+            try:
+                child = Child(self.command, folder, (stdin, stdout if folder is None else stderr, stderr))
+            except OSError as error:
+                script = "; a script needs a #! line that names its interpreter"
+                hint = script if error.errno in (errno.ENOEXEC, errno.ENOENT) else ""
+                raise InputError(f"cannot start {quoted(self.command[0], 200)}: {error.strerror}{hint}") from None
+            try:
+                output = stdout if folder is None else os.path.join(folder, f"{self.stem}.out")
+                yield Run(child, self.time_limit, output, stderr)
+            finally:
+                child.stop()
+                self._orphans.end()
+
+    def _folder(self) -> contextlib.AbstractContextManager[str | None]:
+        if self.stem is None:
+            return contextlib.nullcontext()
+        return tempfile.TemporaryDirectory(prefix="tilewright-run-", ignore_cleanup_errors=True)
+
+
+class Run:
+    def __init__(self, child: Child, time_limit: float, output: IO[bytes] | str, messages: IO[bytes]) -> None:
+        self._child, self._time_limit, self._output, self._messages = child, time_limit, output, messages
+        self._deadline = time.monotonic() + time_limit
+
+    def finish(self) -> bytes | Fault:
+        """Wait for the output, or for a fault that shows without reading it."""
+        while not (ended := self._child.ended(max(0, min(_GLANCE, self._deadline - time.monotonic())))):
+            if time.monotonic() >= self._deadline or self._written() > _MOST_OUTPUT:
+                break
+            if _length(self._messages) > _MOST_OUTPUT:  # chatter is no fault
+                self._messages.seek(0)
+                self._messages.truncate(0)
+        status = self._child.stop()
+        written = self._written()
+        if written > (_MOST_OUTPUT if ended else _LONGEST_ANSWER):
+            return self._fault(ENDLESS, "it went on writing, far beyond the length of any answer")
+        if not ended:
+            return self._fault(SLOW, f"it was still running after {self._time_limit:g} s")
+        if status:
+            return self._fault(CRASH, ending(status), str(status))
+        if isinstance(self._output, str) and not os.path.isfile(self._output):
+            return self._fault(WRONG, f"it wrote no file named {os.path.basename(self._output)}", "no file")
+        return self._read(written)
+
+    def _fault(self, kind: str, reason: str, variety: str = "") -> Fault:
+        self._messages.seek(max(0, _length(self._messages) - _KEPT_MESSAGES))
+        output = self._read(min(self._written(), _LONGEST_ANSWER))
+        return Fault(kind, reason, variety, output, self._messages.read(_KEPT_MESSAGES))
+
+    def _written(self) -> int:
+        if not isinstance(self._output, str):
+            return _length(self._output)
+        try:
+            return os.path.getsize(self._output) if os.path.isfile(self._output) else 0
+        except OSError:
+            return 0
+
+    def _read(self, length: int) -> bytes:
+        if not length:
+            return b""
+        if isinstance(self._output, str):
+            with open(self._output, "rb") as stream:
+                return stream.read(length)
+        self._output.seek(0)
+        return self._output.read(length)
+
+
+def _length(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _why_not(name: str) -> str:
+    if os.path.isdir(name):
+        return "it is a folder"
+    if os.path.exists(name):
+        if os.access(name, os.X_OK):
+            return f"it is not on the path; write {os.path.join(os.curdir, name)}"
+        return "it is not executable; name its interpreter first, or use chmod +x"
+    if " " in name:
+        return "there is no such program; no shell is used, so give each word of the command by itself"
+    return "there is no such program"

@@ -1,0 +1,152 @@
+"""What running a stranger's program needs from each operating system.
+
+On Unix the program leads a session of its own, and the end of a run kills its process group. On Linux we also adopt
+its orphans, which catches a descendant that left the group.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import os
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from typing import IO
+
+_SET_CHILD_SUBREAPER = 36
+_MOST_FILE_BYTES = 1 << 30
+
+
+def scratch_file() -> IO[bytes]:
+    """An unbuffered file with no name."""
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError, OSError):
+            return open(os.memfd_create("tilewright"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
+
+
+class Child:
+    """A running program and whatever it starts."""
+
+    def __init__(self, command: list[str], folder: str | None, streams: tuple[IO[bytes], IO[bytes], IO[bytes]]) -> None:
+        stdin, stdout, stderr = streams
+        self._process = subprocess.Popen(
+            command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, start_new_session=True
+        )
+        self._handle: int | None = None
+        if sys.platform == "linux":
+            import resource
+
+            with contextlib.suppress(AttributeError, OSError, ValueError):
+                # This holds even while we are suspended, and cannot watch the output grow.
+                resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, (_MOST_FILE_BYTES, _MOST_FILE_BYTES))
+            with contextlib.suppress(AttributeError, OSError):
+                self._handle = os.pidfd_open(self._process.pid)
+
+    def ended(self, patience: float) -> bool:
+        if sys.platform == "linux" and self._handle is not None:
+            waiting = select.poll()
+            waiting.register(self._handle, select.POLLIN)
+            return bool(waiting.poll(1000 * patience))
+        try:
+            self._process.wait(patience)
+        except subprocess.TimeoutExpired:
+            return False
+        return True
+
+    def stop(self) -> int:
+        """End whatever still runs, and give the program's exit status."""
+        if sys.platform == "win32":
+            if self._process.poll() is None:
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
+                self._process.kill()
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        if self._handle is not None:
+            handle, self._handle = self._handle, None
+            os.close(handle)
+        return self._process.wait()
+
+
+class Orphans:
+    """While entered, on Linux, a descendant whose parent dies becomes our child, so that `end` can find it."""
+
+    def __enter__(self) -> Orphans:
+        self._not_ours = _children()
+        _adopt(True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+        _adopt(False)
+
+    def end(self) -> None:
+        if sys.platform == "linux":
+            while orphans := _children() - self._not_ours:
+                for pid in orphans:
+                    with contextlib.suppress(ChildProcessError, ProcessLookupError):
+                        try:
+                            os.kill(pid, signal.SIGKILL)
+                        except PermissionError:
+                            self._not_ours.add(pid)
+                        else:
+                            os.waitpid(pid, 0)
+
+
+def _adopt(on: bool) -> None:
+    if sys.platform == "linux":
+        with contextlib.suppress(ImportError, AttributeError, OSError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (on, 0, 0, 0)))
+
+
+def _children() -> set[int]:
+    children: set[int] = set()
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:  # none at all, which is usual, and quicker to learn this way
+            return children
+        for listing in glob.glob("/proc/self/task/*/children"):
+            with contextlib.suppress(OSError), open(listing) as stream:
+                children.update(map(int, stream.read().split()))
+    return children
+
+
+@contextlib.contextmanager
+def endings_as_interrupts() -> Iterator[None]:
+    """A `kill` or a closed terminal would not reach the program's own session: make them unwind as Ctrl-C does."""
+    main = threading.current_thread() is threading.main_thread()
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if main and hasattr(signal, name)]
+    fatal = [number for number in endings if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def ending(status: int) -> str:
+    """An exit status in words."""
+    if status >= 0:
+        return f"it exited with code {status}" if status < 256 else f"it exited with code 0x{status:X}"
+    try:
+        return f"it was ended by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+    except ValueError:
+        return f"it was ended by signal {-status}"
+
+
+def command_line(words: list[str]) -> str:
+    """A command as this system's shell reads it."""
+    import shlex
+
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

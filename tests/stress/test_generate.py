@@ -1,0 +1,103 @@
+import hashlib
+from collections import Counter
+
+import pytest
+
+from helpers import run
+from tilewright import InputError, boards, jigsaw
+from tilewright.boards._generator import SHAPES as SHEET_SHAPES
+from tilewright.jigsaw._generator import SHAPES as PUZZLE_SHAPES
+from tilewright.jigsaw._labels import turned
+
+# A seed's bytes are a promise: these never change.
+PUZZLE_DIGESTS = {}
+SHEET_DIGESTS = {}
+
+
+def digest(text):
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def puzzle_digest(shape):
+    asked = [(3, 4, 5, 0), (5, 3, None, -7), (11, 4, 60, 2**70)]
+    made = (jigsaw.generate(rows, cols, shape=shape, labels=labels, seed=seed) for rows, cols, labels, seed in asked)
+    return digest("".join(map(jigsaw.format_input, made)))
+
+
+def sheet_digest(shape):
+    asked = [(1, 1, 0), (7, 12, -7), (70, 61, 2**70)]
+    return digest(
+        boards.format_input(boards.generate(rows, cols, shape=shape, seed=seed) for rows, cols, seed in asked)
+    )
+
+
+def test_a_seed_always_gives_the_same_bytes():
+    assert {shape: puzzle_digest(shape) for shape in PUZZLE_SHAPES} == PUZZLE_DIGESTS
+    assert {shape: sheet_digest(shape) for shape in SHEET_SHAPES} == SHEET_DIGESTS
+
+
+@pytest.mark.parametrize("size", [(1, 4), (5, 1), (3, 3), (3, 4)])
+@pytest.mark.parametrize("shape", PUZZLE_SHAPES)
+def test_a_puzzle_has_the_shape_asked_for(shape, size):
+    for seed in range(5):
+        puzzle = jigsaw.generate(*size, shape=shape, seed=seed)
+        count = jigsaw.reference.count(puzzle, limit=2)
+        labels = Counter(label for piece in puzzle.pieces for label in piece.edges)
+        kinds = {min(turned(piece.edges, turns) for turns in range(4)) for piece in puzzle.pieces}
+        assert (puzzle.rows, puzzle.cols) == ((1, size[1]) if shape == "row" else size)
+        assert all(number % 2 == 0 for number in labels.values())
+        assert (count.solutions == 0) == (shape == "impossible")
+        assert (labels["0"] > 2 * (puzzle.rows + puzzle.cols)) == (shape == "zero-inside")
+        assert shape != "unique" or count.up_to_rotation == 1
+        assert shape != "identical" or len(kinds) < len(puzzle.pieces)
+        assert shape != "symmetric" or any(edges == turned(edges, 2) for edges in kinds)
+
+
+def test_labels_are_letters_and_then_numbers():
+    def labels(count):
+        return {label for piece in jigsaw.generate(20, 20, labels=count).pieces for label in piece.edges}
+
+    assert labels(3) == set("0abc")
+    assert labels(27) == set(map(str, range(28)))
+
+
+def test_a_sheet_has_the_shape_asked_for():
+    assert boards.solve(boards.generate(8, 12, shape="perfect")) == {8: 1, 4: 2}
+    assert boards.solve(boards.generate(8, 12, shape="blank")) == {1: 96}
+    assert max(boards.solve(boards.generate(40, 40, shape="stripes"))) == 3
+    assert 3 < max(boards.solve(boards.generate(40, 40, shape="defects"))) < 40
+
+
+def test_ties_make_the_order_of_cutting_matter():
+    def order_matters(shape):
+        sheets = [boards.generate(8, 8, shape=shape, seed=seed) for seed in range(300)]
+        upside_down = [boards.Sheet._from_row_values(sheet._row_values()[::-1], 8) for sheet in sheets]
+        return sum(boards.solve(one) != boards.solve(other) for one, other in zip(sheets, upside_down, strict=True))
+
+    assert order_matters("ties") > 3 * order_matters("random")
+
+
+@pytest.mark.parametrize(
+    ("generate", "size", "options", "cause"),
+    [
+        (jigsaw.generate, (0, 3), {}, "rows must be at least 1"),
+        (jigsaw.generate, (65, 64), {}, "at most 4,096"),
+        (jigsaw.generate, (3, 3), {"labels": 0}, "labels must be at least 1"),
+        (jigsaw.generate, (3, 3), {"seed": 1.5}, "seed must be a whole number"),
+        (jigsaw.generate, (2, 5), {"shape": "symmetric"}, "no room"),
+        (jigsaw.generate, (2, 2), {"shape": "impossible", "labels": 1}, "use more labels"),
+        (boards.generate, (2**16, 2**16 + 1), {}, "at most 4,294,967,296"),
+        (boards.generate, (4, 4), {"shape": ["ties"]}, "shape must be one of"),
+    ],
+)
+def test_what_cannot_be_made_is_refused(generate, size, options, cause):
+    with pytest.raises(InputError, match=cause):
+        generate(*size, **options)
+
+
+def test_the_command_prints_what_the_function_makes():
+    done = run("jigsaw", "generate", "--size", "3x5", "--labels", 4, "--seed", 9, "--shape", "identical")
+    assert done.stdout == jigsaw.format_input(jigsaw.generate(3, 5, shape="identical", labels=4, seed=9))
+    sheets = boards.parse(run("boards", "generate", "--size", "9x12", "--cases", 3, "--seed", 9).stdout)
+    assert sheets[0] == boards.generate(9, 12, seed=9)
+    assert len(set(sheets)) == 3

@@ -1,0 +1,180 @@
+"""`stress` as a command: its report, and how it treats a program that misbehaves."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from helpers import TILEWRIGHT, run
+from tilewright import boards, jigsaw
+from tilewright._dice import Dice
+from tilewright._stress._boards import Boards
+from tilewright._stress._hunt import Hunt
+from tilewright._stress._jigsaw import Jigsaw
+from tilewright.jigsaw._generator import lay_out
+
+unix = pytest.mark.skipif(sys.platform == "win32", reason="it uses sh and signals")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands us a program's orphans")
+PYTHON = [sys.executable, "-S", "-c"]
+
+
+def stress(folder, problem, *args):
+    return run(problem, "stress", "--save", "found", *args, cwd=folder)
+
+
+def is_alive(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+@unix
+def test_the_report_shows_saves_and_replays_the_fault(tmp_path, zoo):
+    shutil.copy(zoo("boards"), tmp_path / "my solver")
+    done = stress(tmp_path, "boards", "--seconds", 100, "--", "./my solver", "right-first")
+    saved, output = ((tmp_path / "found" / name).read_text() for name in ("input.txt", "output.txt"))
+    reason = boards.check(boards.parse(saved), output).reason
+    assert done.returncode == 1
+    assert f"input:\n{saved}\noutput:\n{output}\nwrong answer: {reason}\n" in done.stdout
+    replay = shlex.split(done.stdout.splitlines()[-1].removeprefix("replay: "))
+    again = subprocess.run(replay, cwd=tmp_path, capture_output=True, text=True)
+    assert (again.returncode, again.stdout.splitlines()[-1]) == (1, f"wrong answer: {reason}")
+    mended = subprocess.run(replay[:-1], cwd=tmp_path, capture_output=True, text=True)
+    assert (mended.returncode, mended.stdout) == (0, "no fault\n")
+
+
+@pytest.mark.parametrize(
+    ("code", "time_limit", "expected"),
+    [
+        ("print('1 0 0 0 a')", 60, "wrong answer: row 0, column 0: "),
+        ("pass", 60, "wrong answer: the answer is empty"),
+        ("import os; os.write(1, bytes(range(256)))", 60, "wrong answer: "),
+        (
+            "import sys; print('1 0 0 0 0'); sys.exit('\\033[2Joops')",
+            60,
+            "\\x1b[2Joops\n\ncrash: it exited with code 1",
+        ),
+        ("while True: print('a' * 999)", 60, "endless output: "),
+        ("import time; time.sleep(99)", 0.2, "too slow: it was still running after 0.2 s"),
+    ],
+)
+def test_each_kind_of_fault_is_told_apart(tmp_path, code, time_limit, expected):
+    done = stress(tmp_path, "jigsaw", "--time-limit", time_limit, "--seconds", 0, "--", *PYTHON, code)
+    assert done.returncode == 1
+    assert expected in done.stdout
+    assert len(done.stdout) < 5000
+    assert (tmp_path / "found" / "output.txt").stat().st_size <= 1 << 16
+
+
+@unix
+def test_a_signal_is_named(tmp_path):
+    assert "crash: it was ended by SIGKILL" in stress(tmp_path, "jigsaw", "--", "sh", "-c", "kill -9 $$").stdout
+
+
+@unix
+def test_chatter_on_standard_error_is_no_fault(tmp_path, baseline):
+    script = 'head -c 30000000 /dev/zero >&2; exec "$0"'
+    done = stress(tmp_path, "boards", "--runs", 2, "--time-limit", 60, "--", "sh", "-c", script, baseline("boards"))
+    assert (done.returncode, done.stdout[:25]) == (0, "no fault found in 2 runs ")
+    assert not (tmp_path / "found").exists()
+
+
+@unix
+def test_files_are_in_a_fresh_folder_and_relative_paths_still_work(tmp_path, baseline):
+    shutil.copy(baseline("jigsaw_first"), tmp_path / "mine")
+    (tmp_path / "jigsaw.in").write_text("the user's own")
+    (tmp_path / "wrap.sh").write_text('[ "$(ls)" = jigsaw.in ] && touch litter && echo chatter && "$1" <$2 >jigsaw.out')
+    options = "--io", "files", "--runs", 10, "--seconds", 100, "--"
+    assert stress(tmp_path, "jigsaw", *options, "sh", "wrap.sh", "./mine", "jigsaw.in").returncode == 0
+    assert sorted(os.listdir(tmp_path)) == ["jigsaw.in", "mine", "wrap.sh"]
+    assert "wrong answer: it wrote no file named jigsaw.out" in stress(tmp_path, "jigsaw", *options, "true").stdout
+    assert "endless output" in stress(tmp_path, "jigsaw", *options, "sh", "-c", "yes >jigsaw.out").stdout
+
+
+@unix
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [("./absent", "no such program"), ("echo a; touch b", "no shell"), ("./text", "not executable"), ("./bare", "#!")],
+)
+def test_a_command_that_cannot_start_is_bad_usage(tmp_path, command, cause):
+    for name, mode in (("text", 0o644), ("bare", 0o755)):
+        (tmp_path / name).write_text("echo impossible\n")
+        (tmp_path / name).chmod(mode)
+    done = stress(tmp_path, "jigsaw", "--", command)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+SPAWNER = "sleep 99 & echo $! >>pids; setsid sleep 99 & echo $! >>pids; echo $$ >>pids; "
+
+
+@linux
+@pytest.mark.parametrize(("then", "code"), [("sleep 99", 1), ('exec "$0"', 0)])
+def test_no_process_outlives_its_run(tmp_path, baseline, then, code):
+    limit = 0.5 if code else 60
+    command = "sh", "-c", SPAWNER + then, baseline("jigsaw_first")
+    assert stress(tmp_path, "jigsaw", "--runs", 3, "--time-limit", limit, "--", *command).returncode == code
+    pids = (tmp_path / "pids").read_text().split()
+    assert pids
+    assert not any(is_alive(int(pid)) for pid in pids)
+
+
+@linux
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM"])
+def test_no_process_outlives_an_interrupt(tmp_path, ending):
+    command = [*TILEWRIGHT, "jigsaw", "stress", "--time-limit", "90", "--", "sh", "-c", SPAWNER + "wait"]
+    pids = tmp_path / "pids"
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as us:
+        while us.poll() is None and not (pids.exists() and len(pids.read_text().split()) == 3):
+            time.sleep(0.01)
+        us.send_signal(getattr(signal, ending))
+        assert us.wait(60) == 130
+    assert not any(is_alive(int(pid)) for pid in pids.read_text().split())
+
+
+def test_time_running_out_is_excused_only_where_a_plain_jigsaw_search_may_be_long():
+    easy = lay_out(Dice(0), "planted", 10, 10, "abcdefghijklmnopqrstuvwxyz", evenly=True)
+    hard = lay_out(Dice(0), "planted", 4, 5, "abc")
+    problem = Jigsaw(())
+    assert [problem.excuses(case, 2, None) for case in (easy, hard)] == [False, True]
+    assert [problem.spares(case, hard, 2) for case in (easy, hard)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "excused"),
+    [
+        (lambda cells: 0.02 + cells * 1e-5, True),
+        (lambda cells: 0.02 + cells**2 * 1e-7, True),
+        (lambda cells: 0.02 if cells < 70_000 else 99, False),
+        (lambda cells: 0.5 if cells < 512 * 512 else 99, False),
+    ],
+)
+def test_a_slow_cutter_is_excused_and_one_that_hangs_is_not(seconds, excused):
+    problem = Boards(())
+
+    def timer(case):
+        taken = seconds(problem.size(case))
+        return taken if taken < 2 else None
+
+    assert problem.excuses([boards.generate(512, 512)], 2, timer) == excused
+
+
+@pytest.mark.parametrize("problem", ["jigsaw", "boards"])
+def test_with_no_command_the_engine_meets_the_reference(tmp_path, problem):
+    done = stress(tmp_path, problem, "--runs", 25, "--seconds", 100, "--shape", "all")
+    assert (done.returncode, done.stdout[:26]) == (0, "no fault found in 25 runs ")
+
+
+def test_a_difference_from_the_reference_is_found(monkeypatch):
+    monkeypatch.setattr(jigsaw, "solve", lambda puzzle, **options: None)
+    monkeypatch.setattr(boards, "squares", lambda sheet, **options: ())
+    for problem, reason in ((Jigsaw, "has a solution"), (Boards, "not the reference's")):
+        _, fault = Hunt(problem(()), None, 60, 0).find(60, 20, None)
+        assert reason in fault.reason
