@@ -1,0 +1,144 @@
+"""Tasks, and what runs them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable
+from time import monotonic, perf_counter
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from .._errors import TimeLimitExceeded
+from .._run import OnProgress, kernel, seconds, thread_count
+from .._values import Progress, Status
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+TICK = 0.04  # seconds: the longest wait, and the least time between two reports of progress
+
+
+class Task(Protocol):
+    """Work that pickles, and that gives the same value whenever it is run again."""
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes it holds."""
+
+    def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Any: ...
+
+
+class Result(NamedTuple):
+    value: Any
+    error: Exception | None
+    seconds: float
+
+    @property
+    def failure(self) -> Status:
+        """The status of a result that has an error."""
+        return "timeout" if isinstance(self.error, TimeLimitExceeded) else "error"
+
+
+Ended = tuple[Any, Result]  # a task's tag, which never leaves this process, and its result
+
+
+class Abandoned(BaseException):
+    """Raised by a progress callback to end a task whose result nobody wants."""
+
+
+def attempt(task: Task, time_limit: float | None, threads: int, progress: OnProgress | None) -> Result:
+    started = perf_counter()
+    try:
+        return Result(task(time_limit, threads, progress), None, perf_counter() - started)
+    except Exception as error:
+        return Result(None, error.with_traceback(None), perf_counter() - started)  # its frames hold the input
+
+
+def attempt_within(
+    allowance: float, task: Task, time_limit: float | None, threads: int, progress: OnProgress | None
+) -> Result | None:
+    """The result, or None where the task needs longer than the allowance and its own limit grants that."""
+    if time_limit is not None and time_limit <= allowance:
+        return attempt(task, time_limit, threads, progress)
+    result = attempt(task, allowance, threads, progress)
+    return None if isinstance(result.error, TimeLimitExceeded) else result
+
+
+class Runner(ABC):
+    """Runs one stream of tasks. Only the thread that iterates over `run` touches the stream."""
+
+    look_ahead: int  # how many tasks past an unfinished one it takes to keep the runner busy
+
+    def run(self, tasks: Iterable[tuple[Any, Task] | None]) -> Generator[Ended | None, None, None]:
+        """Each task's tag and result, as they end, and None after each wait. Closing it abandons the rest.
+
+        The stream gives None where it has no task until another has ended.
+        """
+        try:
+            for entry in tasks:
+                if entry is None:
+                    yield from self._collect(TICK, starved=True) or [None]
+                    continue
+                if ended := self._add(*entry):
+                    yield ended
+                if self._unfinished():
+                    yield from self._collect(0, starved=False)
+                    while self._full():
+                        yield from self._collect(TICK, starved=False) or [None]
+            while self._unfinished():
+                yield from self._collect(TICK, starved=True) or [None]
+        finally:
+            self._close()
+
+    @abstractmethod
+    def _add(self, tag: Any, task: Task) -> Ended | None:
+        """Accept a task, and return its end if it was run on the spot."""
+
+    def _unfinished(self) -> bool:
+        return False
+
+    def _full(self) -> bool:
+        return False
+
+    def _collect(self, patience: float, *, starved: bool) -> list[Ended]:
+        """What has ended, after a wait of at most `patience` for the first. `starved`: no task is on its way."""
+        return []
+
+    def _close(self) -> None:
+        return
+
+
+class OneByOne(Runner):
+    """For tasks in pure Python, which threads would not speed up and could not interrupt."""
+
+    look_ahead = 1
+
+    def __init__(self, time_limit: float | None) -> None:
+        self._time_limit = time_limit
+
+    def _add(self, tag: Any, task: Task) -> Ended:
+        return tag, attempt(task, self._time_limit, 1, None)
+
+
+def choose_runner(executor: Executor | None, time_limit: float | None, threads: int | None) -> Runner:
+    """The runner for these arguments, checked. An executor's workers fill the cores, so its tasks get one thread."""
+    if executor is not None:
+        from ._executors import InChunks
+
+        return InChunks(executor, seconds(time_limit), 1 if threads is None else thread_count(threads))
+    from ._threads import OnThreads
+
+    kernel()  # a wrong TILEWRIGHT_KERNEL is the run's error, and no input's
+    return OnThreads(seconds(time_limit), thread_count(threads))
+
+
+class Reporter:
+    """Passes progress on to a callback, at most once a tick."""
+
+    def __init__(self, progress: OnProgress | None) -> None:
+        self._progress = progress
+        self._started = self._last = monotonic()
+
+    def report(self, done: float | None, nodes: int) -> None:
+        if self._progress is not None and (now := monotonic()) - self._last >= TICK:
+            self._last = now
+            self._progress(Progress(now - self._started, done if done is None else min(done, 1.0), nodes))

@@ -1,0 +1,70 @@
+"""`--scheduler`: an executor on a Dask cluster."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from .._errors import TilewrightError
+from ._streams import say
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_CONNECT_SECONDS = 5
+
+
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, which you must trust")
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[Executor | None]:
+    """The cluster's executor, once its workers have shown that they have this version. Leaving cancels its tasks."""
+    if address is None:
+        yield None
+        return
+    client = _connect(address)
+    try:
+        _check_workers(client, address)
+        yield client.get_executor(pure=False)
+    finally:
+        with suppress(OSError):  # the scheduler is gone, and has no tasks to cancel
+            client.close(timeout=_CONNECT_SECONDS)
+
+
+def _connect(address: str) -> Any:
+    import logging
+
+    if not address.strip():  # Dask would take it as no address, and start a cluster of its own
+        raise TilewrightError("--scheduler needs an address, such as tcp://HOST:8786")
+    try:
+        import distributed
+    except ImportError:
+        raise TilewrightError("--scheduler needs Dask: pip install 'dask[distributed]' (the extra `cluster`)") from None
+    # Dask logs a traceback for each failure that it also raises, and that is reported here in one message.
+    for name in ("distributed", "tornado", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise TilewrightError(f"cannot reach the Dask scheduler at {address}: {error}") from error
+
+
+def _check_workers(client: Any, address: str) -> None:
+    """Each chunk checks its worker too, for those that join later; but here the worker at fault can be named."""
+    import pickle
+
+    from .._batch import _worker
+
+    try:
+        replies = client.run(pickle.loads, _worker.parcel("", [], None, 1), on_error="return")
+    except Exception as error:
+        raise TilewrightError(f"the Dask scheduler at {address} does not answer: {error}") from error
+    for worker, reply in sorted(replies.items()):
+        if fault := _worker.installation_fault(f"the worker at {worker}", reply):
+            raise fault
+    if not replies:
+        say(f"the scheduler at {address} has no workers yet: waiting for one")

@@ -1,0 +1,79 @@
+"""`batch`: solve files and folders, with a line of results for each."""
+
+import argparse
+import time
+
+from .._batch._answering import Options
+from .._batch._files import Batch
+from .._batch._inputs import find_inputs
+from .._batch._mirror import Mirror
+from .._batch._records import RecordFile
+from .._batch._results import Results
+from .._batch._tasks import OneByOne, choose_runner
+from .._errors import InputError
+from .._run import seconds
+from ._cluster import add_scheduler, cluster
+from ._progress import ProgressBar
+from ._reading import add_reading, reading_options
+from ._solving import add_solving, solving_options
+from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, say, write, write_whole
+
+EXAMPLE = {
+    "jigsaw": "puzzles/ --results results.jsonl --time-limit 10",
+    "boards": "masks/ --glob '*.png' --pattern solid --results results.jsonl --out-dir answers",
+}
+_STATUSES = ("solved", "impossible", "timeout", "error")
+
+
+def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to walk")
+    parser.add_argument("--results", required=True, metavar="FILE", help="JSON Lines: appended to, and resumed from")
+    parser.add_argument(
+        "--glob", action="append", default=[], metavar="PATTERN", help="in folders, only such files; repeatable"
+    )
+    parser.add_argument("--out-dir", metavar="DIR", help="also write each answer there, as INPUT.out")
+    add_scheduler(parser)
+    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
+    add_solving(parser, problem)
+    add_reading(parser, problem)
+
+
+def run(args: argparse.Namespace) -> int:
+    started = time.perf_counter()
+    options = Options(args.problem, reading_options(args), solving_options(args), {})
+    time_limit = seconds(args.time_limit)
+    if args.results == "-":
+        raise InputError("the results are read back to resume, so --results must name a file")
+    with RecordFile(args.results, "a file of batch results") as file:
+        results = Results(file, options.flat(), time_limit)
+        inputs = find_inputs(args.paths, args.glob, args.results)
+        mirror = None
+        if args.out_dir is not None:
+            mirror = Mirror(args.out_dir, args.paths, results, write_whole)
+            inputs = mirror.without_answers(inputs, args.results)
+        if not inputs:
+            matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""
+            raise InputError(f"there is no input{matching} in {', '.join(args.paths)}")
+        batch = Batch(inputs, options, results, mirror)
+        with cluster(args.scheduler) as executor, ProgressBar("solving", "inputs") as progress:
+            if executor is None and args.engine == "python":
+                batch.run(OneByOne(time_limit), progress)
+            else:
+                batch.run(choose_runner(executor, time_limit, args.threads), progress)
+    return _summarise(batch, time.perf_counter() - started, args)
+
+
+def _summarise(batch: Batch, elapsed: float, args: argparse.Namespace) -> int:
+    counts = {status: batch.statuses[status] for status in _STATUSES}
+    for message in batch.notices + batch.errors:
+        say(message)
+    status, code = (
+        ("error", BAD_INPUT) if counts["error"] else ("timeout", OUT_OF_TIME) if counts["timeout"] else ("solved", 0)
+    )
+    if args.json:
+        fields = {"status": status, "seconds": round(elapsed, 6), "inputs": batch.finished, "reused": batch.reused}
+        write(None, [json_line(fields | counts)])
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+    inputs = f"{batch.finished:,} input{'s' * (batch.finished != 1)}"
+    say(f"{inputs} in {elapsed:.1f} s: {tally} ({batch.reused:,} reused); results in {args.results}")
+    return code

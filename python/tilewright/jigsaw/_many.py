@@ -1,0 +1,40 @@
+"""Solving a stream of puzzles."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable
+from typing import TYPE_CHECKING
+
+from .._arguments import instance, one_of, whole
+from .._batch._many import Solve, in_order
+from .._batch._tasks import choose_runner
+from .._run import OnProgress
+from .._values import Outcome
+from ._model import Puzzle, Solution
+from ._solver import STRATEGIES, solve
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def solve_many(
+    items: Iterable[Puzzle],
+    *,
+    executor: Executor | None = None,
+    strategy: str = "auto",
+    seed: int = 0,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    progress: OnProgress | None = None,
+) -> Generator[Outcome[Solution], None, None]:
+    """An `Outcome` for each puzzle, in order. It reads only a bounded way ahead, so `items` may be endless.
+
+    `time_limit` is for each puzzle. The puzzles share `threads`; on an `executor`, each has that many (default: one).
+    `progress` is told how many have finished, as `nodes`. Closing the iterator stops the work.
+    """
+    options = {"strategy": one_of("strategy", strategy, STRATEGIES), "seed": whole("seed", seed)}
+
+    def task_for(item: Puzzle) -> Solve:
+        return Solve(solve, item, options, 4 * len(instance("an item", item, Puzzle)._labels))
+
+    return in_order(items, task_for, choose_runner(executor, time_limit, threads), progress)

@@ -1,0 +1,164 @@
+"""Counting in units: with a journal, on an executor, and under both limits."""
+
+import json
+import multiprocessing
+import shutil
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+import workloads
+from batch_helpers import HOPELESS, IMPOSSIBLE, SAMPLES, figures, records
+from tilewright import InputError, jigsaw
+from tilewright._batch import _counting, _threads, _worker
+
+PUZZLE = jigsaw.parse(workloads.jigsaw(5, 5, 6))
+SMALL = {
+    "plain": jigsaw.parse(workloads.jigsaw(3, 4, 3)),
+    "symmetric": jigsaw.parse(workloads.jigsaw(3, 3, 1)),
+    "twins": jigsaw.parse(workloads.jigsaw(3, 3, 2)),
+    "one piece": jigsaw.Puzzle(1, 1, ["0000"]),
+    "impossible": jigsaw.parse(IMPOSSIBLE),
+    "no border": jigsaw.parse(workloads.jigsaw(2, 2, 2), border=False),
+    "hinted": jigsaw.parse(workloads.jigsaw(2, 3, 2), border=False, hints=[(0, 1, 2)]),
+    "no turn": jigsaw.parse(workloads.jigsaw(2, 3, 1), border=False, turn=False),
+}
+
+
+@pytest.fixture
+def journal(tmp_path):
+    return tmp_path / "journal"
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    """The lines of a finished journal of PUZZLE."""
+    path = tmp_path_factory.mktemp("whole") / "journal"
+    jigsaw.count(PUZZLE, journal=path)
+    return path.read_bytes().splitlines(keepends=True)
+
+
+@pytest.fixture
+def no_planner(monkeypatch):
+    monkeypatch.delattr(_counting, "plan_count")
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_every_way_gives_the_references_count(journal, name):
+    puzzle = SMALL[name]
+    with ThreadPoolExecutor(2) as executor:
+        ways = [{"journal": journal}, {"journal": str(journal)}, {"executor": executor}]
+        assert {figures(jigsaw.count(puzzle, **way)) for way in ways} == {figures(jigsaw.reference.count(puzzle))}
+
+
+def test_processes_count_into_a_journal(journal):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
+        assert figures(jigsaw.count(PUZZLE, journal=journal, executor=executor)) == figures(jigsaw.count(PUZZLE))
+    header, *units = records(journal)
+    assert sorted(each["unit"] for each in units) == list(range(len(header["plan"]["units"])))
+
+
+@pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(2)], ids=["threads", "executor"])
+def test_a_unit_that_a_runner_cuts_short_is_counted_once(journal, monkeypatch, executor):
+    monkeypatch.setattr(_threads, "_EASY_SECONDS", 1e-6)
+    monkeypatch.setattr(_worker, "_MOST_SECONDS", 1e-4)
+    assert figures(jigsaw.count(PUZZLE, journal=journal, executor=executor)) == figures(jigsaw.count(PUZZLE))
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 1])
+def test_resuming_counts_only_the_rest_and_never_plans(journal, whole, no_planner, share):
+    kept = b"".join(whole[: 1 + int(share * (len(whole) - 1))])
+    journal.write_bytes(kept + b'{"unit": 3, "solu')
+    assert figures(jigsaw.count(PUZZLE, journal=journal, threads=3)) == figures(jigsaw.count(PUZZLE))
+    assert journal.read_bytes().startswith(kept)
+    assert len(records(journal)) == len(whole) > 3
+
+
+@pytest.mark.parametrize("sample", sorted(path.stem for path in (SAMPLES / "journal-1").glob("*.journal")))
+def test_a_half_finished_journal_of_version_1_is_finished(journal, no_planner, kernel, sample):
+    """The samples are never rewritten: every later version must finish them."""
+    shutil.copy(SAMPLES / "journal-1" / f"{sample}.journal", journal)
+    puzzle = jigsaw.read(SAMPLES / "journal-1" / f"{sample}.json")
+    expected = json.loads((SAMPLES / "journal-1" / "counts.json").read_text())[sample]
+    assert figures(jigsaw.count(puzzle, journal=journal)) == (*expected, True)
+
+
+def test_a_repeated_line_counts_once(journal, whole):
+    journal.write_bytes(b"".join(whole + whole[1:]))
+    assert figures(jigsaw.count(PUZZLE, journal=journal)) == figures(jigsaw.count(PUZZLE))
+
+
+@pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(2)], ids=["threads", "executor"])
+def test_a_limit_ends_it_and_spoils_no_later_run(journal, executor):
+    full = jigsaw.count(PUZZLE)
+    for limit in (2, 1, full.up_to_rotation // 2):
+        count = jigsaw.count(PUZZLE, limit=limit, journal=journal, executor=executor)
+        assert (count.up_to_rotation, count.complete) == (limit, False) and count.solutions <= full.solutions
+    assert figures(jigsaw.count(PUZZLE, limit=full.up_to_rotation + 1, journal=journal)) == figures(full)
+
+
+def test_a_time_limit_gives_a_lower_bound_and_records_no_unfinished_unit(journal):
+    countless = jigsaw.parse(workloads.jigsaw(7, 7, 2))
+    assert figures(jigsaw.count(countless, journal=journal, time_limit=0)) == (0, 0, False)
+    jigsaw.count(countless, journal=journal, limit=1)
+    count = jigsaw.count(countless, journal=journal, time_limit=0.5)
+    assert not count.complete and count.solutions > sum(each["solutions"] for each in records(journal)[1:])
+
+
+def test_progress_starts_from_the_journals_share(journal):
+    def stop(progress):
+        if progress.done is not None:
+            raise LookupError(progress)
+
+    puzzle = jigsaw.parse(HOPELESS)
+    with pytest.raises(LookupError):
+        jigsaw.count(puzzle, journal=journal, progress=stop)
+    share = records(journal)[0]["plan"]["units"][0]["share"]
+    journal.write_bytes(journal.read_bytes().splitlines()[0] + b'\n{"unit":0,"solutions":0,"twelfths":0,"nodes":77}\n')
+    with pytest.raises(LookupError) as stopped:
+        jigsaw.count(puzzle, journal=journal, progress=stop)
+    assert stopped.value.args[0].done >= share > 0 and stopped.value.args[0].nodes >= 77
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        jigsaw.parse(workloads.jigsaw(5, 5, 6, "another")),
+        jigsaw.Puzzle(5, 5, PUZZLE.pieces[::-1]),
+        jigsaw.Puzzle(5, 5, PUZZLE.pieces, hints=[(1, 1, 1)]),
+        jigsaw.Puzzle(5, 5, PUZZLE.pieces, turn=False),
+        jigsaw.Puzzle(5, 5, PUZZLE.pieces, border=False),
+        jigsaw.Puzzle(5, 5, PUZZLE.pieces, match="opposite"),
+        jigsaw.Puzzle(1, 25, PUZZLE.pieces),
+    ],
+    ids=range(7),
+)
+def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whole, other):
+    journal.write_bytes(content := b"".join(whole)[:-9])
+    with pytest.raises(InputError, match="another puzzle") as refused:
+        jigsaw.count(other, journal=journal)
+    assert (refused.value.path, journal.read_bytes()) == (str(journal), content)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda lines: lines[0].update(version=2), "needs a later Tilewright"),
+        (lambda lines: lines.pop(0), "line 1: this is not a count's journal"),
+        (lambda lines: lines[0].pop("plan"), "its plan is damaged"),
+        (lambda lines: lines[0]["plan"]["units"][-1].update(part=99999), "its plan is damaged"),
+        (lambda lines: lines[0]["plan"]["units"][-1].update(prefixes=[["x"]]), "its plan is damaged"),
+        (lambda lines: lines[0]["plan"].update(parts=[0] * len(lines[0]["plan"]["parts"])), "its plan is damaged"),
+        (lambda lines: lines[1].update(unit=99999), "line 2: this line is damaged"),
+        (lambda lines: lines[1].update(solutions=-1), "line 2: this line is damaged"),
+        (lambda lines: lines.append(lines[0]), "line 3: this line is damaged"),
+        (lambda lines: lines.append(lines[1] | {"solutions": 10**9}), "line 3: unit .* two different tallies"),
+    ],
+    ids=range(10),
+)
+def test_damage_is_named(journal, whole, damage, message):
+    lines = [json.loads(line) for line in whole[:2]]
+    damage(lines)
+    journal.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    with pytest.raises(InputError, match=message):
+        jigsaw.count(PUZZLE, journal=journal)
