@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import closing
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from .._errors import InputError, TimeLimitExceeded, quoted
@@ -14,7 +13,7 @@ from ..jigsaw._model import Count, Puzzle
 from ..jigsaw._plan import Plan, Tally, count_unit, plan_count, total
 from ._journal import KIND, Journal
 from ._records import RecordFile
-from ._tasks import Reporter, Runner, Task, choose_runner
+from ._tasks import Deadline, Reporter, Runner, Task, choose_runner
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -52,7 +51,7 @@ class _Counting:
         progress: OnProgress | None,
     ) -> None:
         self._puzzle, self._limit, self._threads = puzzle, limit, threads
-        self._deadline = _Deadline(time_limit)
+        self._deadline = Deadline(time_limit)
         self._reporter = Reporter(progress)
         self._tallies: dict[int, Tally] = {}
         self._twelfths = self._nodes = 0
@@ -98,8 +97,10 @@ class _Counting:
         self._share += plan["units"][unit]["share"] * tally.complete
 
     def _wanted(self) -> int | None:
-        """How many more classes reach the limit."""
-        return None if self._limit is None else max(0, self._limit - self._twelfths // 12)
+        """How many more classes are sure to reach the limit."""
+        if self._limit is None:
+            return None
+        return 0 if _reaches(self._twelfths, self._limit) else self._limit - self._twelfths // 12
 
     def _tasks(self, plan: Plan) -> Iterator[tuple[int, Task]]:
         for number, unit in enumerate(plan["units"]):
@@ -110,20 +111,9 @@ class _Counting:
                 yield number, _CountUnit(self._puzzle, part, unit["prefixes"], self._wanted(), self._deadline)
 
 
-class _Deadline:
-    """It travels as the time that is left, since another machine's clock may differ."""
-
-    def __init__(self, time_limit: float | None) -> None:
-        self._end = None if time_limit is None else monotonic() + time_limit
-
-    def left(self) -> float | None:
-        return None if self._end is None else max(0.0, self._end - monotonic())
-
-    def passed(self, by: float = 0.0) -> bool:
-        return self._end is not None and monotonic() >= self._end + by
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Deadline, (self.left(),)
+def _reaches(twelfths: int, limit: int | None) -> bool:
+    """A part of a class shows that the class exists."""
+    return limit is not None and twelfths > 12 * (limit - 1)
 
 
 class _CountUnit:
@@ -131,7 +121,7 @@ class _CountUnit:
 
     weight = 0  # the units of a chunk share their puzzle
 
-    def __init__(self, puzzle: Puzzle, part: Any, prefixes: Any, limit: int | None, deadline: _Deadline) -> None:
+    def __init__(self, puzzle: Puzzle, part: Any, prefixes: Any, limit: int | None, deadline: Deadline) -> None:
         self._unit = puzzle, part, prefixes
         self._limit, self._deadline = limit, deadline
 
@@ -145,6 +135,6 @@ class _CountUnit:
             threads=threads,
             progress=progress,
         )
-        if hurried and not tally.complete and (self._limit is None or tally.twelfths < 12 * self._limit):
+        if hurried and not tally.complete and not _reaches(tally.twelfths, self._limit):
             raise TimeLimitExceeded
         return tally

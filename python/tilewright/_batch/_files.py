@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from hashlib import sha256
+from typing import BinaryIO
 
 from .._errors import InputError, TilewrightError
 from .._run import OnProgress
 from .._text import read_source
 from .._values import Status
-from ._answering import Answer, AnswerFile, Options, OutOfTime, formats
+from ._answering import Answer, AnswerFile, Job, OutOfTime
 from ._inputs import STANDARD_INPUT
 from ._mirror import Mirror
 from ._records import Record
@@ -25,8 +26,8 @@ _MOST_MESSAGES = 10
 class Batch:
     """One run. `inputs` has each input's name and path."""
 
-    def __init__(self, inputs: dict[str, str], options: Options, results: Results, mirror: Mirror | None) -> None:
-        self._inputs, self._options, self._results, self._mirror = inputs, options, results, mirror
+    def __init__(self, inputs: dict[str, str], job: Job, results: Results, mirror: Mirror | None) -> None:
+        self._inputs, self._job, self._results, self._mirror = inputs, job, results, mirror
         self.statuses: Counter[Status] = Counter()
         self.finished = self.reused = 0
         self.errors: list[str] = []  # the first few: the results have them all
@@ -45,10 +46,10 @@ class Batch:
         reporter.report(self.finished / len(self._inputs), self.finished)
 
     def _tasks(self, reporter: Reporter) -> Iterator[tuple[tuple[str, str], Task]]:
-        most_bytes = formats(self._options.problem).MOST_BYTES
+        most_bytes = self._job.most_bytes
         for name, path in self._inputs.items():
             try:
-                data, _ = read_source(sys.stdin.buffer if path == STANDARD_INPUT else path, most_bytes)
+                data, _ = read_source(_standard_input() if path == STANDARD_INPUT else path, most_bytes)
             except InputError as error:
                 error.path = name
                 self._record(name, None, Result(None, error, 0.0))
@@ -59,7 +60,7 @@ class Batch:
                 if status := self._results.reusable(name, digest):
                     self._reuse(name, status)
                 else:
-                    yield (name, digest), AnswerFile(self._options, name, data)
+                    yield (name, digest), AnswerFile(self._job, name, data)
                     continue
             self._report(reporter)
 
@@ -79,10 +80,11 @@ class Batch:
             self._mirror.update(name, text_of(fields))
 
     def _answered(self, answer: Answer) -> tuple[Status, Record]:
-        if not answer.notices:
-            return answer.status, {"answer": answer.text}
-        self.notices += answer.notices[: _MOST_MESSAGES - len(self.notices)]
-        return answer.status, {"answer": answer.text, "notices": answer.notices}
+        status, text, notices = answer
+        if not notices:
+            return status, {"answer": text}
+        self.notices += notices[: _MOST_MESSAGES - len(self.notices)]
+        return status, {"answer": text, "notices": notices}
 
     def _failed(self, name: str, result: Result) -> tuple[Status, Record]:
         error = result.error
@@ -91,10 +93,15 @@ class Batch:
         message = str(error) if isinstance(error, InputError) and error.path else f"{name}: {_cause(error)}"
         if result.failure == "error" and len(self.errors) < _MOST_MESSAGES:
             self.errors.append(message)
-        return result.failure, {
-            "error": message,
-            **({"partial": error.partial} if isinstance(error, OutOfTime) else {}),
-        }
+        if isinstance(error, OutOfTime) and error.partial:
+            return "timeout", {"error": message, "partial": error.partial}
+        return result.failure, {"error": message}
+
+
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    return sys.stdin.buffer
 
 
 def _cause(error: Exception | None) -> str:

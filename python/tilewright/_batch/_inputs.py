@@ -9,24 +9,26 @@ from operator import attrgetter
 
 STANDARD_INPUT = "-"
 
+_Files = Sequence[os.stat_result]
 
-def find_inputs(paths: Sequence[str], patterns: Sequence[str], results: str) -> dict[str, str]:
-    """Each input's name (its path, normalised) and its path, in order and once each, without the results file.
+
+def find_inputs(paths: Sequence[str], patterns: Sequence[str], outputs: Sequence[str]) -> dict[str, str]:
+    """Each input's name (its path, normalised) and its path, in order and once each, without the run's `outputs`.
 
     A path that cannot be read is an input too, so that it gets a line that says why.
     """
     found: dict[str, str] = {}
     seen = set()  # absolute names: `a.txt` and `/here/a.txt` are one input
-    own = os.stat(results)
+    own = [os.stat(path) for path in outputs if os.path.exists(path)]
     for path in paths:
         name, absolute = normalised(path), normalised(os.path.abspath(path))
         if path != STANDARD_INPUT and os.path.isdir(path):
-            in_name, in_absolute, in_path = ("" if name == "." else _as_folder(name)), _as_folder(absolute), path
+            in_name, in_absolute = "" if name == "." else _as_folder(name), _as_folder(absolute)
             in_path = os.path.join(path, "")
             within = _walk(path, "", patterns, own, ())
             entries = [(in_name + each or name, in_absolute + each, in_path + each) for each in within]
         else:
-            entries = [] if _is_file(path, own) else [(name, absolute, path)]
+            entries = [] if _is_among(path, own) else [(name, absolute, path)]
         for each_name, each_absolute, each_path in entries:
             if each_absolute not in seen:
                 seen.add(each_absolute)
@@ -42,16 +44,15 @@ def _as_folder(name: str) -> str:
     return name.removesuffix("/") + "/"
 
 
-def _is_file(path: str, file: os.stat_result) -> bool:
+def _is_among(path: str, files: _Files) -> bool:
     try:
-        return os.path.samestat(os.stat(path), file)
+        status = os.stat(path)
     except OSError:
         return False
+    return any(os.path.samestat(status, file) for file in files)
 
 
-def _walk(
-    folder: str, prefix: str, patterns: Sequence[str], own: os.stat_result, above: tuple[os.stat_result, ...]
-) -> Iterator[str]:
+def _walk(folder: str, prefix: str, patterns: Sequence[str], own: _Files, above: _Files) -> Iterator[str]:
     """The paths of the files below `folder`, each after `prefix`. Links are followed, unless they lead back up."""
     try:
         here = os.stat(folder)
@@ -62,6 +63,7 @@ def _walk(
     except OSError:
         yield prefix.removesuffix("/")
         return
+    inodes = {file.st_ino for file in own}
     for entry in entries:
         if entry.name.startswith("."):
             continue
@@ -72,9 +74,9 @@ def _walk(
         elif patterns and not any(_matches(relative, entry.name, pattern) for pattern in patterns):
             continue
         elif is_link:
-            if (os.path.isfile(entry) or not os.path.exists(entry)) and not _is_file(entry.path, own):
+            if (os.path.isfile(entry) or not os.path.exists(entry)) and not _is_among(entry.path, own):
                 yield relative
-        elif entry.is_file() and not (entry.inode() == own.st_ino and _is_file(entry.path, own)):
+        elif entry.is_file() and not (entry.inode() in inodes and _is_among(entry.path, own)):
             yield relative  # no pipe or device, which could block for ever
 
 

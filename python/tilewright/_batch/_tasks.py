@@ -131,6 +131,22 @@ def choose_runner(executor: Executor | None, time_limit: float | None, threads: 
     return OnThreads(seconds(time_limit), thread_count(threads))
 
 
+class Deadline:
+    """It travels as the time that is left, since another machine's clock may differ."""
+
+    def __init__(self, time_limit: float | None) -> None:
+        self._end = None if time_limit is None else monotonic() + time_limit
+
+    def left(self) -> float | None:
+        return None if self._end is None else max(0.0, self._end - monotonic())
+
+    def passed(self, by: float = 0.0) -> bool:
+        return self._end is not None and monotonic() >= self._end + by
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Deadline, (self.left(),)
+
+
 class Reporter:
     """Passes progress on to a callback, at most once a tick."""
 

@@ -1,9 +1,12 @@
 """`batch`: solve files and folders, with a line of results for each."""
 
 import argparse
+import importlib
+import os
 import time
+from types import ModuleType
 
-from .._batch._answering import Options
+from .._batch._answering import Job
 from .._batch._files import Batch
 from .._batch._inputs import find_inputs
 from .._batch._mirror import Mirror
@@ -15,8 +18,8 @@ from .._run import seconds
 from ._cluster import add_scheduler, cluster
 from ._progress import ProgressBar
 from ._reading import add_reading, reading_options
-from ._solving import add_solving, solving_options
-from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, say, write, write_whole
+from ._solving import add_solving
+from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, printable, say, write, write_whole
 
 EXAMPLE = {
     "jigsaw": "puzzles/ --results results.jsonl --time-limit 10",
@@ -34,19 +37,21 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     parser.add_argument("--out-dir", metavar="DIR", help="also write each answer there, as INPUT.out")
     add_scheduler(parser)
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
+    parser.add_argument("-o", "--output", metavar="FILE", help="also write the summary here")
     add_solving(parser, problem)
+    _solve_command(problem).add_listing(parser)
     add_reading(parser, problem)
 
 
 def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
-    options = Options(args.problem, reading_options(args), solving_options(args), {})
+    solve, formats = _solve_command(args.problem), importlib.import_module(f"..{args.problem}._formats", __package__)
+    job = Job(formats.load, formats.MOST_BYTES, reading_options(args), solve.answer, solve.answer_options(args))
     time_limit = seconds(args.time_limit)
-    if args.results == "-":
-        raise InputError("the results are read back to resume, so --results must name a file")
+    outputs = _outputs(args)
     with RecordFile(args.results, "a file of batch results") as file:
-        results = Results(file, options.flat(), time_limit)
-        inputs = find_inputs(args.paths, args.glob, args.results)
+        results = Results(file, {"problem": args.problem, **job.options, **job.reading}, time_limit)
+        inputs = find_inputs(args.paths, args.glob, outputs)
         mirror = None
         if args.out_dir is not None:
             mirror = Mirror(args.out_dir, args.paths, results, write_whole)
@@ -54,13 +59,31 @@ def run(args: argparse.Namespace) -> int:
         if not inputs:
             matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""
             raise InputError(f"there is no input{matching} in {', '.join(args.paths)}")
-        batch = Batch(inputs, options, results, mirror)
+        batch = Batch(inputs, job, results, mirror)
         with cluster(args.scheduler) as executor, ProgressBar("solving", "inputs") as progress:
             if executor is None and args.engine == "python":
                 batch.run(OneByOne(time_limit), progress)
             else:
                 batch.run(choose_runner(executor, time_limit, args.threads), progress)
     return _summarise(batch, time.perf_counter() - started, args)
+
+
+def _solve_command(problem: str) -> ModuleType:
+    """It has `add_listing`, `answer_options` and `answer`, so that both commands give one text."""
+    return importlib.import_module(f".{problem}_solve", __package__)
+
+
+def _outputs(args: argparse.Namespace) -> list[str]:
+    """The results and the summary, checked before any work is done."""
+    if args.results == "-":
+        raise InputError("the results are read back to resume, so --results must name a file")
+    if args.output in (None, "-"):
+        return [args.results]
+    if os.path.isdir(args.output):
+        raise InputError("-o takes the summary, and this is a folder: --out-dir takes the answers", args.output)
+    if os.path.realpath(args.output) in map(os.path.realpath, [args.results, *args.paths]):
+        raise InputError("the summary would overwrite the results or an input: give -o another file", args.output)
+    return [args.results, args.output]
 
 
 def _summarise(batch: Batch, elapsed: float, args: argparse.Namespace) -> int:
@@ -70,10 +93,13 @@ def _summarise(batch: Batch, elapsed: float, args: argparse.Namespace) -> int:
     status, code = (
         ("error", BAD_INPUT) if counts["error"] else ("timeout", OUT_OF_TIME) if counts["timeout"] else ("solved", 0)
     )
-    if args.json:
-        fields = {"status": status, "seconds": round(elapsed, 6), "inputs": batch.finished, "reused": batch.reused}
-        write(None, [json_line(fields | counts)])
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
     inputs = f"{batch.finished:,} input{'s' * (batch.finished != 1)}"
-    say(f"{inputs} in {elapsed:.1f} s: {tally} ({batch.reused:,} reused); results in {args.results}")
+    sentence = f"{inputs} in {elapsed:.1f} s: {tally} ({batch.reused:,} reused); results in {args.results}"
+    say(sentence)
+    if args.json:
+        fields = {"status": status, "seconds": round(elapsed, 6), "inputs": batch.finished, "reused": batch.reused}
+        write(args.output, [json_line(fields | counts)])
+    elif args.output is not None:
+        write(args.output, [f"{printable(sentence)}\n"])
     return code

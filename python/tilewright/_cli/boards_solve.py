@@ -1,13 +1,14 @@
-"""`tilewright boards solve`: the contest's answer, or every cut."""
+"""`tilewright boards solve`: the contest's answer, or every cut; and the same as `batch` wants it."""
 
 import argparse
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from .._errors import InputError, TimeLimitExceeded
 from .._run import OnProgress
-from .._values import Progress
+from .._values import Progress, Status
 from ..boards._formats import format_answer
 from ..boards._model import Sheet
 from ..boards._solver import solve_cases, square_lines
@@ -24,22 +25,56 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add_file(parser)
     add_output(parser)
     add_json(parser)
-    parser.add_argument("--squares", action="store_true", help="list every cut, as: case row col size")
-    parser.add_argument("--min-size", type=at_least_one, metavar="N", help="with --squares, stop below this size")
+    add_listing(parser)
     add_solving(parser, problem)
     add_reading(parser, problem)
 
 
-def run(args: argparse.Namespace) -> int:
+def add_listing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--squares", action="store_true", help="list every cut, as: case row col size")
+    parser.add_argument("--min-size", type=at_least_one, metavar="N", help="with --squares, stop below this size")
+
+
+def answer_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The options that decide the answer's text. Those that choose what is listed are there only if given."""
     if args.min_size is not None and not args.squares:
         raise InputError("--min-size needs --squares")
-    return _Solving(args, read_input(args)).run()
+    return solving_options(args) | ({"squares": True, "min_size": args.min_size or 1} if args.squares else {})
+
+
+def run(args: argparse.Namespace) -> int:
+    return _Solving(args, answer_options(args), read_input(args)).run()
+
+
+def answer(
+    sheets: list[Sheet], options: dict[str, Any], time_limit: float | None, threads: int, progress: OnProgress | None
+) -> tuple[Status, Iterable[str], None]:
+    """For `batch`: the status, the text that `run` prints, and no remark."""
+    keywords = _keywords(options, time_limit, threads)
+    if "squares" in options:
+        return "solved", map(bytes.decode, _lines(sheets, keywords, progress)), None
+    return "solved", [format_answer(solve_cases(sheets, progress=progress, **keywords))], None
+
+
+def _keywords(options: dict[str, Any], time_limit: float | None, threads: int | None) -> dict[str, Any]:
+    keywords = options | {"time_limit": time_limit, "threads": threads}
+    keywords.pop("squares", None)
+    return keywords
+
+
+def _lines(sheets: list[Sheet], keywords: dict[str, Any], progress: OnProgress | None) -> Iterator[bytes]:
+    started, listed = time.perf_counter(), 0
+    for chunk in square_lines(sheets, **keywords):
+        yield chunk
+        if progress:
+            listed += chunk.count(b"\n")
+            progress(Progress(time.perf_counter() - started, None, listed))
 
 
 class _Solving:
-    def __init__(self, args: argparse.Namespace, sheets: list[Sheet]) -> None:
+    def __init__(self, args: argparse.Namespace, options: dict[str, Any], sheets: list[Sheet]) -> None:
         self.args, self.sheets = args, sheets
-        self.options = {**solving_options(args), "time_limit": args.time_limit, "threads": args.threads}
+        self.keywords = _keywords(options, args.time_limit, args.threads)
         self.started = time.perf_counter()
         self.timeout: TimeLimitExceeded | None = None  # JSON is finished before this is reported
 
@@ -47,32 +82,24 @@ class _Solving:
         with ProgressBar("cutting", "cuts") as progress:
             if self.args.squares:
                 on_screen = self.args.output in (None, "-") and sys.stdout.isatty()
-                lines = self.lines(None if on_screen else progress)
+                lines = _lines(self.sheets, self.keywords, None if on_screen else progress)
                 write(self.args.output, self.as_json(lines) if self.args.json else lines)
             else:
-                answer = self.answer(progress)
+                text = self.counts(progress)
         if not self.args.squares:
-            write(self.args.output, [answer])
+            write(self.args.output, [text])
         if self.timeout:
             raise self.timeout
         return 0
 
-    def answer(self, progress: OnProgress | None) -> str:
+    def counts(self, progress: OnProgress | None) -> str:
         try:
-            counts = solve_cases(self.sheets, progress=progress, **self.options)
+            counts = solve_cases(self.sheets, progress=progress, **self.keywords)
         except TimeLimitExceeded as error:
             if not self.args.json:
                 raise
             self.timeout, counts = error, None
         return json_line({"counts": counts, **self.ending()}) if self.args.json else format_answer(counts or ())
-
-    def lines(self, progress: OnProgress | None) -> Iterator[bytes]:
-        listed = 0
-        for chunk in square_lines(self.sheets, min_size=self.args.min_size or 1, **self.options):
-            yield chunk
-            if progress:
-                listed += chunk.count(b"\n")
-                progress(Progress(time.perf_counter() - self.started, None, listed))
 
     def as_json(self, lines: Iterator[bytes]) -> Iterator[bytes | str]:
         yield '{"squares": ['
