@@ -12,8 +12,9 @@ MOST_TITLES = 20
 
 _LINE = re.compile(r"[^\n]+")
 _WORD = re.compile(r"\S+")
-_SPECIAL = re.compile("[,;\"'#\u201c\u2018]")
-_NOT_SIMPLE = re.compile(r"""["'#\u201c\u2018]|(?:\A|[,;])\s*+[,;]""")  # a quote, a comment or an empty cell
+_MARKS = "\"'#\u201c\u2018"  # each may begin a quoted cell or a comment
+_SPECIAL = re.compile(f"[,;{_MARKS}]")
+_EMPTY_CELL = re.compile(r",\s*+,")
 _TOKEN = re.compile(
     r"""
       (?P<separators> [,;] [\s,;]*+ )
@@ -61,8 +62,9 @@ def lines(text: str, most_words: int = -1) -> Iterator[Line]:
 def split(number: int, text: str, most_words: int = -1) -> Line:
     if not _SPECIAL.search(text):
         return Line(number, text.split(None, most_words), text)
-    if not _NOT_SIMPLE.search(text):
-        return Line(number, text.replace(",", " ").replace(";", " ").split(None, most_words), text)
+    commas = text.replace(";", ",")
+    if not any(mark in text for mark in _MARKS) and not _EMPTY_CELL.search(f",{commas}"):
+        return Line(number, commas.replace(",", " ").split(None, most_words), text)
     words = list(islice(_cells(number, text), None if most_words < 0 else most_words + 1))
     # A line that was cut short keeps its empty cells, so that it still shows as too long.
     indent = 0 if len(words) > most_words >= 0 else next((at for at, word in enumerate(words) if word), 0)

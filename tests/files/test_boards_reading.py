@@ -25,7 +25,7 @@ class TestEveryFormat:
     def test_encodings_and_line_ends(self, text, encoding, line_end):
         assert loaded(text.replace("\n", line_end).encode(encoding)) == ([SHEET], [])
 
-    @pytest.mark.parametrize("title", ["My sheet", "a,b,c,d", "Sheet 1", "mask", "BMX 12 x", "Test 1 of 3"])
+    @pytest.mark.parametrize("title", ["My sheet", "a,b,c,d", "Sheet 1", "mask", "BMX 12 x", "Test 1 of 3", "v1"])
     def test_a_title_is_skipped_and_reported(self, text, title):
         assert loaded(f"{title}\n{text}") == ([SHEET], [f"skipped line 1 as a title or column names: {title!r}"])
 
@@ -43,7 +43,7 @@ class TestEveryFormat:
         '"1",""\n"3";"4"\n"1"\n"A"\n"4"\n',
         "1\t\n3\t4\n1\t\nA\t\n4\t\n",
         *(CSV.replace(",", gap) for gap in (" ", "\t", ";", ", ", "  ")),
-        *(CSV.replace("1", one) for one in ("255", "-1", "0.25", "1e-400", "1.0E+00", "inf", '"1,000"')),
+        *(CSV.replace("1", one) for one in ("255", "-1", "\u22121", "0.25", "1e-400", "1.0E+00", "inf", '"1,000"')),
         *(CSV.replace("0", zero) for zero in ("0.0", "-0", "0.000e+00", '"0"')),
         *(CSV.replace(",", gap).replace("0", "0,0").replace("1", "0,5") for gap in ";\t "),
         CSV.replace("0", "False").replace("1", "TRUE"),
@@ -73,7 +73,23 @@ def test_narrow_sheets(text, cells):
     assert loaded(text) == ([Sheet.from_array(cells)], [])
 
 
-def test_an_index_read_as_cells_is_reported():
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [("10x10", CONTEST), ("2 x 3 4", CONTEST), ("Case 1", "0,1\n1,0\n"), ("10x10", "0101010101\n"), ("x0,x1", "0,1\n")],
+)
+def test_a_title_with_digits_in_it(title, text):
+    assert loaded(f"{title}\n{text}") == (loaded(text)[0], [f"skipped line 1 as a title or column names: {title!r}"])
+
+
+@pytest.mark.parametrize("row", ["x,x,0", "NA,NA,1", "n/a,null,None", "?,?,?", "-,1,-", "5%,0%,0%", "\uff11,\uff10,0"])
+def test_a_first_row_with_gaps_is_not_taken_for_a_title(row):
+    with pytest.raises(InputError, match=r"line 1: the cell in column 0 is .*, not a number"):
+        loaded(f"{row}\n1,0,1\n0,1,0\n")
+
+
+def test_what_may_not_be_cells_is_reported():
+    assert "looks like the size" in loaded("3 2\n1 0\n0 1\n1 1\n")[1][0]
+    assert "such as '0101', was read as one cell" in loaded("0101 1100\n1010 0011\n")[1][0]
     assert "first row counts up" in loaded("0,1,2,3\n" + CSV)[1][0]
     assert "first column counts up" in loaded("1,0\n2,0\n3,1\n")[1][0]
 
@@ -101,6 +117,10 @@ def test_an_index_read_as_cells_is_reported():
         ("1\n0 4\n", 2, "1 or more"),
         ("1\n65536 65537\n", 2, "at most 4,294,967,296 cells"),
         (CONTEST[2:], 1, "number of cases above it"),
+        ("3 4\n" + CSV, 1, "a grid has no header"),
+        ("Case #1: 2\n2 2\n1 4\n", 1, "an answer, not an input"),
+        ("P1\n" + CONTEST, None, "if it is a title, give --format"),
+        ("c d 0 0\n0 d b 0\nc 0 d a\n", 1, "jigsaw"),
         ("2 3\n1 c d 0 0\n2 0 d b 0\n", 1, "jigsaw"),
         ("2 2\n0 0 1 1\n0 0 1 2\n", 1, "jigsaw"),
         ('{"width": 1, "height": 1, "pieces": [[0, 0, 0, 0]]}', 1, "jigsaw"),
@@ -157,6 +177,16 @@ def test_written_and_inverted_at_any_width(cols):
 def test_the_contests_files_are_written_back(public_data, name):
     path = public_data / "codejam" / f"{name}.in"
     assert boards.format_input(boards.read(path)) == path.read_text()
+
+
+@pytest.mark.parametrize("cols", [8192, 8188])
+def test_a_file_large_enough_for_huge_pages(tmp_path, cols):
+    sheet = boards.generate(8200, cols)
+    text = boards.format_input([sheet]).encode()
+    (tmp_path / "s.txt").write_bytes(text)
+    assert boards.read(tmp_path / "s.txt") == [sheet]
+    with pytest.raises(InputError, match="line 8202: 'G' is not"):
+        boards.parse(text[:-2] + b"G\n")
 
 
 def test_format_answer():

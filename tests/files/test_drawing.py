@@ -156,6 +156,12 @@ def test_the_terminal_fits_and_honours_no_color(problem, text):
     assert len(widths) == 1 and max(widths) <= 80
 
 
+def test_a_label_that_names_a_colour_has_it():
+    svg = jigsaw.draw(jigsaw.Puzzle(1, 1, [("red", "Green", "blue", "0")]))
+    fills = [bytes.fromhex(fill) for fill in re.findall(r'48z" fill="#(\w+)"', svg)]
+    assert [fill.index(max(fill)) for fill in fills[:3]] == [0, 1, 2]
+
+
 def test_an_answer_from_a_file(tmp_path):
     (tmp_path / "a.txt").write_text(ANSWER.replace("2 d b", "2 d x"), encoding="utf-16")
     done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "--answer", tmp_path / "a.txt")

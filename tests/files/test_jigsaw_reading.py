@@ -103,6 +103,14 @@ def test_spellings_of_a_contest_file(text):
         ("2\nleft bottom right top\n" + "\n".join(SQUARE_BARE[::-1].split("\n")[::-1]), SQUARE, ["line 2", "WSEN"]),
         ("2\n" + SQUARE_BARE.replace("0", "0.0"), SQUARE, ["read as whole numbers"]),
         ("2\n" + SQUARE_BARE.replace(" ", ".000e+00 "), SQUARE, ["read as whole numbers"]),
+        ("2\n" + SQUARE_BARE.replace(" ", "E+00 "), SQUARE, ["read as whole numbers"]),
+        ("Size 2 2\n" + SQUARE_BARE, SQUARE, ["skipped line 1", "inferred"]),
+        ("Puzzle 0 of 3\n2\n" + SQUARE_BARE, SQUARE, ["skipped line 1"]),
+        ("10 puzzles for the kids\n" + CONTEST, PUZZLE, ["skipped line 1"]),
+        ("1\nLeftEdge TopEdge RIGHT bottom_edge\n4 1 2 3\n", Puzzle(1, 1, ["1234"]), ["line 2", "WNES"]),
+        ('1,1\nPiece no,"Left edge",Top edge,Right,Bottom\n1,4,1,2,3', Puzzle(1, 1, ["1234"]), ["line 2", "WNES"]),
+        ("# top bottom left right\n" + CONTEST, PUZZLE, ["line 1 names the sides in another order: if so, give"]),
+        ("#,top,right,bottom,left\n" + CONTEST, PUZZLE, []),
         (("Größe\n" + CONTEST).encode("cp1252"), PUZZLE, ["Windows-1252", "'Größe'"]),
         ("1 1 9 0 0 0 0", Puzzle(1, 1, [Piece(9, tuple("0000"))]), ["every fifth word"]),
         ("1\nn e s w\n", Puzzle(1, 1, ["nesw"]), ["looks like column names"]),
@@ -148,6 +156,9 @@ def test_what_is_assumed_is_reported(text, puzzle, notices):
         ("9" * 5000 + " 1\n1 0 0 0 0\n", 1, "header"),
         ("1\n3 4\n1\nA\n4\n", 1, "boards file"),
         ("010\n101\n", 1, "boards file"),
+        ("Mask\n" + "0 1 0 1 1\n" * 5, 1, "boards file"),
+        ("6\n" + BARE, 1, "not the number of pieces"),
+        (CONTEST.replace("3 c 0 d a", ",c,0,d,a"), 4, "a cell is empty"),
         (b"PK\x03\x04\x14\x00", None, "zip archive"),
         (b"2 3\n\x81\x01", 2, "not UTF-8"),
         (CONTEST.encode("utf-16")[:-1], 7, "not UTF-16"),
@@ -241,6 +252,13 @@ def test_zeros_inside_leave_one_size_or_are_refused():
 def test_options_that_do_not_fit(text, reading, cause):
     with pytest.raises(InputError, match=cause):
         loaded(text, **reading)
+
+
+@pytest.mark.parametrize("turn", [None, True, False])
+@pytest.mark.parametrize("border", [None, True, False])
+def test_variants_on_a_clean_file(turn, border):
+    expected = Puzzle(2, 3, EDGES, turn=turn is not False, border=border is not False)
+    assert jigsaw.parse(CONTEST, turn=turn, border=border, match="same") == expected
 
 
 def test_edge_order_names_the_side_of_each_column():

@@ -7,10 +7,10 @@ searched for. Anything unexpected gives None, and the general reader then reads 
 touching fresh memory, so a large input is never copied whole.
 """
 
-import io
 from binascii import a2b_hex
 from typing import AnyStr
 
+from ..._memory import room_for
 from .._model import MOST_CELLS, Sheet
 
 _WIDE = 512  # digits: from here, decoding a row costs several times as much as a step of Python
@@ -78,7 +78,7 @@ def _large(data: AnyStr, starts: range, line_end: AnyStr, pad: AnyStr) -> bytes:
     step, digits = starts.step, starts.step - len(line_end)
     if len(line_end) == 2 and data[starts.start + digits : starts.stop : step].strip(line_end[:1]):
         raise ValueError("a line end lacks its carriage return")
-    bits = io.BytesIO()  # gives up its buffer without a copy
+    bits = room_for(len(starts) * ((digits + 1) // 2))
     span = max(_BLOCK // step, 3) * step
     above = two_above = pad[:0]
     row_above = row_two_above = b""
@@ -94,4 +94,5 @@ def _large(data: AnyStr, starts: range, line_end: AnyStr, pad: AnyStr) -> bytes:
             bits.write(row)
             two_above, above = above, line
             row_two_above, row_above = row_above, row
+    bits.truncate()
     return bits.getvalue()

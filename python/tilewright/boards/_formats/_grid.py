@@ -19,6 +19,7 @@ _OTHER_SEPARATOR = re.compile(r"[0-9](?: *+[;\t][;\s]*+| ++)[-+0-9]")
 
 def cell_value(word: str) -> str | None:
     """`1` for a number that is not zero, however small, `0` for zero, and None for any other word."""
+    word = word.replace("\u2212", "-")
     if is_number(word):
         return "1" if word.lower().partition("e")[0].strip("+-0.,") else "0"
     return _NAMED.get(word.lower())
@@ -41,16 +42,26 @@ def read_grid(titles: list[Line], lines: Iterator[Line], notify: Notify) -> Shee
         check_size(count, len(line.words), line.number)
         bits.write(_packed(_cells(line)))
         first_column.append(line.words[0])
-    for name, words in ("row", first.words), ("column", first_column):
-        if len(words) > 2 and any(all(word == str(n) for n, word in enumerate(words, start)) for start in (0, 1)):
-            notify(f"the first {name} counts up ({', '.join(words[:3])}...) like an index, but was read as cells")
+    for doubt in _doubts(first.words, first_column):
+        notify(doubt)
     return Sheet._trusted(len(first_column), len(first.words), bits.getvalue())
+
+
+def _doubts(row: list[str], column: list[str]) -> Iterator[str]:
+    """What the first row and the first column may have been meant as, other than cells."""
+    for name, words in ("row", row), ("column", column):
+        if len(words) > 2 and any(all(word == str(n) for n, word in enumerate(words, start)) for start in (0, 1)):
+            yield f"the first {name} counts up ({', '.join(words[:3])}...) like an index, but was read as cells"
+    if sorted(row) == sorted([str(len(column) - 1), "2"]):
+        yield "the first row looks like the size of the rest, but was read as cells: a grid has no header"
+    if min(map(len, column)) > 1 and not "".join(row + column).strip("01"):
+        yield f"each group of digits, such as {quoted(row[0])}, was read as one cell: bits must be run together"
 
 
 def _as_cells(line: Line) -> Line:
     """In a grid an empty cell between two tabs matters, and a comma among other separators is a decimal point."""
     text = line.text
-    if "," in text and _OTHER_SEPARATOR.search(text.partition("#")[0]):
+    if "," in text and any(mark in text for mark in "; \t") and _OTHER_SEPARATOR.search(text.partition("#")[0]):
         text = _DECIMAL_COMMA.sub(".", text)
     if len(line.words) > 1 or text != line.text or text[0] == "\t":
         text = text if "," in text or ";" in text else text.replace("\t", ";")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from numbers import Real
+from string import hexdigits
 
 from ..._errors import InputError, quoted
 from ..._lines import MOST_TITLES, Line, lines, may_be_title, skip_titles, whole_numbers
@@ -19,6 +20,8 @@ _IMAGE = re.compile(
     re.DOTALL,
 )
 _JIGSAW = re.compile(r'"pieces"\s*:|\bboard_edges=')
+_ANSWER = re.compile(r"Case #1: [0-9]+")
+_MISSING = ("nan", "na", "n/a", "null", "none")
 _A_JIGSAW = "this looks like a jigsaw, not a boards file: use `tilewright jigsaw`"
 
 
@@ -28,11 +31,18 @@ def read_any(data: bytes | str, format: str | None, threshold: float | None, not
     if not data:
         raise InputError("there is no sheet here: the input is empty")
     start = data[:200] if isinstance(data, bytes) else data[:200].encode(errors="replace")
+    may_be_text = not format and start[:2] in (b"P1", b"P2", b"P3")
     format = format or ("npy" if start.startswith(_NPY) else "image" if _IMAGE.match(start) else None)
     if format == "image":
         from ._image import read_image
 
-        return [read_image(_binary(data), threshold, notify)]
+        try:
+            return [read_image(_binary(data), threshold, notify)]
+        except InputError as error:
+            if not may_be_text:
+                raise
+            advice = f"{start[:2].decode()} begins a Netpbm image: if it is a title, give --format contest or grid"
+            raise InputError(f"{error} ({advice})") from None
     if format == "npy":
         from ._npy import read_npy
 
@@ -63,6 +73,8 @@ def _from_text(text: str, format: str | None, notify: Notify) -> list[Sheet]:
     head = _head(rest)
     if not head:
         raise InputError("there is no sheet here: the input is only blank lines and comments")
+    if not format and _ANSWER.fullmatch(head[0].text.strip()):
+        raise head[0].error("this looks like an answer, not an input (if it is a title, --format says what follows)")
     start = next((at for at, line in enumerate(head) if not _is_title(line, head[at + 1 :])), 0)
     titles, first, following = head[:start], head[start], head[start + 1 :]
     try:
@@ -71,12 +83,12 @@ def _from_text(text: str, format: str | None, notify: Notify) -> list[Sheet]:
             return read_contest(first, chain(following, rest))
         return [read_grid(titles, chain([first], following, rest), notify)]
     except InputError:
-        if _JIGSAW.search(text, 0, 10_000) or _is_jigsaw(first, following):
-            raise first.error(_A_JIGSAW) from None
-        if not format and whole_numbers(first, 2) and following and len(following[0].words) == 1:
+        if not format and _is_size(first, following):
             raise first.error(
                 "if this is a size, the contest format has the number of cases above it, and a grid has no header"
             ) from None
+        if _JIGSAW.search(text, 0, 10_000) or _is_jigsaw(first, following):
+            raise first.error(_A_JIGSAW) from None
         raise
 
 
@@ -94,16 +106,37 @@ def _is_title(line: Line, following: list[Line]) -> bool:
     """A line that resembles the row below it is a row with a slip in it, and is not skipped."""
     if not following or not may_be_title(line):
         return False
-    words, below = line.words, following[0].words
-    if all(cell_value(word) is not None or word.lower() == "nan" for word in words):
+    if following[1:] and whole_numbers(following[0], 1) and whole_numbers(following[1], 2):
+        return True
+    if len(line.words) == 1 == len(following[0].words):
+        return not _resembles_bits(line.words[0], following[0].words[0])
+    return not _resembles_cells(line, following[0])
+
+
+def _resembles_bits(word: str, below: str) -> bool:
+    if cell_value(word) is not None or word.lower() in _MISSING:
+        return True
+    if len(word) == len(below) > 1 and not word.strip(hexdigits):
+        return True
+    bits = word.count("0") + word.count("1")
+    return 2 * bits >= len(word) > 1 and (abs(len(word) - len(below)) <= 1 or bits > 6)
+
+
+def _resembles_cells(line: Line, below: Line) -> bool:
+    words = line.words
+    others = [word for word in words if cell_value(word) is None and word.lower() not in _MISSING]
+    cells = len(words) - len(others)
+    if 4 * cells >= 3 * len(words):
+        return True
+    if len(words) != len(below.words) or _is_delimited(line) != _is_delimited(below):
         return False
-    if len(words) == 1 == len(below):
-        bits = words[0].count("0") + words[0].count("1")
-        is_row = len(words[0]) == len(below[0]) and re.fullmatch("[0-9A-Fa-f]+", words[0]) and len(below[0]) > 1
-        return not (is_row or 2 * bits >= len(words[0]) > 1)
-    numbers = sum(cell_value(word) is not None for word in words)
-    is_row = len(words) == len(below) and (2 * numbers > len(words) or numbers == len(words) - 1)
-    return not is_row and 4 * numbers < 3 * len(words)
+    names = [word for word in others if any(map(str.isalpha, word))]
+    return not names or 2 * cells > len(words) or (cells > 0 and (len(others) == 1 or max(map(len, names)) == 1))
+
+
+def _is_delimited(line: Line) -> bool:
+    """Whether more than spaces stand between its words."""
+    return any(mark in line.text.strip(",;\t ") for mark in ",;\t")
 
 
 def _is_contest(first: Line, following: list[Line]) -> bool:
@@ -113,7 +146,18 @@ def _is_contest(first: Line, following: list[Line]) -> bool:
     return len(following[0].words) > 1 if following else bool(first.words[0].strip("01"))
 
 
-def _is_jigsaw(first: Line, following: list[Line]) -> bool:
-    if not (whole_numbers(first, 1) or whole_numbers(first, 2)) or not following:
+def _is_size(first: Line, following: list[Line]) -> bool:
+    """Two numbers above a row of one word, or above as many bits as one of them says."""
+    if not (sides := whole_numbers(first, 2)) or not following:
         return False
-    return {len(line.words) for line in following[-2:]} in ({4}, {5}, {7})
+    width = len(following[0].words)
+    return width == 1 or (width != 2 and width in sides and all({*line.words} <= {"0", "1"} for line in following))
+
+
+def _is_jigsaw(first: Line, following: list[Line]) -> bool:
+    """Lines as wide as pieces, below a header or each with a label that is no number."""
+    if {len(line.words) for line in following[-2:]} not in ({4}, {5}, {7}):
+        return False
+    if whole_numbers(first, 1) or whole_numbers(first, 2):
+        return True
+    return all(any(word.isalpha() and len(word) == 1 for word in line.words) for line in (first, *following))

@@ -26,6 +26,22 @@ _COLOURS = (
     "882255",
     "99ffdd",
 )
+_NAMED = {
+    "red": "d62f2f",
+    "orange": "f08c00",
+    "yellow": "f0e442",
+    "green": "2e9e4f",
+    "cyan": "4dd0e1",
+    "blue": "1c6fd1",
+    "purple": "7b3fa8",
+    "magenta": "d6339c",
+    "pink": "ffaabb",
+    "brown": "8a5a2b",
+    "grey": "b4b7bd",
+    "gray": "b4b7bd",
+    "black": "111111",
+    "white": "fafafa",
+}
 
 
 class Scene(NamedTuple):
@@ -44,19 +60,26 @@ class Scene(NamedTuple):
         return [self.caption, *listed] if self.caption else listed
 
     def colours(self) -> dict[str, Colour]:
-        """A colour for each label. Two halves, `x` and `-x`, share one."""
+        """A colour for each label. Two halves, `x` and `-x`, share one. Labels that all name colours get those."""
         labels = {label for each in self.placements for label in each.edges}
         names = sorted({label.removeprefix("-") for label in labels} - {RIM}, key=lambda name: (len(name), name))
-        by_name = {name: _colour(at) for at, name in enumerate(names)} | {RIM: _RIM_COLOUR}
+        named = all(name in _NAMED for name in map(str.lower, names))
+        by_name = {name: _from_hex(_NAMED[name.lower()]) if named else _colour(at) for at, name in enumerate(names)}
+        by_name[RIM] = _RIM_COLOUR
         return {label: by_name[label.removeprefix("-")] for label in labels}
 
 
 def _colour(index: int) -> Colour:
     if index < len(_COLOURS):
-        red, green, blue = bytes.fromhex(_COLOURS[index])
-    else:  # steps of the golden ratio keep hues far apart
-        parts = colorsys.hls_to_rgb(index * 0.618034 % 1, (0.8, 0.36, 0.62)[index % 3], 0.6)
-        red, green, blue = (round(255 * part) for part in parts)
+        return _from_hex(_COLOURS[index])
+    # Steps of the golden ratio keep hues far apart.
+    parts = colorsys.hls_to_rgb(index * 0.618034 % 1, (0.8, 0.36, 0.62)[index % 3], 0.6)
+    red, green, blue = (round(255 * part) for part in parts)
+    return red, green, blue
+
+
+def _from_hex(digits: str) -> Colour:
+    red, green, blue = bytes.fromhex(digits)
     return red, green, blue
 
 

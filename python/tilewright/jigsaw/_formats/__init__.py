@@ -19,6 +19,7 @@ CLOCKWISE = "NESW"
 
 _COMMON_LABELS = frozenset([*"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", *map(str, range(32))])
 _LONGEST_CLEAN = 64 * MOST_PIECES
+_SWITCH = (type(None), bool)
 
 
 def parse(
@@ -100,7 +101,8 @@ def load(
     match: str | None = None,
 ) -> Puzzle:
     plain = format in (None, "contest") and size is None and edge_order == CLOCKWISE and hints in ((), [])
-    if plain and turn is None and border is None and match is None and (puzzle := _clean_contest(data)):
+    plain = plain and match in (None, "same") and type(turn) in _SWITCH and type(border) in _SWITCH
+    if plain and (puzzle := _clean_contest(data, turn is not False, border is not False)):
         return puzzle
     from ._draft import Reading
     from ._recognise import read_any
@@ -110,7 +112,7 @@ def load(
     return located(path, notify, lambda note: read_any(data, reading, note))
 
 
-def _clean_contest(data: bytes | str) -> Puzzle | None:
+def _clean_contest(data: bytes | str, turn: bool = True, border: bool = True) -> Puzzle | None:
     """The usual file, in one split: `R C` on a line, serials from 1, and labels that have only one spelling."""
     if len(data) > _LONGEST_CLEAN or not data.isascii():
         return None
@@ -129,7 +131,7 @@ def _clean_contest(data: bytes | str) -> Puzzle | None:
     del labels[::5]
     if not are_plain(labels):
         return None
-    return Puzzle._trusted(rows, cols, serials, tuple(labels), (), True, True, "same")
+    return Puzzle._trusted(rows, cols, serials, tuple(labels), (), turn, border, "same")
 
 
 @lru_cache(maxsize=128)

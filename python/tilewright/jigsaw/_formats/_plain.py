@@ -66,6 +66,8 @@ def _contest(lines: list[Line], notify: Notify) -> Draft:
 def _pieces(lines: list[Line], notify: Notify) -> Draft:
     size = header = None
     if sides := whole_numbers(lines[0], 2) or whole_numbers(lines[0], 1):
+        if sides == [len(lines) - 1] != [1]:
+            raise lines[0].error("a header of one number is the board's side, not the number of pieces")
         size, header, lines = header_size(sides[-1], sides[0], lines[0]), lines[0].number, lines[1:]
     elif len(lines[0].words) < 3:
         raise lines[0].error(f"expected a header of whole numbers or a piece, not {lines[0].shown()}")
@@ -102,7 +104,7 @@ def _serial(word: str, line: Line) -> int:
 
 
 def _check_words(line: Line, count: int, what: str) -> None:
-    if "" in line.words:
+    if "" in line.words or (line.indent and len(line.words) < count):
         raise line.error(f"a cell is empty in {line.shown()}")
     if len(line.words) != count:
         advice = " (a # begins a comment: put a label that begins with one in quotes)" if "#" in line.text else ""
@@ -111,9 +113,10 @@ def _check_words(line: Line, count: int, what: str) -> None:
 
 def _whole_labels(draft: Draft, notify: Notify) -> Draft:
     """NumPy saves `1.000e+00`, and a data frame `1.0` in a column with a gap in it, such as a header leaves."""
-    dotted = {label: whole_number(label) for entry in draft.entries for label in entry.labels if "." in label}
-    if not dotted or None in dotted.values():
+    labels = {label for entry in draft.entries for label in entry.labels}
+    floats = {label: whole_number(label) for label in labels if "." in label or "e+" in label.lower()}
+    if not floats or None in floats.values():
         return draft
-    notify(f"labels such as {quoted(min(dotted))} were read as whole numbers")
-    entries = [each._replace(labels=[dotted.get(label, label) for label in each.labels]) for each in draft.entries]
+    notify(f"labels such as {quoted(min(floats))} were read as whole numbers")
+    entries = [each._replace(labels=[floats.get(label, label) for label in each.labels]) for each in draft.entries]
     return draft._replace(entries=entries)

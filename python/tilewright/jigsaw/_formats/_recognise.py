@@ -1,15 +1,17 @@
 """Telling a puzzle's format from its content."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from ..._errors import InputError
-from ..._lines import MOST_TITLES, Line, lines, whole_numbers
+from ..._lines import MOST_TITLES, Line, lines, may_be_title, whole_numbers
 from ..._text import Notify, decode
 from .._model import MOST_PIECES, Puzzle
+from . import CLOCKWISE
 from ._draft import Draft, Reading, finish
 from ._plain import read_plain
+from ._titles import commented_order
 
 _MOST_WORDS = 8 * MOST_PIECES
 _A_SHEET = "this looks like a boards file, not a jigsaw: use `tilewright boards`"
@@ -32,6 +34,8 @@ def read_any(data: bytes | str, reading: Reading, notify: Notify) -> Puzzle:
         raise InputError("there is no puzzle here: the input is only comments and empty cells")
     if draft := _rarer(found, reading, notify):
         return finish(draft, reading, notify)
+    if reading.edge_order == CLOCKWISE:
+        commented_order(text, notify)
     try:
         return read_plain(found, reading, notify)
     except InputError:
@@ -76,6 +80,7 @@ def _is_sheet(found: list[Line]) -> bool:
     for count, size, row in zip(found[:MOST_TITLES], found[1:], found[2:], strict=False):
         if whole_numbers(count, 1) and whole_numbers(size, 2) and len(row.words) == 1:
             return True
-    widths = Counter(len(line.words) for line in found)
-    bits = all(not "".join(line.words).strip("01") for line in found)
-    return bits and len(found) > 1 and len(widths) == 1 and not (widths[4] or widths[5])
+    rows = list(dropwhile(may_be_title, found))
+    widths = {len(line.words) for line in rows}
+    bits = all(not "".join(line.words).strip("01") for line in rows)
+    return bits and len(rows) > 1 and len(widths) == 1 and widths != {4}

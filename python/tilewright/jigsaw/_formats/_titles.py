@@ -14,6 +14,7 @@ _SIDE_NAMES = {
     "S": ("s", "south", "b", "bottom", "d", "down"),
     "W": ("w", "west", "l", "left"),
 }
+_NAME_PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # of `top_edge`, `TopEdge` or `TOP`
 _SIDES = {name: side for side, names in _SIDE_NAMES.items() for name in names}
 
 
@@ -39,7 +40,7 @@ def possible_titles(lines: list[Line], width: int) -> list[Line]:
 
 def _resembles_piece(line: Line, width: int, labels: Counter[str]) -> bool:
     words = line.words
-    if named_order(line):
+    if named_order(line) or _has_prose(line, labels):
         return False
     if width == 5 and abs(len(words) - 5) <= 1 and whole_number(words[0]) is not None:
         return True
@@ -47,15 +48,33 @@ def _resembles_piece(line: Line, width: int, labels: Counter[str]) -> bool:
     return 2 * elsewhere > len(words) or (RIM in words and len(words) == width)
 
 
+def _has_prose(line: Line, labels: Counter[str]) -> bool:
+    """Whether a word, such as `Size` in `Size 3 3`, is too long to be a slip for a label that other lines share."""
+    own = {word.lstrip("+-") for word in line.words[-4:]}
+    longest = max((len(label) for label, count in labels.items() if count > 1 + (label in own)), default=None)
+    return longest is not None and any(word.isalpha() and len(word) > longest + 1 for word in line.words)
+
+
 def named_order(line: Line) -> str | None:
     """`NSWE` for `top bottom left right`. A column that names no side is a `.` there."""
-    if len(line.words) not in (4, 5):
+    cells = re.findall(r"[^,;\t]*\w[^,;\t]*", line.text[:500])  # a cell may be several words: `top edge`
+    names = cells if len(cells) in (4, 5) else line.words
+    if len(names) not in (4, 5):
         return None
     order = ""
-    for word in line.words:
-        named = {_SIDES[part] for part in re.findall("[a-z]+", word.lower()) if part in _SIDES}
+    for name in names:
+        named = {_SIDES[part] for part in map(str.lower, _NAME_PART.findall(name)) if part in _SIDES}
         order += named.pop() if len(named) == 1 else "."
     return order if sorted(order.replace(".", "")) == sorted(_SIDE_NAMES) else None
+
+
+def commented_order(text: str, notify: Notify) -> None:
+    """NumPy saves column names as a comment. A comment decides nothing, but one that names another order is shown."""
+    for number, line in enumerate(text[:10_000].split("\n")[:MOST_TITLES], 1):
+        before, _, names = line.partition("#")
+        order = None if before.strip() else named_order(Line(number, names.split(), names))
+        if order and (order := order.replace(".", "")) != CLOCKWISE:
+            notify(f"the comment on line {number} names the sides in another order: if so, give --edge-order {order}")
 
 
 def column_order(titles: list[Line], edge_order: str, notify: Notify) -> str:
