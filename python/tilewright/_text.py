@@ -16,7 +16,6 @@ Notify = Callable[[str], None]
 _T = TypeVar("_T")
 
 _CHUNK = 1 << 16
-_LARGE = 1 << 20
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -65,25 +64,13 @@ def read_source(source: Source, most_bytes: int) -> tuple[bytes, str | None]:
 def _read(file: Any, path: str | None, most_bytes: int, expected: int) -> bytes:
     """`expected` lets a regular file come in one piece, with no copy."""
     check_length(expected, most_bytes, path)
-    chunks = [_read_large(file, expected)] if expected >= _LARGE else []
-    length = sum(map(len, chunks))
+    chunks: list[bytes] = []
+    length = 0
     while chunk := file.read(max(expected - length, _CHUNK)):
         chunks.append(chunk.encode(errors="surrogatepass") if isinstance(chunk, str) else chunk)
         length += len(chunks[-1])
         check_length(length, most_bytes, path)
     return b"".join(chunks)
-
-
-def _read_large(file: Any, expected: int) -> bytes:
-    """Up to that many bytes. One system call may give fewer."""
-    from ._memory import room_for
-
-    room, length = room_for(expected), 0
-    with room.getbuffer() as view:
-        while length < expected and (count := file.readinto(view[length:])):
-            length += count
-    room.truncate(length)
-    return room.getvalue()
 
 
 def check_length(length: int, most_bytes: int, path: str | None) -> None:

@@ -5,6 +5,7 @@ import pytest
 from tilewright import InputError, boards
 from tilewright.boards import Sheet
 from tilewright.boards._formats import load
+from tilewright.boards._formats._clean import clean_contest
 
 CELLS = [[0, 0, 0, 1], [1, 0, 1, 0], [0, 1, 0, 0]]
 SHEET = Sheet.from_array(CELLS)
@@ -180,12 +181,12 @@ def test_the_contests_files_are_written_back(public_data, name):
 
 
 @pytest.mark.parametrize("cols", [8192, 8188])
-def test_a_file_large_enough_for_huge_pages(tmp_path, cols):
-    sheet = boards.generate(8200, cols)
+def test_a_sheet_in_huge_pages(monkeypatch, cols):
+    monkeypatch.setattr("tilewright.boards._formats._memory._HUGE", 1 << 16)
+    sheet = boards.generate(200, cols)
     text = boards.format_input([sheet]).encode()
-    (tmp_path / "s.txt").write_bytes(text)
-    assert boards.read(tmp_path / "s.txt") == [sheet]
-    with pytest.raises(InputError, match="line 8202: 'G' is not"):
+    assert clean_contest(text) == [sheet]
+    with pytest.raises(InputError, match="line 202: 'G' is not"):
         boards.parse(text[:-2] + b"G\n")
 
 

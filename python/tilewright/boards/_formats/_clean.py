@@ -10,8 +10,8 @@ touching fresh memory, so a large input is never copied whole.
 from binascii import a2b_hex
 from typing import AnyStr
 
-from ..._memory import room_for
 from .._model import MOST_CELLS, Sheet
+from ._memory import room_for
 
 _WIDE = 512  # digits: from here, decoding a row costs several times as much as a step of Python
 _BLOCK = 1 << 16

@@ -32,6 +32,8 @@ def possible_titles(lines: list[Line], width: int) -> list[Line]:
         if at == header:
             continue
         may_be_piece = at > header or len(line.words) == width
+        if (at < header or (header < 0 and len(line.words) < width)) and _has_prose(line, labels):
+            may_be_piece = False
         if not may_be_title(line) or (may_be_piece and _resembles_piece(line, width, labels)):
             break
         titles.append(line)
@@ -40,7 +42,7 @@ def possible_titles(lines: list[Line], width: int) -> list[Line]:
 
 def _resembles_piece(line: Line, width: int, labels: Counter[str]) -> bool:
     words = line.words
-    if named_order(line) or _has_prose(line, labels):
+    if named_order(line):
         return False
     if width == 5 and abs(len(words) - 5) <= 1 and whole_number(words[0]) is not None:
         return True

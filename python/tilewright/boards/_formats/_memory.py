@@ -7,14 +7,15 @@ we ask for huge pages. The standard library can only do that for an `mmap`, whic
 import io
 import sys
 
-_HUGE = 8 << 20  # from here, huge pages save more time than importing ctypes takes
+_HUGE = 32 << 20  # from here malloc never reuses memory, so every sheet pays for the faults
 
 
 def room_for(size: int) -> io.BytesIO:
-    """That many zeros to write over. Its `getvalue` gives them up without a copy."""
+    """To write about that many bytes to, and then truncate. Its `getvalue` gives them up without a copy."""
+    if size < _HUGE:
+        return io.BytesIO()
     room = io.BytesIO(bytes(size))
-    if size >= _HUGE:
-        _ask_for_huge_pages(room, size)
+    _ask_for_huge_pages(room, size)
     return room
 
 
