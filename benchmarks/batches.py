@@ -73,7 +73,7 @@ def _once_a_file(program: Path, folder: Path, output: Path) -> str:
     with open(output, "wb") as answers:
         for file in sorted(folder.iterdir()):
             streams = [(os.POSIX_SPAWN_OPEN, 0, file, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, answers.fileno(), 1)]
-            os.waitpid(os.posix_spawn(program, [program], {}, file_actions=streams), 0)
+            os.waitpid(os.posix_spawn(program, (program,), {}, file_actions=streams), 0)
     return output.read_text()
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 import subprocess
 import threading
 import time
@@ -12,8 +13,9 @@ from helpers import ROOT, TILEWRIGHT
 from tilewright import Progress, TimeLimitExceeded
 
 SAMPLES = ROOT / "tests" / "batch" / "samples"
+JOURNALS = SAMPLES / "journal-1"
+COUNTS = {name: (*pair, True) for name, pair in json.loads((JOURNALS / "counts.json").read_text()).items()}
 HOPELESS = workloads.jigsaw(16, 16, 17)  # as hard as Eternity II
-LONG_COUNT = workloads.jigsaw(6, 6, 7)  # about a second
 IMPOSSIBLE = "1 2\n1 a 0 0 0\n2 b 0 0 0\n"
 
 
@@ -23,6 +25,13 @@ def easy(seed):
 
 def figures(count):
     return count.solutions, count.up_to_rotation, count.complete
+
+
+def planned_long_count(folder):
+    """Put there a `puzzle` that takes a second or so, and its journal `r` with only a plan. Returns its units."""
+    shutil.copy(JOURNALS / "long.json", folder / "puzzle")
+    shutil.copy(JOURNALS / "long.journal", folder / "r")
+    return len(records(folder / "r")[0]["plan"]["units"])
 
 
 def write_files(folder, texts):

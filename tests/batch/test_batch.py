@@ -11,6 +11,7 @@ import workloads
 from batch_helpers import HOPELESS, IMPOSSIBLE, SAMPLES, easy, records, write_files
 from helpers import run
 from tilewright import jigsaw
+from tilewright._batch import _answering
 from tilewright._cli import main
 
 HERE = Path()
@@ -44,7 +45,15 @@ def test_the_exit_code_is_the_worst_status_reused_or_not(batch):
     assert done.new["absent"]["sha256"] is None and "absent: No such file" in done.err
     summary = json.loads(done.out)
     del summary["seconds"]
-    assert summary == {"status": "error", "inputs": 5, "reused": 3, "solved": 1, "impossible": 1, "timeout": 1, "error": 2}
+    assert summary == {
+        "status": "error",
+        "inputs": 5,
+        "reused": 3,
+        "solved": 1,
+        "impossible": 1,
+        "timeout": 1,
+        "error": 2,
+    }
 
 
 def test_only_new_content_or_new_options_are_solved_again(batch):
@@ -80,6 +89,7 @@ def test_a_timeout_is_retried_under_no_limit(batch):
         ("jigsaw", "--all"),
         ("jigsaw", "--all --no-turn"),
         ("jigsaw", "--to url"),
+        ("jigsaw", "--to url --all --engine python"),
         ("jigsaw", "--partial"),
         ("boards", "--format contest"),
         ("boards", "--pattern solid --invert"),
@@ -103,7 +113,49 @@ def test_it_has_every_flag_of_solve(capsys, problem):
             main([problem, command, "--help"])
         return {word.rstrip(",") for word in capsys.readouterr().out.split() if word.startswith("--")}
 
-    assert flags("solve") - flags("batch") == {"--output"}
+    assert flags("solve") < flags("batch")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1, 4), (4, 4), (3, 11), (8, 8)], ids=str)
+def test_the_short_cut_to_an_answer_keeps_serials_labels_and_turns(batch, size):
+    pieces = jigsaw.parse(workloads.jigsaw(*size, 26)).pieces
+    renamed = [
+        (7 - 3 * serial, [{"a": "%s", "b": "é{0}"}.get(each, each) for each in edges]) for serial, edges in pieces
+    ]
+    puzzle = jigsaw.Puzzle(*size, renamed)
+    write_files(HERE, {"a": jigsaw.format_input(puzzle, format="json")})
+    assert batch("a", "--seed", -1).new["a"]["answer"] == jigsaw.format_answer(jigsaw.reference.solve(puzzle))
+
+
+@pytest.mark.parametrize("flags", [[], ["--all"]])
+def test_a_counting_argument_is_recorded_and_shown(batch, flags):
+    write_files(HERE, {"a": IMPOSSIBLE})
+    done = batch("a", *flags)
+    (notice,) = done.new["a"]["notices"]
+    assert notice.startswith("a: impossible: label a appears once") and notice in done.err
+
+
+def test_an_endless_answer_is_an_error_and_does_not_fill_the_memory(batch, monkeypatch):
+    monkeypatch.setattr(_answering, "_LONGEST_ANSWER", 100_000)
+    write_files(HERE, {"countless": workloads.jigsaw(8, 8, 2), "few": easy(1)})
+    done = batch("countless", "few", "--all")
+    assert "use solve" in done.new["countless"]["error"] and done.new["few"]["status"] == "solved"
+
+
+def test_min_size_needs_squares(batch):
+    done = batch("a", "--min-size", 2, problem="boards")
+    assert done.code == 2 and "--min-size needs --squares" in done.err
+
+
+def test_the_summary_can_go_to_a_file_which_is_no_input_and_replaces_none(batch):
+    write_files(HERE, {"in/a": easy(1)})
+    assert batch("in", "-o", "in/summary").code == 0 and "1 solved (0 reused)" in Path("in/summary").read_text()
+    assert batch("in", "-o", "in/summary", "--json").out == ""
+    assert json.loads(Path("in/summary").read_text())["inputs"] == 1
+    for output, message in {"in/a": "would overwrite", "./r.jsonl": "would overwrite", "in": "--out-dir"}.items():
+        done = batch("in/a", "-o", output)
+        assert (done.code, done.new) == (2, {}) and message in done.err
+    assert Path("in/a").read_text() == easy(1)
 
 
 def test_partial_records_the_fullest_board_beside_the_error(batch):

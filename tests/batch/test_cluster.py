@@ -7,7 +7,17 @@ import sys
 
 import pytest
 
-from batch_helpers import HOPELESS, LONG_COUNT, easy, figures, line_count, records, started, wait_for, write_files
+from batch_helpers import (
+    COUNTS,
+    HOPELESS,
+    easy,
+    line_count,
+    planned_long_count,
+    records,
+    started,
+    wait_for,
+    write_files,
+)
 from helpers import run
 from tilewright import TilewrightError, __version__, jigsaw
 
@@ -63,7 +73,7 @@ def test_batch_loses_nothing_with_a_worker_killed_midway(cluster, tmp_path):
 
 
 def test_a_count_is_exact_with_a_worker_killed_midway(cluster, tmp_path):
-    write_files(tmp_path, {"puzzle": LONG_COUNT})
+    units = planned_long_count(tmp_path)
     command = ("jigsaw", "count", "puzzle", "--json", "--journal", "r", "--scheduler", cluster.address)
     with started(*command, cwd=tmp_path) as process:
         wait_for(lambda: line_count(tmp_path / "r") >= 3)
@@ -71,9 +81,8 @@ def test_a_count_is_exact_with_a_worker_killed_midway(cluster, tmp_path):
         out, err = process.communicate(timeout=120)
     assert (process.returncode, err) == (0, "")
     count = json.loads(out)
-    assert (count["solutions"], count["up_to_rotation"], True) == figures(jigsaw.count(jigsaw.parse(LONG_COUNT)))
-    header, *units = records(tmp_path / "r")
-    assert sorted(line["unit"] for line in units) == list(range(len(header["plan"]["units"])))
+    assert (count["solutions"], count["up_to_rotation"], count["complete"]) == COUNTS["long"]
+    assert sorted(line["unit"] for line in records(tmp_path / "r")[1:]) == list(range(units))
 
 
 def test_python_takes_a_client_or_its_executor_and_frees_the_workers_on_closing(cluster):

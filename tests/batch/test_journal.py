@@ -2,17 +2,18 @@
 
 import json
 import multiprocessing
+import random
 import shutil
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 import workloads
-from batch_helpers import HOPELESS, IMPOSSIBLE, SAMPLES, figures, records
+from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, figures, records
 from tilewright import InputError, jigsaw
 from tilewright._batch import _counting, _threads, _worker
 
-PUZZLE = jigsaw.parse(workloads.jigsaw(5, 5, 6))
+PUZZLE, FIGURES = jigsaw.read(JOURNALS / "square.json"), COUNTS["square"]
 SMALL = {
     "plain": jigsaw.parse(workloads.jigsaw(3, 4, 3)),
     "symmetric": jigsaw.parse(workloads.jigsaw(3, 3, 1)),
@@ -32,8 +33,9 @@ def journal(tmp_path):
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    """The lines of a finished journal of PUZZLE."""
+    """The lines of a finished journal of PUZZLE. Its plan is a sample's, whatever the planner would choose today."""
     path = tmp_path_factory.mktemp("whole") / "journal"
+    shutil.copy(JOURNALS / "square.journal", path)
     jigsaw.count(PUZZLE, journal=path)
     return path.read_bytes().splitlines(keepends=True)
 
@@ -53,7 +55,7 @@ def test_every_way_gives_the_references_count(journal, name):
 
 def test_processes_count_into_a_journal(journal):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
-        assert figures(jigsaw.count(PUZZLE, journal=journal, executor=executor)) == figures(jigsaw.count(PUZZLE))
+        assert figures(jigsaw.count(PUZZLE, journal=journal, executor=executor)) == FIGURES
     header, *units = records(journal)
     assert sorted(each["unit"] for each in units) == list(range(len(header["plan"]["units"])))
 
@@ -62,30 +64,52 @@ def test_processes_count_into_a_journal(journal):
 def test_a_unit_that_a_runner_cuts_short_is_counted_once(journal, monkeypatch, executor):
     monkeypatch.setattr(_threads, "_EASY_SECONDS", 1e-6)
     monkeypatch.setattr(_worker, "_MOST_SECONDS", 1e-4)
-    assert figures(jigsaw.count(PUZZLE, journal=journal, executor=executor)) == figures(jigsaw.count(PUZZLE))
+    shutil.copy(JOURNALS / "borderless.journal", journal)
+    count = jigsaw.count(jigsaw.read(JOURNALS / "borderless.json"), journal=journal, executor=executor)
+    assert figures(count) == COUNTS["borderless"]
 
 
 @pytest.mark.parametrize("share", [0, 0.3, 1])
 def test_resuming_counts_only_the_rest_and_never_plans(journal, whole, no_planner, share):
     kept = b"".join(whole[: 1 + int(share * (len(whole) - 1))])
     journal.write_bytes(kept + b'{"unit": 3, "solu')
-    assert figures(jigsaw.count(PUZZLE, journal=journal, threads=3)) == figures(jigsaw.count(PUZZLE))
+    assert figures(jigsaw.count(PUZZLE, journal=journal, threads=3)) == FIGURES
     assert journal.read_bytes().startswith(kept)
     assert len(records(journal)) == len(whole) > 3
 
 
-@pytest.mark.parametrize("sample", sorted(path.stem for path in (SAMPLES / "journal-1").glob("*.journal")))
+@pytest.mark.parametrize("sample", [name for name in COUNTS if name != "long"])
 def test_a_half_finished_journal_of_version_1_is_finished(journal, no_planner, kernel, sample):
     """The samples are never rewritten: every later version must finish them."""
-    shutil.copy(SAMPLES / "journal-1" / f"{sample}.journal", journal)
-    puzzle = jigsaw.read(SAMPLES / "journal-1" / f"{sample}.json")
-    expected = json.loads((SAMPLES / "journal-1" / "counts.json").read_text())[sample]
-    assert figures(jigsaw.count(puzzle, journal=journal)) == (*expected, True)
+    shutil.copy(JOURNALS / f"{sample}.journal", journal)
+    puzzle = jigsaw.read(JOURNALS / f"{sample}.json")
+    assert figures(jigsaw.count(puzzle, journal=journal)) == COUNTS[sample]
+    before, (header, *units) = records(JOURNALS / f"{sample}.journal"), records(journal)
+    assert [header, *units][: len(before)] == before and 1 < len(before) <= len(units) == len(header["plan"]["units"])
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_a_plan_that_our_planner_would_never_make_is_carried_out(journal, monkeypatch, name):
+    """Written from the documented format: any fill order, no pin, and a unit with the empty prefix."""
+    puzzle = SMALL[name]
+    order = random.Random(name).sample(range(len(puzzle.pieces)), len(puzzle.pieces))
+    units = [{"part": 0, "prefixes": [[]], "share": 1}, {"part": 0, "prefixes": [], "share": 0}]
+    plan = {"parts": [{"order": order, "pin": None, "weight": None}], "units": units}
+    monkeypatch.setattr(_counting, "plan_count", lambda *_, **__: plan)
+    assert figures(jigsaw.count(puzzle, journal=journal)) == figures(jigsaw.reference.count(puzzle))
+    assert records(journal)[0]["plan"] == plan
+
+
+def test_a_limit_is_reached_by_part_of_a_class(journal, no_planner):
+    header = (JOURNALS / "symmetric.journal").read_bytes().splitlines(keepends=True)[0]
+    journal.write_bytes(content := header + b'{"unit": 2, "solutions": 1, "twelfths": 3, "nodes": 9}\n')
+    count = jigsaw.count(jigsaw.read(JOURNALS / "symmetric.json"), journal=journal, limit=1)
+    assert (count, journal.read_bytes()) == (jigsaw.Count(1, 1, False, 9), content)
 
 
 def test_a_repeated_line_counts_once(journal, whole):
     journal.write_bytes(b"".join(whole + whole[1:]))
-    assert figures(jigsaw.count(PUZZLE, journal=journal)) == figures(jigsaw.count(PUZZLE))
+    assert figures(jigsaw.count(PUZZLE, journal=journal)) == FIGURES
 
 
 @pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(2)], ids=["threads", "executor"])
@@ -123,13 +147,13 @@ def test_progress_starts_from_the_journals_share(journal):
 @pytest.mark.parametrize(
     "other",
     [
-        jigsaw.parse(workloads.jigsaw(5, 5, 6, "another")),
-        jigsaw.Puzzle(5, 5, PUZZLE.pieces[::-1]),
-        jigsaw.Puzzle(5, 5, PUZZLE.pieces, hints=[(1, 1, 1)]),
-        jigsaw.Puzzle(5, 5, PUZZLE.pieces, turn=False),
-        jigsaw.Puzzle(5, 5, PUZZLE.pieces, border=False),
-        jigsaw.Puzzle(5, 5, PUZZLE.pieces, match="opposite"),
-        jigsaw.Puzzle(1, 25, PUZZLE.pieces),
+        jigsaw.parse(workloads.jigsaw(4, 4, 2, "another")),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces[::-1]),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, hints=[(1, 1, 1)]),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, turn=False),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, border=False),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, match="opposite"),
+        jigsaw.Puzzle(2, 8, PUZZLE.pieces),
     ],
     ids=range(7),
 )
@@ -147,14 +171,15 @@ def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whol
         (lambda lines: lines.pop(0), "line 1: this is not a count's journal"),
         (lambda lines: lines[0].pop("plan"), "its plan is damaged"),
         (lambda lines: lines[0]["plan"]["units"][-1].update(part=99999), "its plan is damaged"),
-        (lambda lines: lines[0]["plan"]["units"][-1].update(prefixes=[["x"]]), "its plan is damaged"),
+        (lambda lines: lines[0]["plan"]["units"][1].update(prefixes=[["x"]]), "its plan is damaged"),
         (lambda lines: lines[0]["plan"].update(parts=[0] * len(lines[0]["plan"]["parts"])), "its plan is damaged"),
+        (lambda lines: lines[0]["plan"]["units"][0].update(share=float("nan")), "its plan is damaged"),
         (lambda lines: lines[1].update(unit=99999), "line 2: this line is damaged"),
         (lambda lines: lines[1].update(solutions=-1), "line 2: this line is damaged"),
         (lambda lines: lines.append(lines[0]), "line 3: this line is damaged"),
         (lambda lines: lines.append(lines[1] | {"solutions": 10**9}), "line 3: unit .* two different tallies"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_damage_is_named(journal, whole, damage, message):
     lines = [json.loads(line) for line in whole[:2]]

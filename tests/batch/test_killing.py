@@ -7,9 +7,18 @@ import sys
 
 import pytest
 
-from batch_helpers import HOPELESS, LONG_COUNT, easy, figures, line_count, records, started, wait_for, write_files
+from batch_helpers import (
+    COUNTS,
+    HOPELESS,
+    easy,
+    line_count,
+    planned_long_count,
+    records,
+    started,
+    wait_for,
+    write_files,
+)
 from helpers import run
-from tilewright import jigsaw
 
 unix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix's signals, limits or terminals")
 BATCH = ("jigsaw", "batch", "in", "--results", "r")
@@ -32,11 +41,6 @@ def counted(done):
     return fields["solutions"], fields["up_to_rotation"], fields["complete"]
 
 
-@pytest.fixture(scope="module")
-def long_count():
-    return figures(jigsaw.count(jigsaw.parse(LONG_COUNT)))
-
-
 def test_batch_killed_at_several_moments_gives_the_uninterrupted_answers(tmp_path):
     write_files(tmp_path, {f"in/{n:03}": HOPELESS if n % 50 == 49 else easy(n) for n in range(600)})
     terms = ("--time-limit", 0.1, "--threads", 2)
@@ -50,15 +54,33 @@ def test_batch_killed_at_several_moments_gives_the_uninterrupted_answers(tmp_pat
     assert files[0] == files[1] and len(files[0]) > 500
 
 
-def test_a_count_killed_at_several_moments_gives_the_uninterrupted_figures(tmp_path, long_count):
-    write_files(tmp_path, {"puzzle": LONG_COUNT})
-    states = [kill_at(lines, tmp_path, *COUNT) for lines in (0, 1)]
-    units = len(json.loads(states[1].splitlines()[0])["plan"]["units"])
-    states += [kill_at(1 + units * fifths // 5, tmp_path, *COUNT) for fifths in (1, 2, 3)]
+def test_a_count_killed_at_several_moments_gives_the_uninterrupted_figures(tmp_path):
+    units = planned_long_count(tmp_path)
+    states = [kill_at(1 + units * fifths // 5, tmp_path, *COUNT, "--threads", 2) for fifths in range(4)]
     assert any(1 < state.count(b"\n") <= units for state in states)
-    assert counted(run(*COUNT, cwd=tmp_path)) == long_count
+    assert counted(run(*COUNT, cwd=tmp_path)) == COUNTS["long"]
     assert all((tmp_path / "r").read_bytes().startswith(state[: state.rfind(b"\n") + 1]) for state in states)
     assert sorted(line["unit"] for line in records(tmp_path / "r")[1:]) == list(range(units))
+
+
+def test_a_count_killed_as_it_plans_starts_again(tmp_path):
+    planned_long_count(tmp_path)
+    (tmp_path / "r").unlink()
+    for lines in (0, 1, 2):
+        kill_at(lines, tmp_path, *COUNT)
+    assert counted(run(*COUNT, cwd=tmp_path)) == COUNTS["long"]
+
+
+def test_a_batch_killed_in_its_sweep_leaves_no_process_and_loses_nothing(tmp_path):
+    write_files(tmp_path, {f"in/{n:04}": easy(n % 50) for n in range(3000)})
+    for lines in (1, 1000):
+        with started(*BATCH, "--threads", 2, cwd=tmp_path) as process:
+            wait_for(lambda: line_count(tmp_path / "r") >= lines)  # noqa: B023
+            process.kill()
+            assert "Traceback" not in process.communicate(timeout=60)[1]  # its children hold the pipe while they live
+    assert run(*BATCH, cwd=tmp_path).returncode == 0
+    assert run(*BATCH, "--threads", 1, "--results", "whole", cwd=tmp_path).returncode == 0
+    assert answers(tmp_path / "r") == answers(tmp_path / "whole")
 
 
 @unix
@@ -91,13 +113,13 @@ def test_batch_on_a_full_disk_says_so_and_resumes(tmp_path):
 
 
 @unix
-def test_a_count_on_a_full_disk_says_so_and_resumes(tmp_path, long_count):
-    write_files(tmp_path, {"puzzle": LONG_COUNT})
-    for room in (100, None):
-        room = room or len(kill_at(1, tmp_path, *COUNT)) + 200
-        full = run(*COUNT, cwd=tmp_path, **with_room_for(room))
-        assert (full.returncode, full.stdout) == (2, "") and "r: cannot be written" in full.stderr
-    assert counted(run(*COUNT, cwd=tmp_path)) == long_count
+def test_a_count_on_a_full_disk_says_so_and_resumes(tmp_path):
+    planned_long_count(tmp_path)
+    for journal, room in {"new": 100, "r": (tmp_path / "r").stat().st_size + 200}.items():
+        full = run(*COUNT, "--journal", journal, cwd=tmp_path, **with_room_for(room))
+        assert (full.returncode, full.stdout) == (2, "") and f"{journal}: cannot be written" in full.stderr
+    assert (records(tmp_path / "new"), len(records(tmp_path / "r")) > 2) == ([], True)
+    assert counted(run(*COUNT, cwd=tmp_path)) == COUNTS["long"]
 
 
 @unix

@@ -12,13 +12,20 @@ from .._values import Status
 _LONGEST_ANSWER = 256 << 20  # it is held whole, and `--all` may never end
 
 
+# From an input, the options and the terms of the run: the status, the text in parts, and why it is impossible if that
+# is known. A timeout is raised, unless it has a text.
+Answerer = Callable[
+    [Any, dict[str, Any], float | None, int, OnProgress | None], tuple[Status, Iterable[str], str | None]
+]
+
+
 class Job(NamedTuple):
     """How to answer a file. The functions are a problem's own; the options are JSON's values, and are recorded."""
 
     load: Callable[..., Any]
     most_bytes: int
     reading: dict[str, Any]
-    answer: Callable[..., tuple[Status, Iterable[str], str | None]]
+    answer: Answerer
     options: dict[str, Any]
 
 
@@ -45,13 +52,13 @@ class AnswerFile:
         if self._loaded is None:
             self._loaded = job.load(self._data, path=self._path, notify=self._notices.append, **job.reading)
             self._data = b""
-        status, texts, remark = job.answer(self._loaded, job.options, time_limit, threads, progress)
+        status, texts, reason = job.answer(self._loaded, job.options, time_limit, threads, progress)
         text = _joined(texts)
         if status == "timeout":
             stopped = OutOfTime()
             stopped.partial = text
             raise stopped
-        return status, text, [*self._notices, f"{self._path}: {remark}"] if remark else self._notices
+        return status, text, [*self._notices, f"{self._path}: impossible: {reason}"] if reason else self._notices
 
 
 def _joined(texts: Iterable[str]) -> str:

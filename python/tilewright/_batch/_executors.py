@@ -34,7 +34,7 @@ class InChunks(Runner):
         if not callable(getattr(executor, "submit", None)):
             raise InputError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
         if (dask := sys.modules.get("distributed")) and isinstance(executor, dask.Client):
-            executor = executor.get_executor(pure=False)  # type: ignore[attr-defined]
+            executor = executor.get_executor(pure=False)
         self._executor = executor
         self._terms = time_limit, threads
         self._name = os.urandom(8).hex()

@@ -54,10 +54,10 @@ class Journal:
         return plan
 
     def _read_unit(self, line: Line, units: int) -> None:
-        unit, *figures = (line.record.get(name) for name in ("unit", *_FIGURES))
-        if not _is_count(unit) or unit >= units or not all(map(_is_count, figures)):
+        unit, solutions, twelfths, nodes = numbers = [line.record.get(name, -1) for name in ("unit", *_FIGURES)]
+        if not all(map(_is_count, numbers)) or unit >= units:
             raise self._file.damage(line.number, "it is not the tally of a unit of the plan")
-        tally = Tally(*figures, True)
+        tally = Tally(solutions, twelfths, nodes, True)
         earlier = self.tallies.setdefault(unit, tally)
         if (earlier.solutions, earlier.twelfths) != (tally.solutions, tally.twelfths):
             message = f"unit {unit} has two different tallies: remove both lines, and it is counted again"
@@ -92,5 +92,6 @@ def _is_plan(plan: Any) -> bool:
         and unit["part"] < len(plan["parts"])
         and isinstance(unit.get("prefixes"), list)
         and type(unit.get("share")) in (int, float)
+        and 0 <= unit["share"] <= 1
         for unit in plan["units"]
     )

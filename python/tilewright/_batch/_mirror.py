@@ -43,7 +43,9 @@ class Mirror:
         own = os.path.join(os.path.realpath(self._folder), "")
         if not any(os.path.join(os.path.realpath(root), "").startswith(own) for root in self._roots):
             inputs = {name: path for name, path in inputs.items() if not _is_answer_in(own, path)}
-        targets = {identity: name for name in inputs if (identity := _identity(self._target(name)))}
+        targets: dict[tuple[int, int] | None, str] = {
+            identity: name for name in inputs if (identity := _identity(self._target(name)))
+        }
         if not targets:
             return inputs
         if name := targets.get(_identity(results_path)):

@@ -78,7 +78,10 @@ class RecordFile:
             return _parse(reader.readline()) or {}
 
     def append(self, record: Record) -> None:
-        self._write(f"{json.dumps(record)}\n".encode())
+        self.append_lines(f"{json.dumps(record)}\n")
+
+    def append_lines(self, lines: str) -> None:
+        self._write(lines.encode())
 
     def check_version(self, line: Line, known: int) -> None:
         version = line.record.get("version")
@@ -94,7 +97,7 @@ class RecordFile:
     def damage(self, number: int, cause: str) -> InputError:
         return InputError(f"this line is damaged ({cause}): remove it, and its work is done again", self.path, number)
 
-    def _reader(self, offset: int) -> io.BufferedReader:
+    def _reader(self, offset: int) -> io.BufferedReader[io.FileIO]:
         reader = io.BufferedReader(io.FileIO(self._file.fileno(), closefd=False))
         reader.seek(offset)
         return reader
@@ -117,7 +120,7 @@ class RecordFile:
 
 def _parse(text: bytes) -> Record | None:
     try:
-        record = json.loads(text.decode("utf-8-sig"))
+        record = json.loads(text.decode().removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None

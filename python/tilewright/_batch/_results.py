@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import json
+from json.encoder import encode_basestring_ascii as _string
 from typing import Any, NamedTuple, get_args
 
 from .._values import Status
-from ._records import Line, Record, RecordFile
+from ._answering import Answer
+from ._records import Line, RecordFile
 
 VERSION = 1
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 
 class Earlier(NamedTuple):
@@ -23,6 +27,7 @@ class Earlier(NamedTuple):
 class Results:
     def __init__(self, file: RecordFile, options: dict[str, Any], time_limit: float | None) -> None:
         self._file, self._options, self._time_limit = file, options, time_limit
+        self._terms = json.dumps({"options": options, "time_limit": time_limit})[1:-1]
         self._earlier: dict[str, Earlier] = {}
         for line in file.lines():
             self._earlier[line.record.get("input", "")] = self._checked(line)
@@ -35,7 +40,7 @@ class Results:
         status, time_limit = record.get("status"), record.get("time_limit")
         sound = {
             "input": isinstance(record.get("input"), str),
-            "status": status in get_args(Status),
+            "status": status in STATUSES,
             "answer": isinstance(record.get("answer"), str) == (status in ("solved", "impossible")),
             "partial": isinstance(record.get("partial", ""), str),
             "time_limit": time_limit is None or type(time_limit) in (int, float),
@@ -57,24 +62,27 @@ class Results:
 
     def earlier_text(self, name: str) -> str | None:
         """What an earlier run would have written to the input's answer file."""
-        earlier = self._earlier.get(name)
-        return text_of(self._file.record_at(earlier.offset)) if earlier else None
+        record = self._file.record_at(self._earlier[name].offset) if name in self._earlier else {}
+        text: str | None = record.get("answer", record.get("partial"))
+        return text
 
-    def append(self, name: str, sha256: str | None, status: Status, seconds: float, fields: Record) -> None:
-        self._file.append(
-            {
-                "version": VERSION,
-                "input": name,
-                "sha256": sha256,
-                "options": self._options,
-                "time_limit": self._time_limit,
-                "status": status,
-                "seconds": round(seconds, 6),
-                **fields,
-            }
+    def answer_line(self, name: str, sha256: str | None, seconds: float, answer: Answer) -> str:
+        status, text, notices = answer
+        more = f', "notices": {json.dumps(notices)}' if notices else ""
+        return self._line(name, sha256, status, seconds, f'"answer": {_string(text)}{more}')
+
+    def error_line(
+        self, name: str, sha256: str | None, seconds: float, status: Status, message: str, partial: str | None
+    ) -> str:
+        more = "" if partial is None else f', "partial": {_string(partial)}'
+        return self._line(name, sha256, status, seconds, f'"error": {_string(message)}{more}')
+
+    def _line(self, name: str, sha256: str | None, status: Status, seconds: float, fields: str) -> str:
+        """Spelt out, because `json.dumps` on the whole record takes nearly as long as solving an easy puzzle."""
+        return (
+            f'{{"version": {VERSION}, "input": {_string(name)}, "sha256": {_string(sha256) if sha256 else "null"}, '
+            f'{self._terms}, "status": "{status}", "seconds": {seconds:.6f}, {fields}}}\n'
         )
 
-
-def text_of(fields: Record) -> str | None:
-    text: str | None = fields.get("answer", fields.get("partial"))
-    return text
+    def append(self, lines: str) -> None:
+        self._file.append_lines(lines)

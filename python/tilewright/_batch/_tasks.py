@@ -76,18 +76,21 @@ class Runner(ABC):
         try:
             for entry in tasks:
                 if entry is None:
-                    yield from self._collect(TICK, starved=True) or [None]
+                    yield from self._wait(starved=True)
                     continue
                 if ended := self._add(*entry):
                     yield ended
                 if self._unfinished():
                     yield from self._collect(0, starved=False)
                     while self._full():
-                        yield from self._collect(TICK, starved=False) or [None]
+                        yield from self._wait(starved=False)
             while self._unfinished():
-                yield from self._collect(TICK, starved=True) or [None]
+                yield from self._wait(starved=True)
         finally:
             self._close()
+
+    def _wait(self, *, starved: bool) -> Iterable[Ended | None]:
+        return self._collect(TICK, starved=starved) or (None,)
 
     @abstractmethod
     def _add(self, tag: Any, task: Task) -> Ended | None:

@@ -143,7 +143,7 @@ class OnThreads(Runner):
             self._free_cores.release(held)
 
     def _claim_idle_cores(self, held: int, lost: float, left: float | None) -> int:
-        """Up to a fair share of the cores: none, unless they double the task's and make up in time for what it loses."""
+        """Up to a fair share of the cores: none, unless they double the task's and make up for the time it loses."""
         fair = self._cores // max(1, self._handed_over)
         more = 0
         while held + more < fair and self._free_cores.acquire(blocking=False):

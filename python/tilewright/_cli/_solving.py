@@ -32,8 +32,12 @@ def solving_options(args: argparse.Namespace) -> dict[str, Any]:
     return {"engine": args.engine, "strategy": strategy, "seed": args.seed}
 
 
-def say_why_impossible(puzzle: "Puzzle") -> None:
+def why_impossible(puzzle: "Puzzle") -> str | None:
     from ..jigsaw._obstacles import explain
 
-    if reason := explain(puzzle):
+    return explain(puzzle)
+
+
+def say_why_impossible(puzzle: "Puzzle") -> None:
+    if reason := why_impossible(puzzle):
         say(f"impossible: {reason}")

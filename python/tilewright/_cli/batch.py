@@ -11,10 +11,10 @@ from .._batch._files import Batch
 from .._batch._inputs import find_inputs
 from .._batch._mirror import Mirror
 from .._batch._records import RecordFile
-from .._batch._results import Results
+from .._batch._results import STATUSES, Results
 from .._batch._tasks import OneByOne, choose_runner
 from .._errors import InputError
-from .._run import seconds
+from .._run import seconds, thread_count
 from ._cluster import add_scheduler, cluster
 from ._progress import ProgressBar
 from ._reading import add_reading, reading_options
@@ -25,7 +25,6 @@ EXAMPLE = {
     "jigsaw": "puzzles/ --results results.jsonl --time-limit 10",
     "boards": "masks/ --glob '*.png' --pattern solid --results results.jsonl --out-dir answers",
 }
-_STATUSES = ("solved", "impossible", "timeout", "error")
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -46,7 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
     solve, formats = _solve_command(args.problem), importlib.import_module(f"..{args.problem}._formats", __package__)
-    job = Job(formats.load, formats.MOST_BYTES, reading_options(args), solve.answer, solve.answer_options(args))
+    options = solve.answer_options(args)
+    job = Job(formats.load, formats.MOST_BYTES, reading_options(args), solve.answerer(options), options)
     time_limit = seconds(args.time_limit)
     outputs = _outputs(args)
     with RecordFile(args.results, "a file of batch results") as file:
@@ -59,17 +59,18 @@ def run(args: argparse.Namespace) -> int:
         if not inputs:
             matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""
             raise InputError(f"there is no input{matching} in {', '.join(args.paths)}")
-        batch = Batch(inputs, job, results, mirror)
         with cluster(args.scheduler) as executor, ProgressBar("solving", "inputs") as progress:
-            if executor is None and args.engine == "python":
-                batch.run(OneByOne(time_limit), progress)
-            else:
-                batch.run(choose_runner(executor, time_limit, args.threads), progress)
+            in_python = executor is None and args.engine == "python"
+            runner = OneByOne(time_limit) if in_python else choose_runner(executor, time_limit, args.threads)
+            batch = Batch(inputs, job, results, mirror, progress)
+            if executor is None:
+                batch.sweep(time_limit, thread_count(args.threads))
+            batch.run(runner)
     return _summarise(batch, time.perf_counter() - started, args)
 
 
 def _solve_command(problem: str) -> ModuleType:
-    """It has `add_listing`, `answer_options` and `answer`, so that both commands give one text."""
+    """It has `add_listing`, `answer_options` and `answerer`, so that both commands give one text."""
     return importlib.import_module(f".{problem}_solve", __package__)
 
 
@@ -87,7 +88,7 @@ def _outputs(args: argparse.Namespace) -> list[str]:
 
 
 def _summarise(batch: Batch, elapsed: float, args: argparse.Namespace) -> int:
-    counts = {status: batch.statuses[status] for status in _STATUSES}
+    counts = {status: batch.statuses[status] for status in STATUSES}
     for message in batch.notices + batch.errors:
         say(message)
     status, code = (

@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._errors import InputError, TimeLimitExceeded
 from .._run import OnProgress
@@ -17,6 +17,9 @@ from ._progress import ProgressBar
 from ._reading import add_reading, read_input
 from ._solving import add_solving, solving_options
 from ._streams import json_line, write
+
+if TYPE_CHECKING:
+    from .._batch._answering import Answerer
 
 EXAMPLE = {"boards": "mask.png --pattern solid --squares --min-size 4"}
 
@@ -46,10 +49,14 @@ def run(args: argparse.Namespace) -> int:
     return _Solving(args, answer_options(args), read_input(args)).run()
 
 
-def answer(
+def answerer(options: dict[str, Any]) -> "Answerer":
+    """For `batch`: what gives the text that `run` prints."""
+    return _answer
+
+
+def _answer(
     sheets: list[Sheet], options: dict[str, Any], time_limit: float | None, threads: int, progress: OnProgress | None
 ) -> tuple[Status, Iterable[str], None]:
-    """For `batch`: the status, the text that `run` prints, and no remark."""
     keywords = _keywords(options, time_limit, threads)
     if "squares" in options:
         return "solved", map(bytes.decode, _lines(sheets, keywords, progress)), None

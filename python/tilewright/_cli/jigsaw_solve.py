@@ -6,7 +6,7 @@ import argparse
 import itertools
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import jigsaw
 from .._errors import TimeLimitExceeded
@@ -16,8 +16,11 @@ from ..jigsaw import Placement, Puzzle, Solution, _formats
 from . import _options
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
-from ._solving import add_solving, say_why_impossible, solving_options
+from ._solving import add_solving, say_why_impossible, solving_options, why_impossible
 from ._streams import OUT_OF_TIME, json_line, say, write
+
+if TYPE_CHECKING:
+    from .._batch._answering import Answerer
 
 EXAMPLE = {"jigsaw": "puzzle.txt --time-limit 60 --partial"}
 
@@ -82,10 +85,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def answer(
+def answerer(options: _Options) -> Answerer:
+    """For `batch`: what gives the text that `run` prints."""
+    if options["engine"] == "python" or options.keys() & {"all", "partial", "to"}:
+        return _answer
+    from .._batch._jigsaw import contest_answer
+
+    return contest_answer
+
+
+def _answer(
     puzzle: Puzzle, options: _Options, time_limit: float | None, threads: int, progress: OnProgress | None
 ) -> tuple[Status, Iterable[str], str | None]:
-    """For `batch`: the status, the text that `run` prints, and a remark. A timeout has a text only with `partial`."""
+    rest: Iterator[Solution | None] = iter(())
     if "all" in options:
         rest = _every(puzzle, options, time_limit, threads, progress)
         solution = next(rest)
@@ -93,15 +105,12 @@ def answer(
         try:
             solution = _first(puzzle, options, time_limit, threads, progress)
         except TimeLimitExceeded as stopped:
-            return "timeout", [_board(puzzle, options, stopped.best)] if "partial" in options else [], None
+            if "partial" not in options:
+                raise
+            return "timeout", [_board(puzzle, options, stopped.best)], None
     text = _text(puzzle, options, solution, 0)
     if solution is None:
-        from ..jigsaw._obstacles import explain
-
-        reason = explain(puzzle) if options["engine"] == "rust" else None
-        return "impossible", [text], reason and f"impossible: {reason}"
-    if "all" not in options:
-        return "solved", [text], None
+        return "impossible", [text], why_impossible(puzzle) if options["engine"] == "rust" else None
     later = (_text(puzzle, options, each, number) for number, each in enumerate(rest, 1))
     return "solved", itertools.chain([text], later), None
 
@@ -126,7 +135,7 @@ def _every(
     elif progress is None:
         solutions = jigsaw.solutions(puzzle, time_limit=time_limit, threads=threads)
     else:
-        from .._batch._listing import watched_solutions
+        from .._batch._jigsaw import watched_solutions
 
         solutions = watched_solutions(puzzle, time_limit, threads, progress)
     yield next(solutions, None)

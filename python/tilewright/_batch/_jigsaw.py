@@ -1,0 +1,57 @@
+"""Two uses of the jigsaw engine that only `batch` needs."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from .._errors import TimeLimitExceeded
+from .._native import OutOfTime
+from .._run import OnProgress, run_terms
+from .._values import Status
+from ..jigsaw._engine import to_engine, to_solution
+from ..jigsaw._formats import format_answer
+from ..jigsaw._model import Puzzle, Solution
+from ..jigsaw._obstacles import explain
+from ._tasks import Deadline, Reporter
+
+
+def contest_answer(
+    puzzle: Puzzle, options: dict[str, Any], time_limit: float | None, threads: int, progress: OnProgress | None
+) -> tuple[Status, list[str], str | None]:
+    """`format_answer(solve(puzzle))` with no `Solution` between, which for an easy file is a third of the time."""
+    canonical, seed = options["strategy"] == "canonical", options["seed"] % 2**64
+    try:
+        board = to_engine(puzzle).solve(canonical, seed, run_terms(time_limit, threads, progress))
+    except OutOfTime:
+        raise TimeLimitExceeded from None
+    if board is None:
+        return "impossible", [format_answer(None)], explain(puzzle)
+    serials, labels = puzzle._serials, puzzle._labels
+    lines = [
+        f"{serials[piece]} {labels[top]} {labels[right]} {labels[bottom]} {labels[left]}\n"
+        for piece, top, right, bottom, left in map(_places(len(board).bit_length()).__getitem__, board)
+    ]
+    return "solved", ["".join(lines)], None
+
+
+@cache
+def _places(bits: int) -> list[tuple[int, ...]]:
+    """For each `piece * 4 + turns`: the piece, and where the puzzle keeps the labels that then lie on each side."""
+    return [(code >> 2, *((code & ~3) + (side - code) % 4 for side in range(4))) for code in range(4 << bits)]
+
+
+def watched_solutions(
+    puzzle: Puzzle, time_limit: float | None, threads: int | None, progress: OnProgress
+) -> Iterator[Solution]:
+    """As `jigsaw.solutions`, for a worker's thread: no signal reaches that, so only `progress` can stop it.
+
+    The engine reports during a long wait for a solution, and this between short ones.
+    """
+    deadline, reporter = Deadline(time_limit), Reporter(progress)
+    try:
+        boards = to_engine(puzzle).solutions(run_terms(deadline.left(), threads, progress))
+        while boards and (board := boards.next(run_terms(deadline.left(), threads, progress))):
+            reporter.report(None, 0)
+            yield to_solution(puzzle, board)
+    except OutOfTime:
+        raise TimeLimitExceeded from None
