@@ -13,7 +13,6 @@ import workloads
 from harness import TILEWRIGHT, Bench, Command, agree, table
 from tilewright import TimeLimitExceeded, jigsaw
 
-_LONG_COUNT = "owen/pieces_12x04.txt"
 # A child starts with its parent's peak in `ru_maxrss`, so the figure comes from /proc.
 _PEAK = """
 import itertools, sys
@@ -25,7 +24,7 @@ print(solved, next(line.split()[1] for line in open("/proc/self/status") if line
 
 
 def run(bench: Bench) -> None:
-    easy = [workloads.jigsaw(5, 5, 26, f"{bench.seed}{number}") for number in range(200 if bench.quick else 20_000)]
+    easy = [workloads.jigsaw(5, 5, 26, f"{bench.seed}{number}") for number in range(300 if bench.quick else 20_000)]
     _easy_files(bench, easy)
     _second_thread(bench)
     if sys.platform == "linux":
@@ -83,7 +82,14 @@ def _easy_files(bench: Bench, texts: list[str]) -> None:
     [(ours, _)] = _afresh(bench, 5, _batch(folder))
     agree("the easy files", _recorded_answers(bench), answers)
     again, _ = _timed(bench, _batch(folder))
-    times = {"The baseline, started once a file": theirs, "`batch`": ours, "`batch` again, every line reused": again}
+    [(alone, _)] = _afresh(bench, 3, _batch(folder, "--threads", "1"))
+    agree("the easy files on one thread", _recorded_answers(bench), answers)
+    times = {
+        "The baseline, started once a file": theirs,
+        "`batch`": ours,
+        "`batch --threads 1`": alone,
+        "`batch` again, every line reused": again,
+    }
     header = (f"{len(texts):,} easy 5x5 files", "Seconds", "Files a second")
     table(header, ((way, seconds, len(texts) / seconds) for way, seconds in times.items()))
     bench.target("batch over the baseline's rate", theirs / ours, at_least=10)
@@ -122,15 +128,16 @@ def _memory(bench: Bench, texts: list[str]) -> None:
     bench.target("solve_many's peak memory on ten times the inputs", many / few, at_most=1.2)
 
 
+def _takes_30_to_60_s(text: str) -> bool:
+    return 30 <= (jigsaw.estimate(jigsaw.parse(text), threads=2).seconds or 0) <= 60
+
+
 def _long_count(bench: Bench) -> None:
     from loopback_cluster import LoopbackCluster
 
-    if bench.quick:
-        puzzle: Path | None = _folder(bench, "count", [workloads.jigsaw(5, 5, 6, bench.seed)]) / "000000.txt"
-    else:
-        puzzle = bench.public(_LONG_COUNT)
-    if puzzle is None:
-        return
+    candidates = (workloads.jigsaw(7, 7, 5, f"{bench.seed}{number}") for number in itertools.count())
+    text = workloads.jigsaw(5, 5, 3, bench.seed) if bench.quick else next(filter(_takes_30_to_60_s, candidates))
+    puzzle = _folder(bench, "count", [text]) / "000000.txt"
     count: Command = [*TILEWRIGHT, "jigsaw", "count", puzzle.resolve(), "--json"]
     with LoopbackCluster(_folder(bench, "cluster", [])) as cluster:
         cluster.add_workers("first", "second")
@@ -139,9 +146,9 @@ def _long_count(bench: Bench) -> None:
             "a journal": ("--threads", "2", "--journal", "record"),
             "two Dask workers": ("--scheduler", cluster.address),
         }
-        runs = dict(zip(ways, _afresh(bench, 2, *([*count, *flags] for flags in ways.values())), strict=True))
+        runs = dict(zip(ways, _afresh(bench, 1, *([*count, *flags] for flags in ways.values())), strict=True))
     plain, expected = runs["two threads"]
-    table((f"Counting {puzzle.name} with", "Seconds"), ((way, seconds) for way, (seconds, _) in runs.items()))
+    table(("One count with", "Seconds"), ((way, seconds) for way, (seconds, _) in runs.items()))
     for way, (seconds, output) in list(runs.items())[1:]:
         for figure in ("solutions", "up_to_rotation", "complete"):
             agree(f"the count with {way}", json.loads(output)[figure], json.loads(expected)[figure])

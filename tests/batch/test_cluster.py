@@ -126,6 +126,7 @@ def test_a_run_waits_for_workers_and_ends_clearly_when_its_scheduler_dies(tmp_pa
     write_files(tmp_path, {"in/a": easy(1)})
     with LoopbackCluster(tmp_path) as empty, started(*BATCH, "--scheduler", empty.address, cwd=tmp_path) as process:
         assert "has no workers yet" in process.stderr.readline()
+        wait_for(lambda: empty.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
         empty.client.close()
         empty.scheduler.kill()
         err = process.communicate(timeout=120)[1]

@@ -44,9 +44,8 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise TilewrightError("--scheduler needs Dask: pip install 'dask[distributed]' (the extra `cluster`)") from None
-    # Dask logs a traceback for each failure that it also raises, and that is reported here in one message.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    # Dask logs a traceback for each failure that it also raises, even as the process ends. One message is enough.
+    logging.disable()
     try:
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
