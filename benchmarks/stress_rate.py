@@ -8,7 +8,7 @@ from harness import ROOT, TILEWRIGHT, Bench, agree, table
 
 
 def run(bench: Bench) -> None:
-    runs = 50 if bench.quick else 5000
+    runs = 300 if bench.quick else 5000
     rates = {
         problem: _rates(bench, problem, bench.baseline(name), runs)
         for problem, name in (("jigsaw", "jigsaw_first"), ("boards", "boards"))

@@ -9,8 +9,21 @@ static const char *quirk;
 static int rows, cols, total, serial[100], piece_at[100], furthest;
 static char piece[100][4], shown[100][4], taken[100];
 static int turns, flips, reuses, backwards, one_way, skips_twins, depth, leaks, no_bottom, no_above, remembers;
-static int pinned = -1, two_turns;
+static int pinned = -1, two_turns, sorts_labels;
 static char dead[1 << 20]; /* by the set of pieces used */
+
+static int same_labels(int p, int q) {
+    char surplus[128] = {0}, none[128] = {0};
+    for (int side = 0; side < 4; side++) surplus[(int)piece[p][side]]++, surplus[(int)piece[q][side]]--;
+    return !memcmp(surplus, none, sizeof none);
+}
+
+/* Whether an unused piece before this one has the same labels, in whatever order. */
+static int has_twin(int p) {
+    for (int other = 0; other < p; other++)
+        if (!taken[other] && same_labels(other, p)) return 1;
+    return 0;
+}
 
 static int fill(int cell, long used) {
     if (cell == total) return 1;
@@ -22,6 +35,7 @@ static int fill(int cell, long used) {
         int p = backwards ? total - 1 - at : at;
         if (taken[p] && !(reuses && cell && piece_at[cell - 1] != p)) continue;
         if (skips_twins && p && !memcmp(piece[p], piece[p - 1], 4)) continue;
+        if (sorts_labels && has_twin(p)) continue;
         if (!cell && pinned >= 0 && p != pinned) continue;
         const char *own = piece[p];
         int ways = two_turns && own[0] == own[1] && own[2] == own[3] && !memchr(own, '0', 4) ? 2 : turns;
@@ -63,6 +77,7 @@ int main(int argc, char **argv) {
     backwards = HAS("backwards"), one_way = HAS("first-turn-only"), skips_twins = HAS("skips-twins");
     depth = HAS("shallow-backtracking") ? 12 : 0, remembers = HAS("remembers-too-little") && total <= 20;
     no_bottom = HAS("no-bottom-rim"), no_above = HAS("ignores-above"), two_turns = HAS("false-symmetry");
+    sorts_labels = HAS("twins-by-sorted-labels");
     if (!fill(0, 0) && !HAS("never-impossible")) return puts("impossible") < 0;
     for (int cell = 0; cell < total; cell++) {
         int p = piece_at[cell];

@@ -169,3 +169,15 @@ def test_each_judge_has_its_own_files_and_exit_codes(tmp_path, problem, given, j
     if cms.stdout:
         assert cms.stderr == testlib.stderr == plain.stdout
         assert (tmp_path / "judgemessage.txt").read_text()[:5] == plain.stdout[:5]
+
+
+def test_a_judges_own_arguments_never_count_against_the_contestant(tmp_path):
+    (tmp_path / "in").write_text(PUZZLE)
+    (tmp_path / "jury").write_text(ANSWER)
+    flagged = run(
+        "jigsaw", "check", "--judge", "kattis", "in", "jury", ".", "case_sensitive", stdin=ANSWER, cwd=tmp_path
+    )
+    assert flagged.returncode == 42
+    for wrong in (["in"], ["in", "jury"], ["in", "jury", "jury", "report", "-appes"]):
+        done = run("jigsaw", "check", "--judge", "testlib", *wrong, cwd=tmp_path)
+        assert (done.returncode, done.stderr[:9]) == (3, "failure: ")

@@ -7,11 +7,30 @@ from helpers import run
 from tilewright import InputError, boards, jigsaw
 from tilewright.boards._generator import SHAPES as SHEET_SHAPES
 from tilewright.jigsaw._generator import SHAPES as PUZZLE_SHAPES
+from tilewright.jigsaw._generator import has_room
 from tilewright.jigsaw._labels import turned
 
 # A seed's bytes are a promise: these never change.
-PUZZLE_DIGESTS = {}
-SHEET_DIGESTS = {}
+PUZZLE_DIGESTS = {
+    "planted": "85983d1f7984",
+    "identical": "89e8748cbabf",
+    "symmetric": "73618b1c7d5f",
+    "lookalike": "3ab2df35e167",
+    "mirror": "caa9e5b712dd",
+    "row": "edc4be848d51",
+    "unique": "1b201f234f31",
+    "impossible": "022f55cea263",
+    "zero-inside": "4a0c5f204a86",
+}
+SHEET_DIGESTS = {
+    "random": "eed65ed673f8",
+    "perfect": "097ebbce8446",
+    "defects": "e59e67628695",
+    "blank": "a3b94a6fb917",
+    "stripes": "7a69909ca944",
+    "patchwork": "3329ab548e3e",
+    "ties": "c7dd120aa45a",
+}
 
 
 def digest(text):
@@ -36,8 +55,15 @@ def test_a_seed_always_gives_the_same_bytes():
     assert {shape: sheet_digest(shape) for shape in SHEET_SHAPES} == SHEET_DIGESTS
 
 
-@pytest.mark.parametrize("size", [(1, 4), (5, 1), (3, 3), (3, 4)])
-@pytest.mark.parametrize("shape", PUZZLE_SHAPES)
+@pytest.mark.parametrize(
+    ("shape", "size"),
+    [
+        (shape, size)
+        for shape in PUZZLE_SHAPES
+        for size in [(1, 4), (5, 1), (2, 3), (3, 3), (3, 4)]
+        if has_room(shape, *size)
+    ],
+)
 def test_a_puzzle_has_the_shape_asked_for(shape, size):
     for seed in range(5):
         puzzle = jigsaw.generate(*size, shape=shape, seed=seed)
@@ -51,6 +77,9 @@ def test_a_puzzle_has_the_shape_asked_for(shape, size):
         assert shape != "unique" or count.up_to_rotation == 1
         assert shape != "identical" or len(kinds) < len(puzzle.pieces)
         assert shape != "symmetric" or any(edges == turned(edges, 2) for edges in kinds)
+        assert shape != "lookalike" or any("0" not in edges and len(set(edges)) < 4 for edges in kinds)
+        corners = [edges for edges in kinds if edges[:2] == ("0", "0")]
+        assert shape != "mirror" or all(("0", "0", last, third) in corners for _, _, third, last in corners)
 
 
 def test_labels_are_letters_and_then_numbers():
@@ -85,6 +114,8 @@ def test_ties_make_the_order_of_cutting_matter():
         (jigsaw.generate, (3, 3), {"labels": 0}, "labels must be at least 1"),
         (jigsaw.generate, (3, 3), {"seed": 1.5}, "seed must be a whole number"),
         (jigsaw.generate, (2, 5), {"shape": "symmetric"}, "no room"),
+        (jigsaw.generate, (2, 5), {"shape": "lookalike"}, "no room"),
+        (jigsaw.generate, (1, 5), {"shape": "mirror"}, "no room"),
         (jigsaw.generate, (2, 2), {"shape": "impossible", "labels": 1}, "use more labels"),
         (boards.generate, (2**16, 2**16 + 1), {}, "at most 4,294,967,296"),
         (boards.generate, (4, 4), {"shape": ["ties"]}, "shape must be one of"),

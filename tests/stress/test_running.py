@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,7 @@ from tilewright._dice import Dice
 from tilewright._stress._boards import Boards
 from tilewright._stress._hunt import Hunt
 from tilewright._stress._jigsaw import Jigsaw
+from tilewright._stress._problem import SLOW, WRONG, Fault
 from tilewright.jigsaw._generator import lay_out
 
 unix = pytest.mark.skipif(sys.platform == "win32", reason="it uses sh and signals")
@@ -152,6 +154,7 @@ def test_time_running_out_is_excused_only_where_a_plain_jigsaw_search_may_be_lon
     [
         (lambda cells: 0.02 + cells * 1e-5, True),
         (lambda cells: 0.02 + cells**2 * 1e-7, True),
+        (lambda cells: 0.02 + (cells / 60_000) ** 3, True),
         (lambda cells: 0.02 if cells < 70_000 else 99, False),
         (lambda cells: 0.5 if cells < 512 * 512 else 99, False),
     ],
@@ -164,6 +167,21 @@ def test_a_slow_cutter_is_excused_and_one_that_hangs_is_not(seconds, excused):
         return taken if taken < 2 else None
 
     assert problem.excuses([boards.generate(512, 512)], 2, timer) == excused
+
+
+@pytest.mark.parametrize(("on_small", "kind"), [(b"impossible", WRONG), (None, SLOW)])
+def test_a_solver_that_hangs_is_reported_by_a_wrong_answer_if_it_gives_one(on_small, kind):
+    hung = []
+
+    def solver(data):
+        puzzle = jigsaw.parse(data)
+        if len(puzzle.pieces) > 80:
+            hung.append(data)
+            return Fault(SLOW, "it hangs")
+        return (hung and on_small) or jigsaw.format_answer(jigsaw.solve(puzzle)).encode()
+
+    _, fault = Hunt(Jigsaw(()), SimpleNamespace(run=solver), 600, 0).find(600, 100, None)
+    assert fault.kind == kind
 
 
 @pytest.mark.parametrize("problem", ["jigsaw", "boards"])

@@ -35,6 +35,7 @@ JIGSAW_ZOO = [
     ("remembers-too-little", WRONG, 12),
     ("shallow-backtracking", WRONG, 20),
     ("skips-twins", WRONG, 2),
+    ("twins-by-sorted-labels", WRONG, 6),
     ("serial-by-labels", WRONG, 2),
     ("drops-symmetric", WRONG, 9),
     ("index-for-serial", WRONG, 1),
@@ -137,6 +138,13 @@ def test_the_sweep_reaches_every_size_and_deep_searches_early():
     assert len({(case.rows, case.cols) for case in sent}) == 100
     assert (4, 5, 4) in {(case.rows, case.cols, len({*itertools.chain(*case.cells)})) for case in sent}
     assert all(_puzzles.solved_within(case, _puzzles.DEEP) for case in sent)
+
+
+def test_sheets_with_dozens_of_sizes_come_only_after_a_slow_solver_has_run_out_of_time():
+    sent = itertools.islice(Boards(()).sweep(Dice(2)), 700)
+    sizes = [len(boards.solve(case[0])) if case[0].rows * case[0].cols > 400**2 else 0 for case in sent]
+    assert max(sizes[:500]) <= 6
+    assert max(sizes[500:]) > 12
 
 
 @pytest.mark.parametrize("shape", Jigsaw.shapes)

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal, NoReturn
 
 from .._errors import InputError, TilewrightError
 from .._text import decode, read_source
@@ -32,6 +32,18 @@ _KATTIS_RIGHT, _KATTIS_WRONG = 42, 43
 _TESTLIB_CODES = {"right": 0, "wrong": 1, "unreadable": 2, "failure": 3}
 
 
+class _ChooseJudge(argparse.Action):
+    """To testlib, exit 2 blames the contestant. So bad usage, like any failure of ours, must end otherwise."""
+
+    def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, judge: Any, _: Any = None) -> None:
+        def fail(message: str) -> NoReturn:
+            parser.exit(_TESTLIB_CODES["failure"], _line("failure", message))
+
+        args.judge = judge
+        if judge == "testlib":
+            parser.error = fail  # type: ignore[method-assign]
+
+
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     parser.usage = "\n       ".join(
         f"%(prog)s {f'--judge {judge}' if judge else '[options]'} {files}" for judge, files in _USAGE.items()
@@ -39,7 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     parser.add_argument("input", metavar="INPUT", help="the input, or - for standard input")
     parser.add_argument("answer", metavar="ANSWER", help="the answer to judge, or - for standard input")
     parser.add_argument("more", nargs="*", default=[], help=argparse.SUPPRESS)
-    parser.add_argument("--judge", choices=("kattis", "testlib", "cms"), help="use that judge's files and exit codes")
+    parser.add_argument(
+        "--judge", choices=("kattis", "testlib", "cms"), action=_ChooseJudge, help="use its files and exit codes"
+    )
     if problem == "jigsaw":
         parser.add_argument(
             "--time-limit", type=duration, default=10, metavar="SECONDS", help="to settle `impossible` (default: 10)"
@@ -53,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
     if args.judge == "testlib":
         return _testlib(args)
     if args.judge == "kattis":
+        del args.more[1:]  # a problem's validator flags follow, and none applies
         input_file, jury, folder = _files(args, 3)
         kind, reason = _rule(args, input_file, "-", jury)
         write(os.path.join(folder, "judgemessage.txt"), [_line(kind, reason)])
@@ -70,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _testlib(args: argparse.Namespace) -> int:
-    """Here exit 2 blames the contestant, so no failure of ours may reach `main`."""
+    """No failure of ours may reach `main`, which would exit with 2."""
     kind: str
     try:
         input_file, output, jury = _files(args, 3, 4)[:3]

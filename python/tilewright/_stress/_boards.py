@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from .. import boards
@@ -61,14 +62,11 @@ class Boards:
         return None
 
     def excuses(self, case: _File, time_limit: float, timer: Timer[_File]) -> bool:
-        """A plain solver's time grows by steps as its sheets double. One that hangs goes from nothing to the limit."""
+        """A plain solver's time grows by steps with its sheets. One that hangs goes from nothing to the limit."""
         if sum((sheet.rows * sheet.cols) ** 2 for sheet in case) <= 100_000 * time_limit:
             return False  # time enough to score every cell again after every cut
-        halves = [case]
-        while (half := list(map(_halved, halves[-1]))) != halves[-1]:
-            halves.append(half)
         quickest = time_limit
-        for smaller in reversed(halves[1:]):
+        for smaller in _ladder(case):
             for _ in range(2):  # one slow run may be the machine's doing
                 taken = timer(smaller)
                 if taken is None:
@@ -101,6 +99,18 @@ class Boards:
 
 def _weight(case: _File) -> int:
     return sum(sheet.rows * sheet.cols * min(sheet.rows, sheet.cols) for sheet in case)
+
+
+def _ladder(case: _File) -> Iterator[_File]:
+    """Ever larger parts of the sheets. A part may miss whatever is costly, so a new sheet of its size follows it."""
+    dice = Dice("ladder")
+    for share in (0.05, 0.1, 0.14, 0.2, 0.26, 0.33, 0.41, 0.5, 0.6, 0.72, 0.85):
+        sizes = [(math.ceil(share * sheet.rows), 4 * math.ceil(share * sheet.cols / 4)) for sheet in case]
+        yield [
+            _without_cols(_without_rows(sheet, rows, sheet.rows), cols, sheet.cols - min(cols, sheet.cols))
+            for sheet, (rows, cols) in zip(case, sizes, strict=True)
+        ]
+        yield [next_sheet(dice, "defects", *size) for size in sizes]
 
 
 def _halved(sheet: Sheet) -> Sheet:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Generic
 
@@ -19,6 +19,8 @@ from ._program import Program
 
 _Result = bytes | Fault | None  # output still to be judged, a fault, or nothing to object to
 _MOST_DETOURS = 3  # new inputs that fail but end up no smaller, before shrinking ends
+_MADE_AHEAD = 32
+_BURST_SECONDS = 0.03
 _MOST_SPARED = 2000  # inputs in a row, before the hunt concludes that none is left to send
 
 
@@ -31,41 +33,26 @@ class Hunt(Generic[Case]):
         self.excused: Case | None = None  # the last input on which time ran out through no fault of the solver
 
     def find(self, seconds: float, most_runs: int | None, progress: OnProgress | None) -> tuple[Case, Fault] | None:
-        """While the solver runs on one input, judge its last output and make its next input."""
+        """The first fault of the sweep. `runs` is then the number of its run."""
         started = time.monotonic()
-        inputs = self._inputs()
-        coming = next(inputs, None)
-        unjudged: tuple[Case, _Result] | None = None
-        while coming is not None:
-            case, data = coming
-            with self._started(case, data) as finish:
-                if unjudged and (fault := self._judged(*unjudged)):
-                    return unjudged[0], fault
-                coming = next(inputs, None)
-                result = finish()
+        for case, result in self._results(started + seconds, most_runs):
             self.runs += 1
-            unjudged = case, result
-            if isinstance(result, Fault):
-                if result.kind != SLOW:
-                    break
+            fault = self._judged(case, result)
+            if fault is not None and fault.kind == SLOW:
                 if self._excuses(case):
-                    self.excused, coming = case, next(inputs, None)
+                    self.excused, fault = case, None
                 elif fault := self.attempt(case):  # a stall of the machine does not happen twice
-                    return case, fault
-                unjudged = None
-            elapsed = time.monotonic() - started
-            if elapsed >= seconds or self.runs == most_runs:
-                break
-            if progress and self.runs % 8 == 0:
-                progress(Progress(elapsed, max(elapsed / seconds, self.runs / (most_runs or math.inf)), self.runs))
-        if unjudged and (fault := self._judged(*unjudged)):
-            return unjudged[0], fault
+                    return self._plainer(case, fault)
+            if fault is not None:
+                return case, fault
+            if progress:
+                elapsed = time.monotonic() - started
+                share = max(elapsed / (seconds or math.inf), self.runs / (most_runs or math.inf))
+                progress(Progress(elapsed, min(1, share), self.runs))
         return None
 
     def attempt(self, case: Case) -> Fault | None:
-        with self._started(case, self.problem.text(case)) as finish:
-            result = finish()
-        return self._judged(case, result)
+        return self._judged(case, self._run(case, self.problem.text(case)))
 
     def repeats(self, case: Case, fault: Fault) -> Fault | None:
         """The fault on `case`, if it is the same as `fault`."""
@@ -74,24 +61,35 @@ class Hunt(Generic[Case]):
             return None
         return None if found.kind == SLOW and self._excuses(case) else found
 
+    def _results(self, deadline: float, most_runs: int | None) -> Iterator[tuple[Case, _Result]]:
+        """Starting a program empties the caches. So quick runs come in bursts, between making inputs and judging."""
+        burst: list[tuple[Case, _Result]] = []
+        began = time.monotonic()
+        for runs, (case, data) in enumerate(self._inputs(), 1):
+            result = self._run(case, data)
+            burst.append((case, result))
+            now = time.monotonic()
+            if now >= deadline or runs == most_runs:
+                break
+            if isinstance(result, Fault) or now - began >= _BURST_SECONDS:
+                yield from burst
+                burst, began = [], time.monotonic()
+        yield from burst
+
     def _inputs(self) -> Iterator[tuple[Case, bytes]]:
+        sweep = self.problem.sweep(Dice("stress", self.seed))
         spared = 0
-        for case in self.problem.sweep(Dice("stress", self.seed)):
-            if self.excused is None or not self.problem.spares(case, self.excused, self.time_limit):
-                spared = 0
-                yield case, self.problem.text(case)
-            elif (spared := spared + 1) == _MOST_SPARED:
-                return
+        while made := [(case, self.problem.text(case)) for case in islice(sweep, _MADE_AHEAD)]:
+            for case, data in made:
+                if self.excused is None or not self.problem.spares(case, self.excused, self.time_limit):
+                    spared = 0
+                    yield case, data
+                elif (spared := spared + 1) == _MOST_SPARED:
+                    return
 
-    @contextlib.contextmanager
-    def _started(self, case: Case, data: bytes) -> Iterator[Callable[[], _Result]]:
-        if self.program is None:
-            yield lambda: self._compared(case)
-        else:
-            with self.program.started(data) as run:
-                yield run.finish
-
-    def _compared(self, case: Case) -> Fault | None:
+    def _run(self, case: Case, data: bytes) -> _Result:
+        if self.program is not None:
+            return self.program.run(data)
         try:
             return self.problem.compare(case, self.time_limit)
         except TimeLimitExceeded:
@@ -106,14 +104,24 @@ class Hunt(Generic[Case]):
             fault = Fault(WRONG, str(error), "unreadable")
         return fault and fault._replace(output=result)
 
+    def _plainer(self, case: Case, fault: Fault) -> tuple[Case, Fault]:
+        """A search that misses the solution is too slow on a large input, and plainly wrong on a small one."""
+        deadline = time.monotonic() + self.time_limit
+        for smaller in self.problem.fresh(case, Dice("plainer", self.seed)) if fault.kind == SLOW else ():
+            if (found := self.attempt(smaller)) and found.kind != SLOW:
+                return smaller, found
+            if time.monotonic() >= deadline:
+                break
+        return case, fault
+
     def _excuses(self, case: Case) -> bool:
         return self.program is None or self.problem.excuses(case, self.time_limit, self._timed)
 
     def _timed(self, case: Case) -> float | None:
-        with self._started(case, self.problem.text(case)) as finish:
-            started = time.monotonic()
-            result = finish()
-            return None if isinstance(result, Fault) and result.kind == SLOW else time.monotonic() - started
+        data = self.problem.text(case)
+        started = time.monotonic()
+        result = self._run(case, data)
+        return None if isinstance(result, Fault) and result.kind == SLOW else time.monotonic() - started
 
 
 class Shrinker(Generic[Case]):

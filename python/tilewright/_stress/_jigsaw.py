@@ -17,7 +17,7 @@ from ..jigsaw._labels import RIM, Edges, turned
 from . import _puzzles
 from ._problem import WRONG, Fault, Step, Timer
 
-_CONTEST_SHAPES = ["planted", "identical", "symmetric", "lookalike", "lookalike", "row"]
+_CONTEST_SHAPES = ["planted", "identical", "symmetric", "lookalike", "lookalike", "mirror", "row"]
 _MOST_TO_COUNT = 9  # pieces, where the reference counts too
 _MOST_TO_POLISH = 25  # pieces, where they are tidied one by one
 
@@ -80,13 +80,13 @@ class Jigsaw:
         return [self._kept_legal(step) for step in (_plain_serials, _fewer_labels, _first_letters, _nearer_solved)]
 
     def fresh(self, case: Layout, dice: Dice) -> Iterator[Layout]:
-        """Mostly of the same shape, a dozen pieces at most, and with inner cells, where a search has choices."""
+        """Often of the same shape, mostly a dozen pieces or fewer, and with inner cells, where a search has choices."""
         pieces = len(case.cells)
         smaller = [(r, c) for r, c in _puzzles.SIZES if r * c < pieces for _ in range(min(r, c, 3) ** 3)]
         small = [(r, c) for r, c in smaller if r * c <= 12 for _ in range(r * c // 4 + 1)]
         for attempt in range(min(1000, 8 * (pieces - 1) ** 2)):
-            size = dice.choice(smaller if attempt % 4 == 3 else small)
-            shapes = [case.shape] if attempt % 3 and has_room(case.shape, *size) else self._shapes
+            size = dice.choice(smaller if attempt % 5 == 4 else small)
+            shapes = [case.shape] if attempt % 2 and has_room(case.shape, *size) else self._shapes
             if layout := _puzzles.make(dice, shapes, size, _puzzles.some_labels(dice, size), _puzzles.LIGHT):
                 yield layout
 

@@ -1,7 +1,7 @@
 """One run of a stranger's program, with no shell.
 
-Its three streams are nameless files, not pipes. So neither side ever waits for the other, a descendant that keeps a
-stream open holds nothing up, and we are free to work while it runs.
+Its three streams are nameless files, not pipes. So neither side ever waits for the other, and a descendant that keeps
+a stream open holds nothing up.
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
 from typing import IO
 
 from .._errors import InputError, quoted
@@ -50,9 +49,8 @@ class Program:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    @contextlib.contextmanager
-    def started(self, data: bytes) -> Iterator[Run]:
-        """Leaving the block ends the program and all that it started."""
+    def run(self, data: bytes) -> bytes | Fault:
+        """The output, or a fault that shows without reading it. Nothing that the program started is left running."""
         with scratch_file() as stdin, scratch_file() as stdout, scratch_file() as stderr, self._folder() as folder:
             if folder is None:
                 stdin.write(data)
@@ -68,7 +66,7 @@ class Program:
                 raise InputError(f"cannot start {quoted(self.command[0], 200)}: {error.strerror}{hint}") from None
             try:
                 output = stdout if folder is None else os.path.join(folder, f"{self.stem}.out")
-                yield Run(child, self.time_limit, output, stderr)
+                return _Run(child, self.time_limit, output, stderr).finish()
             finally:
                 child.stop()
                 self._orphans.end()
@@ -79,13 +77,12 @@ class Program:
         return tempfile.TemporaryDirectory(prefix="tilewright-run-", ignore_cleanup_errors=True)
 
 
-class Run:
+class _Run:
     def __init__(self, child: Child, time_limit: float, output: IO[bytes] | str, messages: IO[bytes]) -> None:
         self._child, self._time_limit, self._output, self._messages = child, time_limit, output, messages
         self._deadline = time.monotonic() + time_limit
 
     def finish(self) -> bytes | Fault:
-        """Wait for the output, or for a fault that shows without reading it."""
         while not (ended := self._child.ended(max(0, min(_GLANCE, self._deadline - time.monotonic())))):
             if time.monotonic() >= self._deadline or self._written() > _MOST_OUTPUT:
                 break

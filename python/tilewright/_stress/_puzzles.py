@@ -24,7 +24,7 @@ LIGHT: Budgets = [(order, 60_000) for order in range(6)]
 # Few labels on 16 to 25 pieces: no such puzzle is light in every order, and some faults show nowhere else.
 DEEP: Budgets = [(0, 150_000), (1, 300_000), (2, 600_000), (4, 600_000)]
 
-_SMALL = [(2, 2), (2, 3), (3, 2), (2, 4), (4, 2), (2, 5), (5, 2), (2, 6), (6, 2), *[(3, 3), (3, 4), (4, 3)] * 3]
+_SMALL = [(2, 2), (2, 4), (4, 2), (2, 5), (5, 2), (2, 6), (6, 2), *[(2, 3), (3, 2), (3, 3), *[(3, 4), (4, 3)] * 2] * 2]
 _MIDDLING = [(3, 4), (4, 3), (4, 4), (4, 4), (3, 5), (5, 3), (3, 6), (6, 3), (4, 5), (5, 4), (5, 5)]
 _EXTREMES = [(1, 10), (10, 1), (4, 4), (5, 5), (2, 10), (10, 2), (6, 6), (8, 8), (9, 10), (10, 9), (10, 10)]
 _DEEP = [((4, 5), 3), ((4, 4), 2), ((5, 4), 3), ((4, 5), 4), ((3, 6), 3), ((5, 3), 2), ((5, 5), 5), ((4, 4), 3)]
@@ -57,7 +57,9 @@ def _plan(dice: Dice) -> Iterator[tuple[Size, int, Budgets]]:
 def some_labels(dice: Dice, size: Size) -> int:
     """Mostly as few as a plain search can bear, since those make it backtrack."""
     pieces = size[0] * size[1]
-    fewest = 1 if pieces <= 10 else 2 if pieces <= 12 else min(22, pieces // 4 + (3 if min(size) == 2 else 0))
+    if pieces <= 10 and not dice.below(8):
+        return 1
+    fewest = 2 if pieces <= 12 else min(22, pieces // 4 + (3 if min(size) == 2 else 0))
     return dice.between(fewest, fewest + 2 if dice.below(4) else len(ascii_lowercase))
 
 
@@ -70,8 +72,8 @@ def make(dice: Dice, shapes: Sequence[str], size: Size, labels: int, budgets: Bu
     if not fitting:
         return None
     shape = "planted" if budgets is DEEP and "planted" in fitting else dice.choice(fitting)
-    if shape == "lookalike":
-        labels = len(ascii_lowercase)  # with few, another solution would hide a wrong turn
+    if shape in ("lookalike", "mirror"):
+        labels = len(ascii_lowercase)  # with few, another solution would hide a mistake
     for attempt in range(100 if budgets is DEEP else 30):
         used = labels + attempt // (60 if budgets is DEEP else 1)
         evenly = rows * cols > 50 or attempt % 2 == 1 or shape == "unique"

@@ -18,17 +18,19 @@ from ..boards._validator import MOST_CASES, MOST_SIDE
 Size = tuple[int, int]
 
 _MOST_WORK = 4 * MOST_SIDE**2
+_HEAVY_AFTER = 500  # runs, which only a compiled solver gets through in the default time
+_MOST_HEAVY_WORK = 100 * MOST_SIDE**2
 _RICH = ("ties", "ties", "defects", "defects", "patchwork", "random")  # most faults of logic need one of these
 _LENGTHS = (28, 32, 36, 60, 64, 68, 100, 124, 128, 132, 252, 256, 260, 500, 504, 508, 512)  # where arrays and words end
 
 
 def sweep(dice: Dice, shapes: Sequence[str]) -> Iterator[list[Sheet]]:
     """Many small cases in a file test the most logic for a run. The largest sheets come within 40 runs."""
-    for sizes, liked in _plan(dice):
+    for run, (sizes, liked) in enumerate(_plan(dice)):
         for attempt in range(6):
             among = [shape for shape in liked if shape in shapes] or shapes
             sheets = [next_sheet(dice, dice.choice(among), *size) for size in sizes]
-            if _is_light(sheets):
+            if _is_within(sheets, _MOST_WORK if run < _HEAVY_AFTER else _MOST_HEAVY_WORK):
                 yield sheets
                 break
             if attempt >= 2:
@@ -60,7 +62,9 @@ def _plan(dice: Dice) -> Iterator[tuple[list[Size], Sequence[str]]]:
         yield [size], ("defects",)
     for size in ((32, 32), (40, 64), (64, 40), (72, 72), (100, 100), (132, 132)):
         yield [size], ("defects", "patchwork")
-    yield [(260, 260)], ("perfect",)
+    yield [(48, 48), (48, 64), (64, 64), (8, 8)], ("ties",)
+    yield [(100, 100), (72, 72), (8, 8)], ("defects",)
+    yield [(260, 260), (4, 4)], ("perfect",)
     yield largest, ("perfect",)
     yield largest, ("blank",)
     rare = [
@@ -87,10 +91,12 @@ def _plan(dice: Dice) -> Iterator[tuple[list[Size], Sequence[str]]]:
             yield up_to(8, dice.between(1, MOST_CASES)), ()
         elif lap % 16 == 1:
             yield dice.choice([*rare, *[(up_to(MOST_SIDE, 1), ())] * 6])
+        elif lap % 32 == 30:
+            yield largest, ("patchwork", "defects")  # dozens of distinct sizes
 
 
-def _is_light(sheets: list[Sheet]) -> bool:
-    if sum(sheet.rows * sheet.cols * min(sheet.rows, sheet.cols) for sheet in sheets) <= _MOST_WORK:
+def _is_within(sheets: list[Sheet], work: int) -> bool:
+    if sum(sheet.rows * sheet.cols * min(sheet.rows, sheet.cols) for sheet in sheets) <= work:
         return True
     answers = zip(sheets, solve_cases(sheets, threads=1), strict=True)
-    return sum(sheet.rows * sheet.cols * len(counts) for sheet, counts in answers) <= _MOST_WORK
+    return sum(sheet.rows * sheet.cols * len(counts) for sheet, counts in answers) <= work

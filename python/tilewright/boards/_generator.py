@@ -55,7 +55,8 @@ def _perfect(dice: Dice, rows: int, cols: int) -> list[int]:
 
 def _defects(dice: Dice, rows: int, cols: int) -> list[int]:
     phases = [0] * rows
-    for cell in set(dice.choices(range(rows * cols), dice.between(1, (rows + cols) // 2))):
+    most = dice.choice((min(4, (rows + cols) // 2), (rows + cols) // 2))  # with few, the boards are large
+    for cell in dice.choices(range(rows * cols), dice.between(1, most)):
         phases[cell // cols] |= 1 << cell % cols
     return phases
 
@@ -84,8 +85,8 @@ def _patchwork(dice: Dice, rows: int, cols: int) -> list[int]:
 def _ties(dice: Dice, rows: int, cols: int) -> list[int]:
     """Chains of equal squares, each overlapping the last, so that cutting one spoils its neighbours."""
     phases = dice.choice((_blank, _random))(dice, rows, cols)
-    largest = max(1, min(rows, cols, max(2, min(rows, cols) // 2), 12))
-    side = dice.between(min(2, largest), largest)
+    largest = min(rows, cols, max(2, min(rows, cols) // dice.choice((2, 2, 4))))
+    side = dice.between(min(max(2, largest // 2), largest), largest)
     for _ in range(1 + rows * cols // (6 * side * side)):
         top, left = dice.below(rows - side + 1), dice.below(cols - side + 1)
         for _ in range(dice.between(3, 4)):

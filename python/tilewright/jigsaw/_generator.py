@@ -19,7 +19,7 @@ from ._labels import RIM, Edges, turned
 from ._model import Puzzle, checked_size
 from ._validator import MOST_SIDE
 
-SHAPES = ("planted", "identical", "symmetric", "lookalike", "row", "unique", "impossible", "zero-inside")
+SHAPES = ("planted", "identical", "symmetric", "lookalike", "mirror", "row", "unique", "impossible", "zero-inside")
 
 _OUTER = -1  # in place of a joint's number
 _ATTEMPTS = 1000
@@ -45,8 +45,9 @@ def generate(rows: int, cols: int, *, shape: str = "planted", labels: int | None
     """A puzzle that depends only on the arguments. All but `impossible` ones have a solution.
 
     `shape` is `planted` (random labels), `identical` (some pieces are alike), `symmetric` (some look the same when
-    turned), `lookalike` (inner pieces repeat a label, so that their turns look alike), `row` (one row of
-    `cols` pieces), `unique` (one solution up to rotation), `impossible` (though every label pairs up) or `zero-inside`.
+    turned), `lookalike` (inner pieces repeat a label, so that their turns look alike), `mirror` (some pieces are
+    mirror images of others), `row` (one row of `cols` pieces), `unique` (one solution up to rotation), `impossible`
+    (though every label pairs up) or `zero-inside`.
     `labels` is the most labels to use besides `0`: letters up to 26, numbers beyond. The default makes an easy planted
     puzzle. Raises `InputError` where the size or the labels do not allow the shape.
     """
@@ -71,8 +72,8 @@ def label_names(count: int) -> Sequence[str]:
 def has_room(shape: str, rows: int, cols: int) -> bool:
     if shape == "symmetric":  # only a piece with no outer edge, or with opposite ones, can be
         return 2 not in (rows, cols)
-    if shape == "lookalike":
-        return min(rows, cols) > 2
+    if shape in ("lookalike", "mirror"):
+        return min(rows, cols) >= (3 if shape == "lookalike" else 2)
     return rows * cols >= {"identical": 2, "zero-inside": 2, "impossible": 3}.get(shape, 1)
 
 
@@ -92,6 +93,8 @@ def lay_out(dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str
         _unite(joints, _symmetric_joints(dice, around))
     elif shape == "lookalike":
         _unite(joints, _lookalike_joints(dice, around))
+    elif shape == "mirror":
+        _unite(joints, _mirror_joints(dice, around, cols))
     elif shape == "zero-inside":
         for _ in range(dice.between(1, 1 + count // 6)):
             joints[dice.below(count)] = RIM
@@ -99,7 +102,11 @@ def lay_out(dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str
     cells = [(joints[top], joints[right], joints[bottom], joints[left]) for top, right, bottom, left in around]
     if shape == "impossible":
         _swap_two_labels(dice, cells)
-    deal = list(zip(dice.shuffled(range(len(cells))), dice.choices(range(4), len(cells)), strict=True))
+    turns = dice.choices(range(4), len(cells))
+    if shape == "lookalike":
+        for cell in range(len(cells) // 2):
+            turns[~cell] = turns[cell] ^ 2
+    deal = [(cell, turns[cell]) for cell in dice.shuffled(range(len(cells)))]
     return Layout(rows, cols, cells, deal, range(1, len(cells) + 1), shape)
 
 
@@ -147,12 +154,24 @@ def _symmetric_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int
 
 
 def _lookalike_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int, int]]:
-    """Several pieces get one pattern: a solver that mishandles a single piece escapes by turning the whole board."""
-    pattern = dice.choice(("aaab", "aaab", "aabb", "aabb", "aabc", "abac"))
-    inner = dice.shuffled([cell for cell in around if _OUTER not in cell])
-    for cell in inner[: max(8, len(inner) // 8)]:
+    """Inner pieces that repeat a label, in pairs that a half turn of the board exchanges.
+
+    A solver that mishandles one piece escapes by finding the board upside down. So the two of a pair have one pattern,
+    and are dealt alike: upside down, the other needs the very same handling.
+    """
+    pattern = dice.choice(("aaab", "aaab", "aaab", "aabb", "aabb", "aabc", "abac"))
+    inner = dice.shuffled([at for at in range((len(around) + 1) // 2) if _OUTER not in around[at]])
+    for at in inner[: max(2, len(inner) // 8)]:
         turns = dice.below(4)
-        yield from ((cell[pattern.index(letter) - turns], cell[side - turns]) for side, letter in enumerate(pattern))
+        for cell, by in [(around[at], turns), (around[~at], turns ^ 2)][: 1 + (around[at] is not around[~at])]:
+            yield from ((cell[pattern.index(letter) - by], cell[side - by]) for side, letter in enumerate(pattern))
+
+
+def _mirror_joints(dice: Dice, around: list[list[int]], cols: int) -> Iterator[tuple[int, int]]:
+    """The corners, and a few other cells, are mirror images of those across the board's upright axis."""
+    for at in (0, len(around) - cols, *dice.choices(range(len(around)), len(around) // 12)):
+        top, right, bottom, left = around[at + cols - 1 - 2 * (at % cols)]
+        yield from zip(around[at], (top, left, bottom, right), strict=True)
 
 
 def _swap_two_labels(dice: Dice, cells: list[Edges]) -> None:
