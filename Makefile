@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DIST ?= dist
-export PYO3_PYTHON := $(abspath $(BIN)/python)
+export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 .PHONY: demo test test-wheel lint bench wheel build clean
 
@@ -22,24 +22,31 @@ test-wheel: wheel
 	build/wheel-venv/bin/python -m pip install --quiet --group test $(DIST)/tilewright-*.whl
 	build/wheel-venv/bin/pytest -n auto --ignore tests/packaging $(ARGS)
 
+# Run a linter that a machine may lack (a minimal Rust has no rustfmt or clippy), or say that it was not run.
+if_installed = @if $(1) --version >/dev/null 2>&1; then echo "$(1) $(2)"; $(1) $(2); else echo "NOT RUN: $(1) is not installed"; fi
+
 lint: .venv/dev-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	cargo fmt --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
-	@if command -v actionlint; then actionlint .github/workflows/*.yml; else echo "no actionlint: workflows not linted"; fi
+	$(call if_installed,cargo fmt,--check)
+	$(call if_installed,cargo clippy,--workspace --all-targets --locked -- -D warnings)
+	$(call if_installed,actionlint,.github/workflows/*.yml)
 
 bench: build .venv/dev-tools
 	$(BIN)/python benchmarks/bench.py $(ARGS)
 
-# The wheel is built from the sdist, which shows that the sdist lacks nothing.
+# The wheel reuses what `build` compiled. That the sdist lacks nothing is shown by the test that installs it.
 wheel: .venv/build-tools
 	rm -f $(DIST)/tilewright-*.whl $(DIST)/tilewright-*.tar.gz
-	$(BIN)/maturin build --release --locked --sdist --out $(DIST)
+	$(BIN)/maturin build --release --locked --interpreter "$(PYO3_PYTHON)" --out $(DIST)
+	$(BIN)/maturin sdist --out $(DIST)
 
+# Not `maturin develop`, which would install every development tool for a mere demo.
 build: .venv/build-tools
-	VIRTUAL_ENV="$(abspath .venv)" $(BIN)/maturin develop --release --locked --quiet
+	@echo "Compiling: the first time takes a minute or so."
+	PATH="$(CURDIR)/$(BIN):$$PATH" MATURIN_PEP517_ARGS=--locked \
+		$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 
 clean:
 	rm -rf .venv target dist build python/tilewright/*.so

@@ -32,9 +32,9 @@ def call(*command, stdin="", **options):
 
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    call("make", "wheel", f"DIST={folder}", cwd=ROOT)
-    return folder
+    path = tmp_path_factory.mktemp("dist")
+    call("make", "wheel", f"DIST={path}", cwd=ROOT)
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,17 @@ def building(tmp_path_factory):
         "CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target")),
         "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
         "CARGO_PROFILE_RELEASE_LTO": "off",
+        "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
     }
+
+
+@pytest.fixture
+def folder(tmp_path_factory):
+    """Empty, but at one path for every test: PyO3 is compiled again whenever the interpreter's path changes."""
+    path = tmp_path_factory.getbasetemp() / "installed"
+    path.mkdir()
+    yield path
+    shutil.rmtree(path)
 
 
 def only(folder, pattern):
@@ -88,18 +98,18 @@ def test_the_sdist_holds_nothing_compiled(dist):
     assert not [name for name in names if name.endswith((".so", ".pyc")) or "/target/" in name]
 
 
-def test_the_wheel_installs_and_solves_with_no_rust(dist, tmp_path):
-    install_and_solve(only(dist, "*.whl"), tmp_path, os.environ | {"PATH": str(tmp_path)})
+def test_the_wheel_installs_and_solves_with_no_rust(dist, folder):
+    install_and_solve(only(dist, "*.whl"), folder, os.environ | {"PATH": str(folder)})
 
 
-def test_the_sdist_installs_and_solves(dist, building, tmp_path):
-    install_and_solve(only(dist, "*.tar.gz"), tmp_path, building)
+def test_the_sdist_installs_and_solves(dist, building, folder):
+    install_and_solve(only(dist, "*.tar.gz"), folder, building)
 
 
-def test_a_git_url_installs_and_solves(building, tmp_path):
+def test_a_git_url_installs_and_solves(building, folder, tmp_path):
     """From a repository of the files as they are now, committed or not. Being newer, they are all compiled again."""
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
+    if not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("it needs git and a checkout")
     repository = tmp_path / "repository"
     for name in call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
@@ -110,4 +120,4 @@ def test_a_git_url_installs_and_solves(building, tmp_path):
     for command in (["init"], ["add", "."], ["commit", "--message", "Snapshot"]):
         call(*git, *command, cwd=repository, env=plain)
     outside = {name: value for name, value in building.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
-    install_and_solve(f"git+{repository.as_uri()}", tmp_path, outside)
+    install_and_solve(f"git+{repository.as_uri()}", folder, outside)
