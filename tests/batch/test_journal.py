@@ -121,12 +121,15 @@ def test_a_limit_ends_it_and_spoils_no_later_run(journal, executor):
     assert figures(jigsaw.count(PUZZLE, limit=full.up_to_rotation + 1, journal=journal)) == figures(full)
 
 
-def test_a_time_limit_gives_a_lower_bound_and_records_no_unfinished_unit(journal):
-    countless = jigsaw.parse(workloads.jigsaw(7, 7, 2))
-    assert figures(jigsaw.count(countless, journal=journal, time_limit=0)) == (0, 0, False)
-    jigsaw.count(countless, journal=journal, limit=1)
-    count = jigsaw.count(countless, journal=journal, time_limit=0.5)
-    assert not count.complete and count.solutions > sum(each["solutions"] for each in records(journal)[1:])
+def test_a_time_limit_gives_a_lower_bound_and_records_no_unfinished_unit(journal, monkeypatch):
+    monkeypatch.setattr(_counting, "_GRACE", 60)
+    puzzle, (header,) = jigsaw.read(JOURNALS / "long.json"), records(JOURNALS / "long.journal")
+    assert figures(jigsaw.count(puzzle, journal=journal, time_limit=0)) == (0, 0, False)
+    prefixes = [prefix for unit in header["plan"]["units"] for prefix in unit["prefixes"]]
+    header["plan"]["units"] = [{"part": 0, "prefixes": prefixes * 50, "share": 1}]  # one that cannot end in time
+    journal.write_text(f"{json.dumps(header)}\n")
+    count = jigsaw.count(puzzle, journal=journal, time_limit=0.7, threads=1)
+    assert (count.complete, count.solutions > 0, records(journal)) == (False, True, [header])
 
 
 def test_progress_starts_from_the_journals_share(journal):
