@@ -46,10 +46,10 @@ def _plan(dice: Dice) -> Iterator[tuple[Size, int, Budgets]]:
     deep = 0
     for lap in count():
         for step, anywhere in enumerate(dice.shuffled(SIZES)):
-            small = dice.choices(_SMALL, 1 if lap == 0 else 4)
+            small = dice.choices(_SMALL, 1 if lap == 0 else 8)
             for size in (*small, anywhere, dice.choice(_SMALL if step % 2 else _MIDDLING)):
                 yield size, some_labels(dice, size), LIGHT
-            if step % (10 if lap == 0 else 50) == 0:  # they take long to find
+            if step % (10 if lap == 0 else 25) == 0:  # they take long to find
                 yield *_DEEP[deep % len(_DEEP)], DEEP
                 deep += 1
 
@@ -85,7 +85,7 @@ def make(dice: Dice, shapes: Sequence[str], size: Size, labels: int, budgets: Bu
 
 def solved_within(layout: Layout, budgets: Budgets) -> bool | None:
     """Whether the puzzle has a solution; None if the textbook search passes any of the budgets."""
-    labels = "".join(layout.puzzle()._labels).encode().translate(_CODES)
+    labels = "".join(layout.labels()).encode().translate(_CODES)
     effort = None
     for order, budget in budgets:
         if (effort := textbook_effort(layout.rows, layout.cols, labels, order, budget)) is None:

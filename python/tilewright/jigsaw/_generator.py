@@ -15,7 +15,7 @@ from typing import NamedTuple
 from .._arguments import one_of, whole
 from .._dice import Dice
 from .._errors import InputError
-from ._labels import RIM, Edges, turned
+from ._labels import RIM, Edges
 from ._model import Puzzle, checked_size
 from ._validator import MOST_SIDE
 
@@ -36,9 +36,15 @@ class Layout(NamedTuple):
     serials: Sequence[int]
     shape: str = "planted"
 
+    def labels(self) -> tuple[str, ...]:
+        """Four for each piece, in input order."""
+        labels: list[str] = []
+        for cell, turns in self.deal:
+            labels += (2 * self.cells[cell])[4 - turns : 8 - turns]
+        return tuple(labels)
+
     def puzzle(self) -> Puzzle:
-        labels = tuple([label for cell, turns in self.deal for label in turned(self.cells[cell], turns)])
-        return Puzzle._trusted(self.rows, self.cols, tuple(self.serials), labels, (), True, True, "same")
+        return Puzzle._trusted(self.rows, self.cols, tuple(self.serials), self.labels(), (), True, True, "same")
 
 
 def generate(rows: int, cols: int, *, shape: str = "planted", labels: int | None = None, seed: int = 0) -> Puzzle:
