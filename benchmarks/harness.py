@@ -74,6 +74,16 @@ def agree(what: str, ours: object, theirs: object) -> None:
         sys.exit(f"The answers differ on {what}: {ours!r:.200} against {theirs!r:.200}")
 
 
+def peak_memory(code: str, *args: Path) -> int | None:
+    """The peak bytes of an interpreter that runs `code`, with `sys` imported. Off Linux, None and a word."""
+    if not Path("/proc/self/status").exists():
+        print("Skipped: peak memory is measured on Linux only.")
+        return None
+    # A child starts with its parent's peak in `ru_maxrss`, so the figure comes from /proc.
+    report = "print(next(line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')))"
+    return 1024 * int(subprocess.check_output([sys.executable, "-c", f"import sys\n{code}\n{report}", *args]))
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print Markdown, each row as soon as it is measured."""
     print(f"\n| {' | '.join(header)} |\n|{' --- |' * len(header)}")

@@ -3,25 +3,20 @@
 import mmap
 import random
 import statistics
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import shapes
 import workloads
-from harness import TILEWRIGHT, Bench, Command, agree, kernel, table
+from harness import TILEWRIGHT, Bench, Command, agree, kernel, peak_memory, table
 from tilewright import _native, boards
 
 _SOLVE: Command = [*TILEWRIGHT, "boards", "solve", "--threads", "1"]
-# A child starts with its parent's peak in `ru_maxrss`, so the figure comes from /proc.
-_PEAK = """
-import sys
+_CUT_FILES = """
 from tilewright import boards
-if sys.argv[1:]:
-    boards.format_answer([boards.solve(sheet) for sheet in boards.read(sys.argv[1])])
-print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+for file in sys.argv[1:]:
+    boards.format_answer([boards.solve(sheet) for sheet in boards.read(file)])
 """
 
 
@@ -100,14 +95,9 @@ def _solve_alone(bench: Bench, files: dict[str, Path], side: int) -> None:
 
 
 def _memory(bench: Bench, files: dict[str, Path], side: int) -> None:
-    def peak(*file: Path) -> int:
-        return 1024 * int(subprocess.check_output([sys.executable, "-c", _PEAK, *file]))
-
-    if not Path("/proc/self/status").exists():
-        print("Skipped: peak memory is measured on Linux only.")
-        return
-    most = max(map(peak, files.values())) - peak()
-    bench.target("peak memory from text to text, bytes a cell", most / side**2, at_most=3)
+    if idle := peak_memory(_CUT_FILES):
+        most = max(peak_memory(_CUT_FILES, file) or 0 for file in files.values()) - idle
+        bench.target("peak memory from text to text, bytes a cell", most / side**2, at_most=3)
 
 
 def _family(bench: Bench, family: str, rows: int, cols: int) -> boards.Sheet:

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use tilewright_control::{Control, Stopped};
 
-use crate::batch::{Batch, Parcel, Program};
+use crate::batch::{Batch, Parcel};
 use crate::exchange::Exchange;
 use crate::plan::{self, Part, Restored};
 use crate::pricing::{Priced, SMALL_TREE};
@@ -129,7 +129,7 @@ impl<'a> Counter<'a> {
             }
             roots = sifter.unfinished();
         }
-        let tree = Tree { program: Program::compile(&route, control.kernel), route };
+        let tree = Tree::compiled(route, control.kernel);
         let size = forecast.map_or(1e9, |forecast| forecast.nodes);
         let wanted = (size / 2e6).clamp(1.0, 1024.0) as usize;
         let roots = plan::spread(&tree.route, roots, wanted, control)?;

@@ -7,8 +7,10 @@
 mod batch;
 mod beam;
 mod count;
+mod dive;
 mod estimate;
 mod exchange;
+mod guide;
 mod obstacle;
 mod order;
 mod partial;
@@ -21,6 +23,7 @@ mod probe;
 mod puzzle;
 mod rng;
 mod route;
+mod schedule;
 mod sifter;
 mod solutions;
 mod solve;

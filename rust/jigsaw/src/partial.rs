@@ -3,13 +3,33 @@
 //! A search ends at the first cell that nothing fits, though many later cells could still be filled. So its path is
 //! carried on past the gaps, and then improved: clear a small patch beside a gap, refill it, and keep it if no worse.
 
+use std::sync::{Arc, Mutex};
+
+use crate::exchange::locked;
 use crate::pool::{Pool, TileId};
 use crate::puzzle::facing;
 use crate::rng::Rng;
-use crate::route::Picture;
+use crate::route::{Picture, Route, Trail};
 
 /// Tiles to look at in all: some tens of milliseconds, as this is done after the time limit.
 const EFFORT: usize = 4_000_000;
+
+/// The longest path that any thread has met.
+#[derive(Default)]
+pub struct Longest(Mutex<Option<Trail>>);
+
+impl Longest {
+    pub fn offer(&self, route: &Arc<Route>, path: &[TileId]) {
+        let mut longest = locked(&self.0);
+        if longest.as_ref().is_none_or(|(_, known)| known.len() < path.len()) {
+            *longest = Some((route.clone(), path.to_vec()));
+        }
+    }
+
+    pub fn take(&self) -> Option<Trail> {
+        locked(&self.0).take()
+    }
+}
 
 struct Filler<'a> {
     pool: &'a Pool,

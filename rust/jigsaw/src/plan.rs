@@ -47,6 +47,11 @@ pub struct Plan {
 
 /// The parts that count the puzzle most cheaply. It must have no obstacle.
 pub fn parts(puzzle: &Puzzle, control: &Control) -> Result<Vec<(Part, Priced)>, Stopped> {
+    parts_for(puzzle, f64::INFINITY, control)
+}
+
+/// The same, with no more care than a search of `most_nodes` placements is worth.
+pub fn parts_for(puzzle: &Puzzle, most_nodes: f64, control: &Control) -> Result<Vec<(Part, Priced)>, Stopped> {
     let symmetry = Symmetry::of(puzzle);
     let mut ways = symmetry.pins(puzzle);
     let weight = (!ways.is_empty()).then(|| symmetry.class_size());
@@ -76,7 +81,7 @@ pub fn parts(puzzle: &Puzzle, control: &Control) -> Result<Vec<(Part, Priced)>, 
         best = best.filter(|best| best.0 <= price).or(Some((price, lists)));
     }
     let (price, lists) = best.unwrap_or_default();
-    let nodes = nodes.min(libm::exp(price)) / lists.len() as f64;
+    let nodes = nodes.min(libm::exp(price)).min(most_nodes) / lists.len() as f64;
     lists.iter().map(|(pin, list, pool)| Ok(part(pin, pricing::cheapest(pool, list, nodes, control)?))).collect()
 }
 

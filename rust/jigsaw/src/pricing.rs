@@ -12,12 +12,10 @@ use crate::order::{self, Order, Shape, View};
 use crate::pool::Pool;
 use crate::probe::Probe;
 use crate::puzzle::{Grid, facing};
-use crate::route::Route;
+use crate::route::{Route, WALKER_COST};
 
 /// A tree smaller than this is walked sooner than it is priced, compiled or shared.
 pub const SMALL_TREE: f64 = 20_000.0;
-/// What a placement costs in a probe or the walker, in placements of the kernel.
-const SLOW: f64 = 15.0;
 /// The share of a search's time that goes to probing, and the most boards in a probe.
 const EFFORT: f64 = 0.015;
 const LARGEST_PROBE: usize = 4096;
@@ -78,25 +76,38 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// For each cell in turn, the children that a path has there.
+    pub fn branching(&self, order: &[usize]) -> impl Iterator<Item = f64> {
+        let (mut filled, mut used) = (vec![false; order.len()], [0; Pool::HELD + 1]);
+        order.iter().map(move |&cell| {
+            let group = self.groups[cell];
+            let tiles = self.pool.domain(cell).len() as f64 * self.left[group].get(used[group]).unwrap_or(&0.0);
+            let chances = self.matches[cell].iter().map(|&(other, chance)| if filled[other] { chance } else { 1.0 });
+            let children = tiles * chances.product::<f64>();
+            (filled[cell], used[group]) = (true, used[group] + 1);
+            children
+        })
+    }
+
     /// The logarithm of the tree's size.
     pub fn ln_nodes(&self, order: &[usize]) -> f64 {
         const RESCALE: f64 = 1e100;
-        let (mut filled, mut used) = (vec![false; order.len()], [0; Pool::HELD + 1]);
         let (mut level, mut total, mut scale) = (1.0, 0.0, 0.0);
-        for &cell in order {
-            let group = self.groups[cell];
-            level *= self.pool.domain(cell).len() as f64 * self.left[group].get(used[group]).unwrap_or(&0.0);
-            level *= self.matches[cell]
-                .iter()
-                .map(|&(other, chance)| if filled[other] { chance } else { 1.0 })
-                .product::<f64>();
-            (filled[cell], used[group]) = (true, used[group] + 1);
+        for children in self.branching(order) {
+            level *= children;
             total += level;
             if total > RESCALE {
                 (level, total, scale) = (level / RESCALE, total / RESCALE, scale + libm::log(RESCALE));
             }
         }
         scale + libm::log(total)
+    }
+
+    /// By depth, the placements below one path.
+    pub fn subtrees(&self, order: &[usize]) -> Vec<f64> {
+        let mut below: Vec<f64> = self.branching(order).chain([0.0]).collect();
+        (0..order.len()).rev().for_each(|depth| below[depth] = (below[depth] * (1.0 + below[depth + 1])).min(1e100));
+        below
     }
 
     /// The orders with their `ln_nodes`, the cheapest first.
@@ -134,9 +145,8 @@ impl Priced {
     }
 
     /// The logarithm of its time, in placements of the kernel.
-    fn ln_cost(&self) -> f64 {
-        let staircase = self.route.steps.iter().all(|step| step.known.len().max(step.open.len()) <= 2);
-        self.probe.ln_nodes() + if staircase { 0.0 } else { libm::log(SLOW) }
+    pub fn ln_cost(&self) -> f64 {
+        self.probe.ln_nodes() + libm::log(self.route.placement_cost())
     }
 }
 
@@ -149,7 +159,7 @@ pub fn shortlist(pool: &Pool, staircases: &[Order]) -> Vec<(f64, Order)> {
     let mut list: Vec<(f64, Order)> = ranked.into_iter().take(8).map(|(price, order)| (price, order.clone())).collect();
     if !pool.puzzle.hints.is_empty() {
         let order = order::most_constrained(pool);
-        let price = model.ln_nodes(&order) + libm::log(SLOW);
+        let price = model.ln_nodes(&order) + libm::log(WALKER_COST);
         list.insert(list.partition_point(|each| each.0 <= price), (price, order));
     }
     list
@@ -164,7 +174,7 @@ pub fn cheapest(
 ) -> Result<Priced, Stopped> {
     // A probe looks at about three placements for each board and cell, and copies a board for each.
     let per_board = (3 + pool.kinds.len() / 100) * pool.puzzle.grid.cells();
-    let boards = ((nodes * EFFORT / SLOW).min(MOST_PROBED) / per_board as f64) as usize;
+    let boards = ((nodes * EFFORT / WALKER_COST).min(MOST_PROBED) / per_board as f64) as usize;
     // A probe of fewer than 256 boards is less to be trusted than the model.
     let entrants =
         (1..=3).map(|rounds| (1 << rounds, rounds)).take_while(|(entrants, rounds)| 256 * entrants * rounds <= boards);

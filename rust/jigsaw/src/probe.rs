@@ -15,8 +15,6 @@ pub struct Probe {
     pub levels: Vec<f64>,
     /// The population was never thinned, so the levels are exact.
     pub exact: bool,
-    /// The placements that the probe itself looked at.
-    pub effort: u64,
     /// The sample's smallest size since it was last thinned.
     pub survivors: usize,
 }
@@ -24,17 +22,28 @@ pub struct Probe {
 impl Probe {
     pub fn run(route: &Route, size: usize, seed: u64, control: &Control) -> Result<Self, Stopped> {
         let frontier = Frontier::new(route);
-        let mut rng = Rng(seed);
-        let (mut rows, mut next, mut children) = (frontier.empty_board(route), Vec::new(), Vec::new());
-        let mut probe = Self { levels: vec![0.0], exact: true, effort: 0, survivors: size };
-        let mut weight = 0.0;
-        for depth in 0..route.len() {
-            control.check()?;
+        Self::below(route, &frontier, frontier.empty_board(route), 0, size, seed, &mut || control.check())
+    }
+
+    /// The trees below some boards of depth `first`. Its levels are counted from theirs.
+    pub fn below(
+        route: &Route,
+        frontier: &Frontier,
+        mut rows: Vec<u16>,
+        first: usize,
+        size: usize,
+        seed: u64,
+        check: &mut dyn FnMut() -> Result<(), Stopped>,
+    ) -> Result<Self, Stopped> {
+        let (mut rng, mut next, mut children) = (Rng(seed), Vec::new(), Vec::new());
+        let levels = vec![libm::log((rows.len() / frontier.width) as f64)];
+        let (mut probe, mut weight) = (Self { levels, exact: true, survivors: size }, 0.0);
+        for depth in first..route.len() {
+            check()?;
             children.clear();
             for (parent, row) in rows.chunks_exact(frontier.width).enumerate() {
                 children.extend(frontier.candidates(route, depth, row).map(|entry| (parent as u32, entry.tile)));
             }
-            probe.effort += (children.len() + rows.len() / frontier.width) as u64;
             if children.is_empty() {
                 break;
             }

@@ -6,6 +6,11 @@ use crate::pool::{Pool, TileId};
 use crate::puzzle::{Edges, Placement, Sides};
 
 pub type Path = Vec<TileId>;
+/// A path, with the route that it is on.
+pub type Trail = (Arc<Route>, Path);
+
+/// What a placement costs in the walker or a probe, in placements of the kernel.
+pub const WALKER_COST: f64 = 15.0;
 
 /// Filling one cell.
 #[derive(Clone, Debug)]
@@ -108,6 +113,18 @@ impl Route {
 
     pub fn len(&self) -> usize {
         self.steps.len()
+    }
+
+    /// No cell has more than two filled neighbours or two empty ones, which the batched kernels need.
+    pub fn is_staircase(&self) -> bool {
+        self.steps.iter().all(|step| step.known.len().max(step.open.len()) <= 2)
+    }
+
+    /// About how long a placement takes, in those of the kernel on a small puzzle. It is the same for every kernel, as
+    /// the answer depends on it.
+    pub fn placement_cost(&self) -> f64 {
+        let kinds = self.pool.kinds.len() as f64;
+        if self.is_staircase() { (kinds / 40.0).clamp(1.0, WALKER_COST) } else { WALKER_COST }
     }
 
     pub fn order(&self) -> Vec<usize> {

@@ -6,7 +6,10 @@
 
 use std::sync::Arc;
 
+use tilewright_control::{Kernel, Stopped};
+
 use crate::batch::{Batch, Program};
+use crate::beam::Check;
 use crate::pool::TileId;
 use crate::route::{Path, Route};
 use crate::walker::{Halt, Walker};
@@ -23,6 +26,12 @@ pub struct Tree {
     pub program: Option<Arc<Program>>,
 }
 
+impl Tree {
+    pub fn compiled(route: Arc<Route>, kernel: Kernel) -> Self {
+        Self { program: Program::compile(&route, kernel), route }
+    }
+}
+
 enum Task {
     Idle,
     Testing(Vec<Path>),
@@ -30,7 +39,7 @@ enum Task {
 }
 
 pub struct Sifter {
-    route: Arc<Route>,
+    pub route: Arc<Route>,
     batch: Option<Batch>,
     /// The next to sift is the last.
     groups: Vec<Vec<Path>>,
@@ -87,6 +96,18 @@ impl Sifter {
             }
         }
         Halt::Paused
+    }
+
+    /// The first solution below these paths.
+    pub fn first(&mut self, roots: Vec<Path>, check: &mut Check) -> Result<Option<Path>, Stopped> {
+        self.start(vec![roots]);
+        loop {
+            match self.advance() {
+                Halt::Reached => return Ok(Some(self.solution().to_vec())),
+                Halt::Paused => check(std::mem::take(&mut self.nodes))?,
+                Halt::Exhausted => return Ok(None),
+            }
+        }
     }
 
     /// Turn the task in hand back into groups.

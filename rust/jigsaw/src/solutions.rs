@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use tilewright_control::{Control, Kernel, Stopped};
 
-use crate::batch::Program;
 use crate::pool::Pool;
-use crate::portfolio::{Ending, Portfolio};
+use crate::portfolio::{self, Ending};
 use crate::pricing::{self, Priced, SMALL_TREE};
 use crate::puzzle::{Placement, Puzzle};
 use crate::route::{self, Path, Route};
+use crate::schedule::Schedule;
 use crate::sifter::{Sifter, Tree};
 use crate::symmetry::Symmetry;
 use crate::walker::{self, Board, Halt};
@@ -39,7 +39,7 @@ impl Solutions {
             sifter.start(vec![vec![Vec::new()]]);
             return Ok(Some(Self { route: glance.route, sifter }));
         }
-        let first = match Portfolio::mixed(&pool, 0, f64::INFINITY, control)?.run(control) {
+        let first = match portfolio::run(Schedule::mixed(&pool, 0, f64::INFINITY, control)?, control) {
             Ending::Found(first) => first,
             Ending::Impossible => return Ok(None),
             Ending::GaveUp(_) => return Err(Stopped),
@@ -60,7 +60,7 @@ impl Solutions {
             board.push(&route, tile);
         }
         groups.push(vec![board.path().to_vec()]);
-        let mut sifter = Sifter::new(&Tree { program: Program::compile(&route, kernel), route: route.clone() });
+        let mut sifter = Sifter::new(&Tree::compiled(route.clone(), kernel));
         sifter.start(groups);
         Self { route, sifter }
     }
@@ -85,7 +85,8 @@ pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Re
     let (mut budget, mut seed) = (nodes / 20.0, 0);
     while budget > 1e6 && wanted <= LARGEST_SAMPLE {
         let before = control.nodes();
-        let Ending::Found((found_on, path)) = Portfolio::mixed(&pool, seed, budget, control)?.run(control) else {
+        let Ending::Found((found_on, path)) = portfolio::run(Schedule::mixed(&pool, seed, budget, control)?, control)
+        else {
             break;
         };
         let route = Arc::new(Route::new(pool.clone(), &found_on.order()));

@@ -6,9 +6,10 @@ use tilewright_control::{Control, Stopped};
 
 use crate::partial;
 use crate::pool::Pool;
-use crate::portfolio::{Ending, Portfolio, Trail};
+use crate::portfolio::{self, Ending};
 use crate::puzzle::{Placement, Puzzle};
-use crate::route::{self, Route};
+use crate::route::{self, Route, Trail};
+use crate::schedule::Schedule;
 use crate::walker::{Halt, Walker};
 
 /// `Auto` gives the textbook's answer whenever the textbook reaches it within this many placements. The walker makes no
@@ -63,11 +64,11 @@ impl Solver {
             control.add_nodes(SLICE);
         }
         let pool = self.route.pool.clone();
-        let portfolio = control.check().and_then(|()| match strategy {
-            Strategy::Auto { seed } => Portfolio::mixed(&pool, seed, f64::INFINITY, control),
-            Strategy::Canonical => Portfolio::in_order(Route::textbook(pool.clone()), control),
+        let schedule = control.check().and_then(|()| match strategy {
+            Strategy::Auto { seed } => Schedule::mixed(&pool, seed, f64::INFINITY, control),
+            Strategy::Canonical => Schedule::in_order(Route::textbook(pool.clone()), control),
         });
-        let longest = match portfolio.map(|portfolio| portfolio.run(control)) {
+        let longest = match schedule.map(|schedule| portfolio::run(schedule, control)) {
             Ok(Ending::Found((route, path))) => return Answer::Solved(route.solution(&path)),
             Ok(Ending::Impossible) => return Answer::Impossible,
             Ok(Ending::GaveUp(longest)) => longest,

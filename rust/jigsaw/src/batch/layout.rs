@@ -113,9 +113,7 @@ impl Layout {
     /// The layout in the fewest of `word_counts` words. `None` unless the order is a staircase and the state fits.
     pub fn new(route: &Route, word_bits: u32, word_counts: &[usize]) -> Option<Self> {
         let most_kinds = word_counts.last()? * word_bits as usize;
-        if route.pool.kinds.len() > most_kinds
-            || route.steps.iter().any(|step| step.known.len().max(step.open.len()) > 2)
-        {
+        if route.pool.kinds.len() > most_kinds || !route.is_staircase() {
             return None;
         }
         let alphabets = alphabets(route);

@@ -1,0 +1,84 @@
+"""Counting Owen's puzzles beside the baseline, on each kernel and on two threads, and how well `estimate` foresees it."""
+
+import statistics
+from functools import partial
+from pathlib import Path
+
+from harness import TILEWRIGHT, Bench, agree, kernel, table
+from tilewright import _native, jigsaw
+
+SIZES = ("07x06", "08x05", "09x05", "10x04", "11x04")
+QUICK_SIZES = ("07x04",)
+_TARGETS = {"portable": 4, _native.kernels()[0]: 10}
+
+
+def run(bench: Bench) -> None:
+    if folder := bench.public("owen"):
+        files = [folder / f"pieces_{size}.txt" for size in (QUICK_SIZES if bench.quick else SIZES)]
+        _beside_the_baseline(bench, files)
+        _two_threads(bench, files)
+        _estimates(bench, files)
+
+
+def _count(bench: Bench, file: Path, threads: int = 1) -> tuple[float, jigsaw.Count]:
+    """From text to answer."""
+    text = file.read_bytes()
+    return bench.best_of(5, lambda: jigsaw.count(jigsaw.parse(text), threads=threads))
+
+
+def _beside_the_baseline(bench: Bench, files: list[Path]) -> None:
+    ratios: dict[str, list[float]] = {name: [] for name in (*_native.kernels(), "whole process")}
+
+    def row(file: Path) -> list[object]:
+        theirs, output = bench.process(2, [bench.baseline("jigsaw_count")], file)
+        classes, their_nodes = map(int, output.split())
+        times = {}
+        for name in _native.kernels():
+            with kernel(name):
+                times[name], count = _count(bench, file)
+            agree(f"{file.name}, on {name}", count.up_to_rotation, classes)
+        times["whole process"], output = bench.process(3, [*TILEWRIGHT, "jigsaw", "count", "--threads", "1"], file)
+        agree(file.name, output, f"{count.solutions} solutions, {classes} up to rotation\n")
+        for name, seconds in times.items():
+            ratios[name].append(theirs / seconds)
+        cells: list[object] = [file.stem, their_nodes, count.nodes, theirs, *times.values()]
+        if bench.other:
+            other, output = bench.process(2, bench.other, file)
+            agree(f"{file.name}, from the other solver", output.split()[:1], [str(classes)])
+            cells.append(other)
+        return cells
+
+    print("Seconds from text to answer, on one thread.")
+    header = ["Puzzle", "Baseline's placements", "Ours", "Baseline", *ratios, *(["Other"] if bench.other else [])]
+    table(header, map(row, files))
+    for name, each in ratios.items():
+        what, mean = f"counts, {name}, geometric mean", statistics.geometric_mean(each)
+        if name in _TARGETS:
+            bench.target(what, mean, at_least=_TARGETS[name])
+        else:
+            print(f"- {what}: {mean:.3g}")
+
+
+def _two_threads(bench: Bench, files: list[Path]) -> None:
+    def gain(file: Path) -> float:
+        (one, count), (two, shared) = _count(bench, file), _count(bench, file, 2)
+        agree(f"{file.name}, on two threads", shared.solutions, count.solutions)
+        return one / two
+
+    bench.target("counts, two threads against one", statistics.geometric_mean(map(gain, files)), at_least=1.8)
+
+
+def _estimates(bench: Bench, files: list[Path]) -> None:
+    def measure(file: Path) -> tuple[float, float, float, float]:
+        seconds, count = _count(bench, file)
+        took, estimate = bench.best_of(1, partial(jigsaw.estimate, jigsaw.read(file), threads=1))
+        assert estimate.nodes and estimate.solutions and estimate.seconds
+        return estimate.nodes / count.nodes, estimate.solutions / count.solutions, estimate.seconds / seconds, took
+
+    print("\n`estimate`: each figure over the true one.")
+    figures = {file.stem: measure(file) for file in files}
+    table(["Puzzle", "Placements", "Solutions", "Time", "Its own seconds"], ([k, *v] for k, v in figures.items()))
+    nodes, solutions, _, took = zip(*figures.values(), strict=True)
+    bench.target("estimate, the worst factor in placements", max(max(each, 1 / each) for each in nodes), at_most=2)
+    bench.target("estimate, the worst factor in solutions", max(max(each, 1 / each) for each in solutions), at_most=10)
+    bench.target("estimate, the longest, in seconds", max(took), at_most=1)

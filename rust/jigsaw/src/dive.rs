@@ -1,0 +1,129 @@
+//! One attempt at a solution: a beam for most of the board, and the kernel for the rest.
+//!
+//! A beam takes as long over one cell of one board as the kernel takes over dozens of placements. So once the tree below
+//! a board is as cheap to walk whole as the board was to reach, the beam hands over. Only the last hundred cells or so
+//! are hard to fill, and before them the beam is narrow.
+
+use std::sync::{Arc, OnceLock};
+
+use tilewright_control::{Kernel, Stopped};
+
+use crate::beam::{Beam, Check};
+use crate::guide::Guide;
+use crate::pricing::Model;
+use crate::probe::Probe;
+use crate::route::{Path, Route};
+use crate::sifter::{Sifter, Tree};
+
+/// What one board of a beam costs for one cell, in placements of the kernel.
+const BEAM_COST: f64 = 70.0;
+/// The most that the tree below a board may cost, as a multiple of what the board did. Most cost far less.
+const HANDED_OVER: f64 = 3.0;
+/// The cells at the end for which a beam has its whole width.
+const LATE_CELLS: usize = 100;
+/// A narrower beam ends sooner than the kernel is set up, and with more kinds the kernel is little faster than a beam.
+const NARROWEST_HANDED_OVER: usize = 100;
+const MOST_KINDS: usize = 200;
+/// Boards in the probe that decides when to hand over, and in a group for the kernel.
+const PROBE: usize = 128;
+const GROUP: usize = 256;
+/// Masks for `Beam::extend`: one that breaks ties, and one that drowns the scores.
+const TIES: u16 = 63;
+const CHANCE: u16 = u16::MAX;
+
+pub enum End {
+    Found(Path),
+    /// This was one of the longest paths. If `all` the boards were kept, the puzzle is impossible.
+    Died {
+        longest: Path,
+        all: bool,
+    },
+}
+
+/// What the dives along one route share.
+pub struct Diver {
+    guide: Guide,
+    /// The most placements below a board that is handed over, and the first depth at which there may be so few.
+    subtree: f64,
+    earliest: usize,
+    tree: OnceLock<Tree>,
+    kernel: Kernel,
+}
+
+impl Diver {
+    pub fn new(route: Route, kernel: Kernel) -> Self {
+        let subtree = HANDED_OVER * BEAM_COST * route.len().min(LATE_CELLS) as f64 / route.placement_cost();
+        let subtrees = Model::new(&route.pool).subtrees(&route.order());
+        let earliest = if route.pool.kinds.len() <= MOST_KINDS && route.is_staircase() {
+            subtrees.iter().rposition(|&below| below > 10.0 * subtree).map_or(0, |depth| depth + 1)
+        } else {
+            route.len()
+        };
+        Self { guide: Guide::new(Arc::new(route)), subtree, earliest, tree: OnceLock::new(), kernel }
+    }
+
+    pub fn route(&self) -> &Arc<Route> {
+        &self.guide.route
+    }
+
+    /// The cells that a board of the full width pays for.
+    fn cells(&self) -> usize {
+        self.route().len().min(3 * LATE_CELLS / 2)
+    }
+
+    /// Of a dive, in placements of the kernel.
+    pub fn cost(&self, width: usize) -> f64 {
+        BEAM_COST * (width * self.cells() + 8 * self.route().len()) as f64
+    }
+
+    pub fn widest(&self) -> usize {
+        Beam::widest(&self.guide, self.cells())
+    }
+
+    /// If `check` ends it, the end is `Died`, with the longest path so far.
+    pub fn dive(&self, width: usize, seed: u64, check: &mut Check) -> (End, Result<(), Stopped>) {
+        let mut beam = Beam::new(&self.guide, seed);
+        match self.descend(&mut beam, width, check) {
+            Ok(Some(solution)) => (End::Found(solution), Ok(())),
+            outcome => (End::Died { longest: beam.path(0), all: beam.all && outcome.is_ok() }, outcome.map(drop)),
+        }
+    }
+
+    fn descend(&self, beam: &mut Beam, width: usize, check: &mut Check) -> Result<Option<Path>, Stopped> {
+        let cells = self.route().len();
+        let early = cells.saturating_sub(LATE_CELLS);
+        let early_width = (width * LATE_CELLS / 2 / early.max(1)).clamp(width.min(8), width);
+        // Beams that can grow no wider would all keep much the same boards, so each opens in its own way.
+        let opening = if width == self.widest() { cells.min(64) / 16 } else { 0 };
+        for depth in 0..cells {
+            if width >= NARROWEST_HANDED_OVER && depth >= self.earliest && self.is_near_the_end(beam, check)? {
+                return self.hand_over(beam, check);
+            }
+            let (width, noise) = match depth {
+                _ if depth < opening => (1, CHANCE),
+                _ if depth < early => (early_width, TIES),
+                _ => (width, TIES),
+            };
+            if !beam.extend(width, noise, check)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(beam.path(0)))
+    }
+
+    fn is_near_the_end(&self, beam: &Beam, check: &mut Check) -> Result<bool, Stopped> {
+        let Guide { route, frontier, .. } = &self.guide;
+        let probe = Probe::below(route, frontier, beam.sample(PROBE), beam.depth(), PROBE, 0, &mut || check(0))?;
+        Ok(probe.ln_nodes() - probe.levels[0] <= libm::log(self.subtree))
+    }
+
+    fn hand_over(&self, beam: &Beam, check: &mut Check) -> Result<Option<Path>, Stopped> {
+        let mut sifter = Sifter::new(self.tree.get_or_init(|| Tree::compiled(self.route().clone(), self.kernel)));
+        for boards in beam.ranked().chunks(GROUP) {
+            if let Some(solution) = sifter.first(boards.iter().map(|&board| beam.path(board)).collect(), check)? {
+                return Ok(Some(solution));
+            }
+        }
+        Ok(None)
+    }
+}
