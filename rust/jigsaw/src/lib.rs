@@ -29,6 +29,8 @@ mod solutions;
 mod solve;
 mod supply;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod walker;
 
 pub use count::{Tally, count, count_unit};
