@@ -1,4 +1,4 @@
-//! One attempt at a solution: a beam for most of the board, and the kernel for the rest.
+//! One attempt at a solution: a beam for most of the board, the kernel for the rest, and if those fail, a repair.
 //!
 //! A beam takes as long over one cell of one board as the kernel takes over dozens of placements. So once the tree below
 //! a board is as cheap to walk whole as the board was to reach, the beam hands over. Only the last hundred cells or so
@@ -12,7 +12,8 @@ use crate::beam::{Beam, Check};
 use crate::guide::Guide;
 use crate::pricing::Model;
 use crate::probe::Probe;
-use crate::route::{Path, Route};
+use crate::repair::Repair;
+use crate::route::{Path, Picture, Route};
 use crate::sifter::{Sifter, Tree};
 
 /// What one board of a beam costs for one cell, in placements of the kernel.
@@ -21,23 +22,26 @@ const BEAM_COST: f64 = 70.0;
 const HANDED_OVER: f64 = 3.0;
 /// The cells at the end for which a beam has its whole width.
 const LATE_CELLS: usize = 100;
-/// A narrower beam ends sooner than the kernel is set up, and with more kinds the kernel is little faster than a beam.
+/// A narrower beam ends sooner than the kernel is set up, and on a larger puzzle the kernel is little faster.
 const NARROWEST_HANDED_OVER: usize = 100;
 const MOST_KINDS: usize = 200;
+const MOST_CELLS: usize = 400;
 /// Boards in the probe that decides when to hand over, and in a group for the kernel.
 const PROBE: usize = 128;
 const GROUP: usize = 256;
+/// The effort of a repair, as a share of the dive's cost, and that between looks at the clock.
+const REPAIR_SHARE: f64 = 0.05;
+const REPAIR_SLICE: usize = 200_000;
 /// Masks for `Beam::extend`: one that breaks ties, and one that drowns the scores.
 const TIES: u16 = 63;
 const CHANCE: u16 = u16::MAX;
 
 pub enum End {
     Found(Path),
-    /// This was one of the longest paths. If `all` the boards were kept, the puzzle is impossible.
-    Died {
-        longest: Path,
-        all: bool,
-    },
+    /// The beam kept every board, and none led to a solution.
+    Impossible,
+    /// The fullest board met.
+    Failed(Picture),
 }
 
 /// What the dives along one route share.
@@ -54,7 +58,7 @@ impl Diver {
     pub fn new(route: Route, kernel: Kernel) -> Self {
         let subtree = HANDED_OVER * BEAM_COST * route.len().min(LATE_CELLS) as f64 / route.placement_cost();
         let subtrees = Model::new(&route.pool).subtrees(&route.order());
-        let earliest = if route.pool.kinds.len() <= MOST_KINDS && route.is_staircase() {
+        let earliest = if route.pool.kinds.len() <= MOST_KINDS && route.len() <= MOST_CELLS && route.is_staircase() {
             subtrees.iter().rposition(|&below| below > 10.0 * subtree).map_or(0, |depth| depth + 1)
         } else {
             route.len()
@@ -80,13 +84,26 @@ impl Diver {
         Beam::widest(&self.guide, self.cells())
     }
 
-    /// If `check` ends it, the end is `Died`, with the longest path so far.
+    /// If `check` ends it, the end is `Failed`.
     pub fn dive(&self, width: usize, seed: u64, check: &mut Check) -> (End, Result<(), Stopped>) {
-        let mut beam = Beam::new(&self.guide, seed);
+        let (route, mut beam) = (self.route(), Beam::new(&self.guide, seed));
         match self.descend(&mut beam, width, check) {
             Ok(Some(solution)) => (End::Found(solution), Ok(())),
-            outcome => (End::Died { longest: beam.path(0), all: beam.all && outcome.is_ok() }, outcome.map(drop)),
+            Ok(None) if beam.all => (End::Impossible, Ok(())),
+            Ok(None) => self.repair(route.picture(&beam.path(beam.ranked()[0])), width, seed, check),
+            Err(Stopped) => (End::Failed(route.picture(&beam.path(0))), Err(Stopped)),
         }
+    }
+
+    fn repair(&self, picture: Picture, width: usize, seed: u64, check: &mut Check) -> (End, Result<(), Stopped>) {
+        let (route, mut effort) = (self.route(), (REPAIR_SHARE * self.cost(width)) as usize);
+        let (mut repair, mut checked) = (Repair::new(route, picture, seed), Ok(()));
+        while effort > 0 && repair.fewest > 0 && checked.is_ok() {
+            checked = check(0).map(|()| repair.run(effort.min(REPAIR_SLICE)));
+            effort = effort.saturating_sub(REPAIR_SLICE);
+        }
+        let path = route.steps.iter().map(|step| repair.fullest[step.cell]).collect::<Option<Path>>();
+        (path.map_or(End::Failed(repair.fullest), End::Found), checked)
     }
 
     fn descend(&self, beam: &mut Beam, width: usize, check: &mut Check) -> Result<Option<Path>, Stopped> {

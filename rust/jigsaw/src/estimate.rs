@@ -51,5 +51,7 @@ pub fn estimate(puzzle: &Puzzle, control: &Control) -> Result<Estimate, Stopped>
             // Puzzles are made by cutting up a picture, so one class is there besides those that chance brings.
             libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64
         };
+    // Probes fall short on the largest trees, and each class takes a placement of its own.
+    let nodes = nodes.max(solutions / 4.0);
     Ok(Estimate { nodes, seconds: seconds * nodes / tally.nodes.max(1) as f64, solutions: solutions.max(found) })
 }

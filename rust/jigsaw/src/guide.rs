@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use crate::outside::Outside;
 use crate::pool::TileId;
 use crate::population::Frontier;
 use crate::route::Route;
@@ -42,6 +43,8 @@ pub struct Guide {
     effects: Vec<Vec<Effect>>,
     effects_of: Vec<usize>,
     logarithms: Vec<i32>,
+    /// With no border, and where the spare edges begin in a row.
+    outside: Option<(Outside, usize)>,
 }
 
 impl Guide {
@@ -52,7 +55,10 @@ impl Guide {
         empty_board.extend(supply.stocks.iter().map(|stock| stock.spare));
         let most = usize::from(empty_board.iter().fold(1, |most, &count| count.max(most)));
         let logarithms = [DEAD; MARGIN + 1].into_iter().chain((1..=most).map(logarithm)).collect();
-        let mut guide = Self { route, frontier, empty_board, effects: Vec::new(), effects_of: Vec::new(), logarithms };
+        let spare = frontier.width + supply.stocks.len();
+        let outside = (!route.pool.puzzle.variants.border).then(|| (Outside::new(&route, &supply), spare));
+        let (effects, effects_of) = Default::default();
+        let mut guide = Self { route, frontier, empty_board, effects, effects_of, logarithms, outside };
         let mut roles = Vec::new();
         for (depth, step) in guide.route.steps.iter().enumerate() {
             let role = roles.iter().position(|&each| each == (step.known, step.open)).unwrap_or(roles.len());
@@ -84,14 +90,13 @@ impl Guide {
         effect.gains[4] = term(kind as u32, 0);
         for (side, &stock) in stocks.iter().enumerate() {
             effect.losses[side] = term(edges(stock), stocks[..side].iter().filter(|&&each| each == stock).count());
-            let ends: &[usize] = match (step.known.has(side), step.open.has(side)) {
-                (false, true) => &[supply.stocks[stock].partner, stock],
-                (false, false) if !pool.puzzle.variants.border => &[stock],
-                _ => continue,
-            };
-            let taken = effect.promises.iter().filter(|&&each| each == spare(ends[0])).count();
-            effect.gains[side] = term(spare(ends[0]), taken);
-            effect.promises.extend(ends.iter().map(|&end| spare(end)));
+            if step.open.has(side) {
+                let partner = spare(supply.stocks[stock].partner);
+                effect.gains[side] = term(partner, effect.promises.iter().filter(|&&each| each == partner).count());
+                effect.promises.extend([partner, spare(stock)]);
+            } else if !step.known.has(side) && !pool.puzzle.variants.border {
+                effect.promises.push(spare(stock));
+            }
         }
         effect
     }
@@ -101,10 +106,19 @@ impl Guide {
     pub fn choices<'a>(&'a self, depth: usize, row: &'a [u16]) -> impl Iterator<Item = (TileId, i32)> {
         let effects = &self.effects[self.effects_of[depth]];
         let value = move |term: &Term| self.logarithms[usize::from(row[term.place as usize]) + term.offset as usize];
+        let outside = self.outside_at(depth);
         self.frontier.candidates(&self.route, depth, row).map(move |entry| {
             let Effect { bias, gains, losses, .. } = &effects[usize::from(entry.tile)];
+            // Never quite 0: only `place` declares a board dead for what lies outside.
+            let weight =
+                |(outside, spare): &(Outside, usize)| outside.weight(depth, entry.tile.into(), &row[*spare..]) + 1e-3;
+            let bias = bias + outside.map_or(0, |outside| (libm::log(weight(outside)) * SCALE) as i32);
             (entry.tile, bias + gains.iter().map(value).sum::<i32>() - losses.iter().map(value).sum::<i32>())
         })
+    }
+
+    fn outside_at(&self, depth: usize) -> Option<&(Outside, usize)> {
+        self.outside.as_ref().filter(|(outside, _)| outside.is_at_rim(depth))
     }
 
     /// False if the row has promised more than it has.
@@ -117,6 +131,7 @@ impl Guide {
             .promises
             .iter()
             .all(|&place| row[place as usize].checked_sub(1).map(|left| row[place as usize] = left).is_some())
+            && self.outside_at(depth).is_none_or(|(outside, spare)| outside.has_room(depth, &row[*spare..]))
     }
 }
 

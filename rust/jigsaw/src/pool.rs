@@ -34,6 +34,8 @@ pub struct Kind {
     /// The cell that a hint or the pin holds it to.
     pub cell: Option<usize>,
     hinted_turns: Option<usize>,
+    /// The turns of a copy that give each tile.
+    pub repeats: u64,
 }
 
 impl Kind {
@@ -90,7 +92,14 @@ impl Pool {
                 }
             }
             let Demand { cell, hinted_turns, .. } = demand;
-            kinds.push(Kind { copies: first_copy..copies.len(), tiles: first_tile..tiles.len(), cell, hinted_turns });
+            let repeats = u64::from(demand.turns.count_ones()) / (tiles.len() - first_tile).max(1) as u64;
+            kinds.push(Kind {
+                copies: first_copy..copies.len(),
+                tiles: first_tile..tiles.len(),
+                cell,
+                hinted_turns,
+                repeats,
+            });
         }
         let mut pool =
             Self { puzzle: puzzle.clone(), kinds, tiles, copies, domains: Vec::new(), domain_of: Vec::new() };

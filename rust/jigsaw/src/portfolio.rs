@@ -11,7 +11,7 @@ use tilewright_control::{Control, Stopped};
 use crate::beam::Check;
 use crate::dive::End;
 use crate::exchange::locked;
-use crate::partial::Longest;
+use crate::partial::Fullest;
 use crate::route::Trail;
 use crate::schedule::{Schedule, Task};
 use crate::sifter::Sifter;
@@ -20,42 +20,40 @@ use crate::sifter::Sifter;
 pub enum Ending {
     Found(Trail),
     Impossible,
-    /// The time or the budget ran out, and this is the longest path met.
-    GaveUp(Option<Trail>),
+    /// The time or the budget ran out.
+    GaveUp,
 }
 
-struct Portfolio {
+struct Portfolio<'a> {
     schedule: Mutex<Schedule>,
     /// The number of the winning task so far: later ones stop. 0 once the puzzle is known to be impossible.
     winner: AtomicU64,
     found: Mutex<Option<(u64, Trail)>>,
-    longest: Longest,
+    fullest: &'a Fullest,
 }
 
-pub fn run(schedule: Schedule, control: &Control) -> Ending {
-    let portfolio = Portfolio {
-        schedule: schedule.into(),
-        winner: u64::MAX.into(),
-        found: None.into(),
-        longest: Longest::default(),
-    };
+pub fn run(schedule: Schedule, fullest: &Fullest, control: &Control) -> Ending {
+    let portfolio = Portfolio { schedule: schedule.into(), winner: u64::MAX.into(), found: None.into(), fullest };
     let stopped = control.parallel(usize::MAX, || portfolio.work(control)).contains(&Err(Stopped));
     let found = locked(&portfolio.found).take();
     match found {
         // A lower-numbered task may have been about to succeed, and its answer is the one that is owed.
-        Some((_, trail)) if stopped => Ending::GaveUp(Some(trail)),
+        Some((_, (route, path))) if stopped => {
+            fullest.offer(&route, route.picture(&path));
+            Ending::GaveUp
+        }
         Some((_, trail)) => Ending::Found(trail),
         None if portfolio.winner.load(Relaxed) == 0 => Ending::Impossible,
-        None => Ending::GaveUp(portfolio.longest.take()),
+        None => Ending::GaveUp,
     }
 }
 
-impl Portfolio {
+impl Portfolio<'_> {
     /// An error only if a task that could have won was cut short.
     fn work(&self, control: &Control) -> Result<(), Stopped> {
         let mut sifter = None;
         while self.winner.load(Relaxed) == u64::MAX && control.check().is_ok() {
-            let Ok(Some((number, task))) = locked(&self.schedule).next(&self.longest, control) else { break };
+            let Ok(Some((number, task))) = locked(&self.schedule).next(self.fullest, control) else { break };
             let mut check = |nodes| {
                 control.add_nodes(nodes);
                 if self.winner.load(Relaxed) < number { Err(Stopped) } else { control.check() }
@@ -78,9 +76,10 @@ impl Portfolio {
         let impossible = match task {
             Task::Dive { diver, width, seed } => match diver.dive(width, seed, check) {
                 (End::Found(path), _) => return Ok(Some((diver.route().clone(), path))),
-                (End::Died { longest, all }, checked) => {
-                    self.longest.offer(diver.route(), &longest);
-                    checked.map(|()| all)?
+                (End::Impossible, _) => true,
+                (End::Failed(picture), checked) => {
+                    self.fullest.offer(diver.route(), picture);
+                    checked.map(|()| false)?
                 }
             },
             Task::Slice { tree, roots } => {

@@ -9,7 +9,7 @@ use tilewright_control::{Control, Stopped};
 
 use crate::dive::Diver;
 use crate::order::Order;
-use crate::partial::Longest;
+use crate::partial::Fullest;
 use crate::plan;
 use crate::pool::Pool;
 use crate::pricing::{self, Priced};
@@ -112,7 +112,7 @@ impl Schedule {
     }
 
     /// The next task and its number, from 1. `None` once the walk is all handed out, or the budget is spent.
-    pub fn next(&mut self, longest: &Longest, control: &Control) -> Result<Option<(u64, Task)>, Stopped> {
+    pub fn next(&mut self, fullest: &Fullest, control: &Control) -> Result<Option<(u64, Task)>, Stopped> {
         if let Some(pool) = self.unplanned.as_ref().filter(|_| self.dive_cost > HEAD_START) {
             let parts = plan::parts_for(&pool.puzzle, PLANNED_FOR, control)?;
             self.walks = parts.into_iter().map(|(_, priced)| Walk::new(priced, control)).collect();
@@ -123,7 +123,7 @@ impl Schedule {
         }
         let walk_is_due = self.unplanned.is_none() && (self.divers.is_empty() || self.walk_cost < self.owed_to_walk());
         self.issued += 1;
-        Ok(Some((self.issued, if walk_is_due { self.slice(longest, control) } else { self.dive() })))
+        Ok(Some((self.issued, if walk_is_due { self.slice(fullest, control) } else { self.dive() })))
     }
 
     fn owed_to_walk(&self) -> f64 {
@@ -152,7 +152,7 @@ impl Schedule {
         Task::Dive { diver, width, seed: self.rng.bits() }
     }
 
-    fn slice(&mut self, longest: &Longest, control: &Control) -> Task {
+    fn slice(&mut self, fullest: &Fullest, control: &Control) -> Task {
         let Walk { tree, cursor, root_cost, .. } = self.walks.last_mut().expect("the walk is not all handed out");
         let (tree, mut roots, mut halt) = (tree.clone(), Vec::new(), Halt::Reached);
         while halt == Halt::Reached && roots.len() < SLICE_ROOTS {
@@ -161,7 +161,7 @@ impl Schedule {
         }
         let nodes = std::mem::take(&mut cursor.nodes);
         control.add_nodes(nodes);
-        longest.offer(&tree.route, cursor.longest());
+        fullest.offer(&tree.route, tree.route.picture(cursor.longest()));
         self.walk_cost += nodes as f64 * WALKER_COST + roots.len() as f64 * *root_cost;
         if halt == Halt::Exhausted {
             self.walks.pop();

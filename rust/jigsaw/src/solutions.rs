@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use tilewright_control::{Control, Kernel, Stopped};
 
+use crate::partial::Fullest;
 use crate::pool::Pool;
 use crate::portfolio::{self, Ending};
 use crate::pricing::{self, Priced, SMALL_TREE};
@@ -39,11 +40,12 @@ impl Solutions {
             sifter.start(vec![vec![Vec::new()]]);
             return Ok(Some(Self { route: glance.route, sifter }));
         }
-        let first = match portfolio::run(Schedule::mixed(&pool, 0, f64::INFINITY, control)?, control) {
-            Ending::Found(first) => first,
-            Ending::Impossible => return Ok(None),
-            Ending::GaveUp(_) => return Err(Stopped),
-        };
+        let first =
+            match portfolio::run(Schedule::mixed(&pool, 0, f64::INFINITY, control)?, &Fullest::default(), control) {
+                Ending::Found(first) => first,
+                Ending::Impossible => return Ok(None),
+                Ending::GaveUp => return Err(Stopped),
+            };
         let shortlist = pricing::shortlist(&pool, &pricing::staircases(puzzle.grid));
         let route = pricing::cheapest(&pool, &shortlist, glance.nodes().min(1e4 * SMALL_TREE), control)?.route;
         Ok(Some(Self::around(route, &first.0, &first.1, control.kernel)))
@@ -85,7 +87,8 @@ pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Re
     let (mut budget, mut seed) = (nodes / 20.0, 0);
     while budget > 1e6 && wanted <= LARGEST_SAMPLE {
         let before = control.nodes();
-        let Ending::Found((found_on, path)) = portfolio::run(Schedule::mixed(&pool, seed, budget, control)?, control)
+        let Ending::Found((found_on, path)) =
+            portfolio::run(Schedule::mixed(&pool, seed, budget, control)?, &Fullest::default(), control)
         else {
             break;
         };

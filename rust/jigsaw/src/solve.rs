@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use tilewright_control::{Control, Stopped};
 
-use crate::partial;
+use crate::partial::Fullest;
 use crate::pool::Pool;
 use crate::portfolio::{self, Ending};
 use crate::puzzle::{Placement, Puzzle};
-use crate::route::{self, Route, Trail};
+use crate::route::Route;
 use crate::schedule::Schedule;
 use crate::walker::{Halt, Walker};
 
 /// `Auto` gives the textbook's answer whenever the textbook reaches it within this many placements. The walker makes no
 /// placement that the textbook does not.
 const TEXTBOOK_PLACEMENTS: u64 = 1_000_000;
-const SLICE: u64 = 20_000;
+const SLICE: u64 = 4_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -57,7 +57,7 @@ impl Solver {
     }
 
     pub fn finish(mut self, strategy: Strategy, control: &Control) -> Answer {
-        while self.walker.nodes < TEXTBOOK_PLACEMENTS && control.check().is_ok() {
+        while self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS && control.check().is_ok() {
             if let Some(answer) = self.attempt(SLICE) {
                 return answer;
             }
@@ -68,16 +68,13 @@ impl Solver {
             Strategy::Auto { seed } => Schedule::mixed(&pool, seed, f64::INFINITY, control),
             Strategy::Canonical => Schedule::in_order(Route::textbook(pool.clone()), control),
         });
-        let longest = match schedule.map(|schedule| portfolio::run(schedule, control)) {
-            Ok(Ending::Found((route, path))) => return Answer::Solved(route.solution(&path)),
-            Ok(Ending::Impossible) => return Answer::Impossible,
-            Ok(Ending::GaveUp(longest)) => longest,
-            Err(Stopped) => None,
-        };
-        let textbook: Trail = (Arc::new(self.route), self.walker.longest().to_vec());
-        let (route, path) = longest.filter(|(_, path)| path.len() > textbook.1.len()).unwrap_or(textbook);
-        let picture = partial::fuller(&route.pool, &route.picture(&path), &route.order());
-        Answer::OutOfTime(route::placements(&route.pool, &picture))
+        let (fullest, reached) = (Fullest::default(), self.route.picture(self.walker.longest()));
+        fullest.offer(&Arc::new(self.route), reached);
+        match schedule.map(|schedule| portfolio::run(schedule, &fullest, control)) {
+            Ok(Ending::Found((route, path))) => Answer::Solved(route.solution(&path)),
+            Ok(Ending::Impossible) => Answer::Impossible,
+            Ok(Ending::GaveUp) | Err(Stopped) => Answer::OutOfTime(fullest.placements()),
+        }
     }
 }
 

@@ -11,9 +11,11 @@
 //! So a good board has used up its rare labels, its twins and its symmetric pieces, and left an even choice. One that
 //! has promised more of a label than is left is dead, however well its pieces fit so far.
 
+use std::collections::BTreeMap;
+
 use crate::pool::Pool;
 use crate::probe::ln_sum;
-use crate::puzzle::{Edges, Label, Puzzle, facing, ring_sides};
+use crate::puzzle::{Edges, Label, Puzzle, Sides, facing, ring_sides};
 
 /// Where edges lie: inside, leading on round the frame, or leading back; and on which side.
 const FAMILIES: usize = 3 * 4;
@@ -27,6 +29,13 @@ pub struct Stock {
     pub edges: u16,
     /// Those that the rim does not take.
     pub spare: u16,
+}
+
+impl Stock {
+    /// Where pieces turn, 0 stands for every side.
+    pub fn side(&self) -> usize {
+        self.family % 4
+    }
 }
 
 #[derive(Debug)]
@@ -86,18 +95,17 @@ impl Supply {
             ln_factorial(all) - ln_alike
         };
 
-        let mut ln = 0.0;
-        for group in 0..=Pool::HELD {
-            let kinds =
-                || (0..pool.kinds.len()).filter(|&kind| pool.group_of(kind) == group).map(|kind| &pool.kinds[kind]);
-            if group != Pool::HELD {
-                ln += ln_arrangements(&mut kinds().map(|kind| kind.count()));
-            }
-            for kind in kinds() {
-                let suits = |&id: &usize| !puzzle.strict_rim || !pool.tiles[id].edges.contains(&0);
-                ln += kind.count() as f64 * libm::log(kind.tiles.clone().filter(suits).count().max(1) as f64);
+        // Kinds that can take each other's cells, and their counts.
+        let (mut ln, mut groups) = (0.0, BTreeMap::<_, Vec<usize>>::new());
+        for (at, kind) in pool.kinds.iter().enumerate() {
+            let zeros = |id: usize| if puzzle.strict_rim { Sides::zeros(pool.tiles[id].edges).0 } else { 0 };
+            ln +=
+                kind.count() as f64 * libm::log(kind.tiles.clone().filter(|&id| zeros(id) == 0).count().max(1) as f64);
+            if pool.group_of(at) != Pool::HELD {
+                groups.entry(kind.tiles.clone().map(zeros).min()).or_default().push(kind.count());
             }
         }
+        ln += groups.into_values().map(|counts| ln_arrangements(&mut counts.into_iter())).sum::<f64>();
         for family in 0..FAMILIES {
             let is_dealt = |stock: &&Stock| stock.family == family && !(puzzle.strict_rim && stock.label == 0);
             ln -= ln_arrangements(&mut self.stocks.iter().filter(is_dealt).map(|stock| usize::from(stock.edges)));

@@ -150,7 +150,8 @@ fn a_dive_that_keeps_every_board_agrees_with_the_walker() {
         for width in [99, 100_000].into_iter().filter(|_| puzzle.obstacle().is_none()) {
             match Diver::new(short_rows(&puzzle), Kernel::fastest()).dive(width, seed, &mut |_| Ok(())).0 {
                 End::Found(path) => assert!(solutions.contains(&path)),
-                End::Died { all, .. } => assert!(if all { solutions.is_empty() } else { width == 99 }),
+                End::Impossible => assert!(solutions.is_empty()),
+                End::Failed(_) => assert_eq!(width, 99),
             }
             outcomes[usize::from(solutions.is_empty())] += 1;
         }

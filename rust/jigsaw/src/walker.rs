@@ -35,13 +35,6 @@ impl Board {
         self.path.push(id);
     }
 
-    #[inline]
-    fn pop(&mut self, route: &Route) {
-        if let Some(id) = self.path.pop() {
-            self.left[route.pool.kind_of(id)] += 1;
-        }
-    }
-
     /// Append the tiles that can come next, the first to try last.
     #[inline]
     fn stack_candidates(&self, route: &Route, stack: &mut Vec<TileId>) {
@@ -100,13 +93,30 @@ pub struct Walker {
     pub nodes: u64,
     /// The longest path that it had to take back.
     longest: Path,
+    /// On the textbook's route, by depth, what the textbook spends below the path so far. It merges no twins and no
+    /// turns, so it walks a tree that fails once for each.
+    wasted: Vec<u64>,
+    /// The textbook makes at least this many placements before it gets this far.
+    pub textbook_nodes: u64,
 }
 
 impl Walker {
     pub fn new(route: &Route, root: &[TileId], goal: usize) -> Self {
         let (untried, marks) = (Vec::with_capacity(4 * route.len()), Vec::with_capacity(route.len()));
         let board = Board::new(route, root);
-        Self { board, root: root.len(), goal, untried, marks, fresh: true, nodes: 0, longest: Vec::new() }
+        let (longest, wasted) = (Vec::new(), vec![0; if route.textbook { route.len() + 1 } else { 0 }]);
+        Self {
+            board,
+            root: root.len(),
+            goal,
+            untried,
+            marks,
+            fresh: true,
+            nodes: 0,
+            longest,
+            wasted,
+            textbook_nodes: 0,
+        }
     }
 
     pub fn path(&self) -> &[TileId] {
@@ -134,7 +144,7 @@ impl Walker {
                     self.longest.clone_from(&self.board.path);
                 }
                 self.marks.pop();
-                self.board.pop(route);
+                self.take_back(route);
             }
             if self.nodes == pause_at && !self.untried.is_empty() {
                 return Halt::Paused;
@@ -143,6 +153,19 @@ impl Walker {
             self.board.push(route, tile);
             self.nodes += 1;
             self.fresh = true;
+        }
+    }
+
+    #[inline]
+    fn take_back(&mut self, route: &Route) {
+        let Some(tile) = self.board.path.pop() else { return };
+        let (kind, depth) = (route.pool.kind_of(tile), self.board.path.len());
+        self.board.left[kind] += 1;
+        if let Some([here, below]) = self.wasted.get_mut(depth..depth + 2) {
+            let once = std::mem::take(below).saturating_add(1);
+            let times = u64::from(self.board.left[kind]) * route.pool.kinds[kind].repeats;
+            *here = here.saturating_add(once.saturating_mul(times));
+            self.textbook_nodes = self.textbook_nodes.max(once);
         }
     }
 

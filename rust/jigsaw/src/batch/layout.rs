@@ -19,6 +19,8 @@ use crate::route::Route;
 /// Beyond this, the tables outgrow the cache and the walker is as quick.
 const MOST_KEY_BITS: u32 = 12;
 const MOST_JOINT_BITS: u32 = 8;
+/// Each step has tables and a stack of its own, and for more they take too long to set up.
+const MOST_STEPS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Field {
@@ -113,7 +115,7 @@ impl Layout {
     /// The layout in the fewest of `word_counts` words. `None` unless the order is a staircase and the state fits.
     pub fn new(route: &Route, word_bits: u32, word_counts: &[usize]) -> Option<Self> {
         let most_kinds = word_counts.last()? * word_bits as usize;
-        if route.pool.kinds.len() > most_kinds || !route.is_staircase() {
+        if route.pool.kinds.len() > most_kinds || route.len() > MOST_STEPS || !route.is_staircase() {
             return None;
         }
         let alphabets = alphabets(route);
