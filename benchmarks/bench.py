@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import TILEWRIGHT, Bench
 
-SECTIONS = ("start", "counts", "ladder", "sheets", "batches", "stress_rate")
+SECTIONS = ("start", "counts", "ladder", "sheets", "stopping", "batches", "stress_rate")
 LONG_SECTIONS = ("owen_7x7",)
 
 

@@ -1,4 +1,4 @@
-"""Counting Owen's puzzles beside the baseline, on each kernel and on two threads, and how well `estimate` foresees it."""
+"""Counting Owen's puzzles beside the baseline, on each kernel and on two threads; and how well `estimate` does."""
 
 import statistics
 from functools import partial

@@ -3,6 +3,7 @@
 import random
 import subprocess
 import time
+from collections.abc import Callable
 from functools import partial
 
 import ladder_picture
@@ -12,7 +13,6 @@ from ladder_picture import Rung, Times
 from tilewright import TimeLimitExceeded, jigsaw
 
 THREADS = 2
-PICTURE = ROOT / "build" / "ladder.svg"
 
 
 def run(bench: Bench) -> None:
@@ -48,7 +48,8 @@ def _checked(text: str, answer: str, seconds: float) -> float:
 
 def _ladder(bench: Bench) -> None:
     limit, rungs = (0.1, workloads.LADDER[::9]) if bench.quick else (2.0, workloads.LADDER)
-    solvers = {"Tilewright": _ours, "Baseline": partial(_program, [bench.baseline("jigsaw_first")])}
+    solvers: dict[str, Callable[[str, float], float | None]] = {"Tilewright": _ours}
+    solvers["Baseline"] = partial(_program, [bench.baseline("jigsaw_first")])
     if bench.other:
         solvers["Other"] = partial(_program, bench.other)
     texts: dict[Rung, str] = {rung: workloads.jigsaw(*rung, bench.seed) for rung in rungs}
@@ -65,9 +66,10 @@ def _ladder(bench: Bench) -> None:
     table(["Solver", *(f"In {bound:g} s" for bound in bounds)], rows)
     solved = within("Tilewright", limit)
     print("Unsolved:", ", ".join(f"{r}x{c} with {k}" for r, c, k in rungs if (r, c, k) not in solved) or "none")
-    PICTURE.parent.mkdir(exist_ok=True)
-    PICTURE.write_text(ladder_picture.draw(times, limit), encoding="utf-8")
-    print(f"The picture is in {PICTURE.relative_to(ROOT)}.\n")
+    picture = ROOT / "build" / ("ladder-quick.svg" if bench.quick else "ladder.svg")
+    picture.parent.mkdir(exist_ok=True)
+    picture.write_text(ladder_picture.draw(times, limit), encoding="utf-8")
+    print(f"The picture is in {picture.relative_to(ROOT)}.\n")
     bench.target("ladder, solved", len(solved), at_least=70)
     bench.target("ladder, solved by the baseline alone", len(within("Baseline", limit) - solved), at_most=0)
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
+from .._clock import Deadline, Reporter
 from .._errors import InputError, TimeLimitExceeded, quoted
 from .._run import OnProgress, seconds
 from ..jigsaw._model import Count, Puzzle
 from ..jigsaw._plan import Plan, Tally, count_unit, plan_count, total
 from ._journal import KIND, Journal
 from ._records import RecordFile
-from ._tasks import Deadline, Reporter, Runner, Task, choose_runner
+from ._tasks import Runner, Task, choose_runner
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

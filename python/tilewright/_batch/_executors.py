@@ -16,10 +16,11 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
+from .._clock import TICK
 from .._errors import InputError, TilewrightError, quoted
 from .._run import thread_count
 from . import _worker
-from ._tasks import TICK, Ended, Result, Runner, Task
+from ._tasks import Ended, Result, Runner, Task
 
 _CHUNK_SECONDS = 0.1
 _CHUNK_TASKS = 256

@@ -1,6 +1,5 @@
-"""Two uses of the jigsaw engine that only `batch` needs."""
+"""The shortest way from a puzzle to its answer's text, for batches of easy files."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -8,11 +7,10 @@ from .._errors import TimeLimitExceeded
 from .._native import OutOfTime
 from .._run import OnProgress, run_terms
 from .._values import Status
-from ..jigsaw._engine import to_engine, to_solution
+from ..jigsaw._engine import to_engine
 from ..jigsaw._formats import format_answer
-from ..jigsaw._model import Puzzle, Solution
+from ..jigsaw._model import Puzzle
 from ..jigsaw._obstacles import explain
-from ._tasks import Deadline, Reporter
 
 
 def contest_answer(
@@ -38,20 +36,3 @@ def contest_answer(
 def _places(bits: int) -> list[tuple[int, ...]]:
     """For each `piece * 4 + turns`: the piece, and where the puzzle keeps the labels that then lie on each side."""
     return [(code >> 2, *((code & ~3) + (side - code) % 4 for side in range(4))) for code in range(4 << bits)]
-
-
-def watched_solutions(
-    puzzle: Puzzle, time_limit: float | None, threads: int | None, progress: OnProgress
-) -> Iterator[Solution]:
-    """As `jigsaw.solutions`, for a worker's thread: no signal reaches that, so only `progress` can stop it.
-
-    The engine reports during a long wait for a solution, and this between short ones.
-    """
-    deadline, reporter = Deadline(time_limit), Reporter(progress)
-    try:
-        boards = to_engine(puzzle).solutions(run_terms(deadline.left(), threads, progress))
-        while boards and (board := boards.next(run_terms(deadline.left(), threads, progress))):
-            reporter.report(None, 0)
-            yield to_solution(puzzle, board)
-    except OutOfTime:
-        raise TimeLimitExceeded from None

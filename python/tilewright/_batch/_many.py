@@ -6,10 +6,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing
 from typing import Any, NamedTuple
 
+from .._clock import Reporter
 from .._errors import InputError, quoted
 from .._run import OnProgress
 from .._values import Outcome
-from ._tasks import Reporter, Result, Runner, Task
+from ._tasks import Result, Runner, Task
 
 
 class Solve(NamedTuple):

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable
-from time import monotonic, perf_counter
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from .._clock import TICK
 from .._errors import TimeLimitExceeded
 from .._run import OnProgress, kernel, seconds, thread_count
-from .._values import Progress, Status
+from .._values import Status
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-TICK = 0.04  # seconds: the longest wait, and the least time between two reports of progress
 
 
 class Task(Protocol):
@@ -132,32 +131,3 @@ def choose_runner(executor: Executor | None, time_limit: float | None, threads: 
 
     kernel()  # a wrong TILEWRIGHT_KERNEL is the run's error, and no input's
     return OnThreads(seconds(time_limit), thread_count(threads))
-
-
-class Deadline:
-    """It travels as the time that is left, since another machine's clock may differ."""
-
-    def __init__(self, time_limit: float | None) -> None:
-        self._end = None if time_limit is None else monotonic() + time_limit
-
-    def left(self) -> float | None:
-        return None if self._end is None else max(0.0, self._end - monotonic())
-
-    def passed(self, by: float = 0.0) -> bool:
-        return self._end is not None and monotonic() >= self._end + by
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Deadline, (self.left(),)
-
-
-class Reporter:
-    """Passes progress on to a callback, at most once a tick."""
-
-    def __init__(self, progress: OnProgress | None) -> None:
-        self._progress = progress
-        self._started = self._last = monotonic()
-
-    def report(self, done: float | None, nodes: int) -> None:
-        if self._progress is not None and (now := monotonic()) - self._last >= TICK:
-            self._last = now
-            self._progress(Progress(now - self._started, done if done is None else min(done, 1.0), nodes))

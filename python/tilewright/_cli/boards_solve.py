@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._errors import InputError, TimeLimitExceeded
 from .._run import OnProgress
-from .._values import Progress, Status
+from .._values import Status
 from ..boards._formats import format_answer
 from ..boards._model import Sheet
 from ..boards._solver import solve_cases, square_lines
@@ -59,7 +59,7 @@ def _answer(
 ) -> tuple[Status, Iterable[str], None]:
     keywords = _keywords(options, time_limit, threads)
     if "squares" in options:
-        return "solved", map(bytes.decode, _lines(sheets, keywords, progress)), None
+        return "solved", map(bytes.decode, square_lines(sheets, progress=progress, **keywords)), None
     return "solved", [format_answer(solve_cases(sheets, progress=progress, **keywords))], None
 
 
@@ -67,15 +67,6 @@ def _keywords(options: dict[str, Any], time_limit: float | None, threads: int | 
     keywords = options | {"time_limit": time_limit, "threads": threads}
     keywords.pop("squares", None)
     return keywords
-
-
-def _lines(sheets: list[Sheet], keywords: dict[str, Any], progress: OnProgress | None) -> Iterator[bytes]:
-    started, listed = time.perf_counter(), 0
-    for chunk in square_lines(sheets, **keywords):
-        yield chunk
-        if progress:
-            listed += chunk.count(b"\n")
-            progress(Progress(time.perf_counter() - started, None, listed))
 
 
 class _Solving:
@@ -89,7 +80,7 @@ class _Solving:
         with ProgressBar("cutting", "cuts") as progress:
             if self.args.squares:
                 on_screen = self.args.output in (None, "-") and sys.stdout.isatty()
-                lines = _lines(self.sheets, self.keywords, None if on_screen else progress)
+                lines = square_lines(self.sheets, progress=None if on_screen else progress, **self.keywords)
                 write(self.args.output, self.as_json(lines) if self.args.json else lines)
             else:
                 text = self.counts(progress)

@@ -1,12 +1,14 @@
 """`tilewright jigsaw count`."""
 
 import argparse
+import os
 import time
 
 from .. import jigsaw
 from .._errors import InputError
 from ..jigsaw import Count, Puzzle
 from . import _options
+from ._cluster import add_scheduler, cluster
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
 from ._solving import say_why_impossible
@@ -23,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
         "--limit", type=_options.at_least_one, metavar="N", help="stop at N up to rotation; 2 asks if it is unique"
     )
     parser.add_argument("--journal", metavar="FILE", help="record the work here, and resume from it")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add_scheduler(parser)
     _options.add_engine(parser)
     _options.add_running(parser)
     add_reading(parser, problem)
@@ -32,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.engine == "python" and (args.journal or args.scheduler):
         raise InputError("--journal and --scheduler need the Rust engine")
+    if args.journal and args.output and os.path.realpath(args.journal) == os.path.realpath(args.output):
+        raise InputError("the answer would overwrite the journal: give -o another file", args.output)
     puzzle = read_input(args)
     assert isinstance(puzzle, Puzzle)
     started = time.perf_counter()
@@ -54,8 +58,6 @@ def run(args: argparse.Namespace) -> int:
 def _count(puzzle: Puzzle, args: argparse.Namespace) -> Count:
     if args.engine == "python":
         return jigsaw.reference.count(puzzle, limit=args.limit, time_limit=args.time_limit)
-    from ._cluster import cluster
-
     with cluster(args.scheduler) as executor, ProgressBar("counting", "placements") as progress:
         return jigsaw.count(
             puzzle,

@@ -132,12 +132,8 @@ def _every(
     _check_style(puzzle, options)
     if options["engine"] == "python":
         solutions = jigsaw.reference._solutions(puzzle, time_limit)
-    elif progress is None:
-        solutions = jigsaw.solutions(puzzle, time_limit=time_limit, threads=threads)
     else:
-        from .._batch._jigsaw import watched_solutions
-
-        solutions = watched_solutions(puzzle, time_limit, threads, progress)
+        solutions = jigsaw.solutions(puzzle, time_limit=time_limit, threads=threads, progress=progress)
     yield next(solutions, None)
     yield from solutions
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import io
-import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from .._arguments import instance, one_of, whole
+from .._clock import Deadline, Reporter
 from .._errors import TimeLimitExceeded
-from .._run import OnProgress, run_terms, seconds
+from .._run import OnProgress, run_terms
 from ._model import MOST_CELLS, PATTERNS, Sheet, Square
 from ._squares import Squares
 
@@ -91,9 +91,14 @@ def square_lines(
     min_size: int = 1,
     time_limit: float | None = None,
     threads: int | None = None,
+    progress: OnProgress | None = None,
 ) -> Iterator[bytes]:
     """`case row col size` for each cut of each sheet, some whole lines at a time."""
-    deadline = Deadline(time_limit)
+    deadline, reporter, listed = Deadline(time_limit), Reporter(progress), 0
+
+    def while_cutting(_: object) -> None:
+        reporter.report(None, listed)
+
     for case, sheet in enumerate(sheets, 1):
         if engine == "python":
             from . import reference
@@ -101,25 +106,12 @@ def square_lines(
             found = reference.squares(sheet, pattern=pattern, min_size=min_size, time_limit=deadline.left())
             yield from (b"%d %d %d %d\n" % (case, *square) for square in found)
             continue
-        cuts = _cuts(sheet, pattern, min_size, deadline.left(), threads, None)
+        cuts = _cuts(sheet, pattern, min_size, deadline.left(), threads, progress and while_cutting)
         while chunk := cuts.take_lines(case):
             deadline.check()
+            if progress:
+                reporter.report(None, listed := listed + chunk.count(b"\n"))
             yield chunk
-
-
-class Deadline:
-    """One time limit over several steps."""
-
-    def __init__(self, time_limit: float | None) -> None:
-        limit = seconds(time_limit)
-        self._end = None if limit is None else time.monotonic() + limit
-
-    def left(self) -> float | None:
-        return None if self._end is None else max(0.0, self._end - time.monotonic())
-
-    def check(self) -> None:
-        if self.left() == 0:
-            raise TimeLimitExceeded
 
 
 def _cuts(

@@ -1,6 +1,5 @@
 """Finding one solution, or each in turn."""
 
-import time
 from collections.abc import Iterator
 
 from .._arguments import one_of, whole
@@ -37,13 +36,22 @@ def solve(
     return None if board is None else to_solution(puzzle, board)
 
 
-def solutions(puzzle: Puzzle, *, time_limit: float | None = None, threads: int | None = None) -> Iterator[Solution]:
+def solutions(
+    puzzle: Puzzle,
+    *,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    progress: OnProgress | None = None,
+) -> Iterator[Solution]:
     """Each picture once, lazily and in no set order. The time limit counts from this call."""
-    engine, (kernel, time_limit, threads, _) = to_engine(puzzle), run_terms(time_limit, threads)
-    started = time.monotonic()
+    from .._clock import Deadline, Reporter
+
+    engine, deadline, reporter = to_engine(puzzle), Deadline(time_limit), Reporter(progress)
+    kernel, _, threads, report = run_terms(None, threads, progress and (lambda each: reporter.report(None, each.nodes)))
 
     def terms() -> Run:
-        return kernel, None if time_limit is None else time_limit - (time.monotonic() - started), threads, None
+        reporter.report(None, 0)  # the engine reports during a long wait for a solution, and this between short ones
+        return kernel, deadline.left(), threads, report
 
     def each() -> Iterator[Solution]:
         try:

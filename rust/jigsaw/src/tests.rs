@@ -131,6 +131,23 @@ fn a_sifter_meets_the_solutions_in_the_walkers_order() {
     }
 }
 
+#[test]
+fn a_long_canonical_search_ends_where_the_walker_does() {
+    let mut long = 0;
+    for puzzle in (0..12).map(|seed| planted(6 + seed as usize % 2, 7, 5 + seed as usize % 2 * 2, USUAL, seed)) {
+        let route = Route::textbook(Arc::new(Pool::new(&puzzle, None)));
+        let mut walker = Walker::new(&route, &[], route.len());
+        if walker.advance(&route, 8_000_000) == Halt::Reached && walker.nodes > 1_000_000 {
+            for kernel in Kernel::available() {
+                let answer = solve(&puzzle, Strategy::Canonical, &Control::new(kernel, 3));
+                assert_eq!(answer, Answer::Solved(route.solution(walker.path())));
+            }
+            long += 1;
+        }
+    }
+    assert!(long >= 2);
+}
+
 /// The scores rule out boards by the labels left, and one wrongly ruled out would turn into a false `impossible`.
 #[test]
 fn a_dive_that_keeps_every_board_agrees_with_the_walker() {

@@ -1,0 +1,130 @@
+"""`jigsaw solve`, `count` and `estimate`."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from helpers import ROOT, run
+from puzzles import planted
+from tilewright import jigsaw
+
+EXAMPLE = ROOT / "examples" / "jigsaw.txt"
+ANSWER = "1 0 c d 0\n3 0 d a c\n5 0 0 e d\n2 d b 0 0\n4 a b 0 b\n6 e 0 0 b\n"
+UPSIDE_DOWN = "6 0 b e 0\n4 0 b a b\n2 0 0 d b\n5 e d 0 0\n3 a c 0 d\n1 d 0 0 c\n"
+HOPELESS = jigsaw.format_input(planted(random.Random(1), 10, 10, 9))
+ENGINES = pytest.mark.parametrize("engine", ["rust", "python"])
+
+
+def outcome(*args, **options):
+    done = run("jigsaw", *args, **options)
+    return done.returncode, done.stdout, done.stderr
+
+
+@ENGINES
+def test_solve_reads_a_file_or_standard_input_and_writes_either(engine, tmp_path):
+    assert outcome("solve", EXAMPLE, "--engine", engine) == (0, ANSWER, "")
+    assert outcome("solve", "-o", tmp_path / "out", "--engine", engine, stdin=EXAMPLE.read_text()) == (0, "", "")
+    assert (tmp_path / "out").read_text() == ANSWER
+
+
+@ENGINES
+def test_all_and_hints_and_count(engine):
+    listed = outcome("solve", EXAMPLE, "--all", "--engine", engine)[1]
+    assert listed in (f"{ANSWER}\n{UPSIDE_DOWN}", f"{UPSIDE_DOWN}\n{ANSWER}")
+    assert outcome("solve", EXAMPLE, "--hint", "0,0=6", "--engine", engine)[1] == UPSIDE_DOWN
+    assert outcome("solve", EXAMPLE, "--all", "--no-turn", "--engine", engine)[:2] == (0, "impossible\n")
+    assert outcome("count", EXAMPLE, "--engine", engine) == (0, "2 solutions, 1 up to rotation\n", "")
+    code, text, _ = outcome("count", EXAMPLE, "--limit", 1, "--engine", engine)
+    assert code == 0 and text.startswith("at least ") and text.endswith(", at least 1 up to rotation\n")
+
+
+def test_the_reference_runs_with_the_native_module_blocked():
+    code = "import sys; sys.modules['tilewright._native'] = None; from tilewright._cli import main; sys.exit(main())"
+
+    def blocked(*args):
+        return subprocess.run([sys.executable, "-c", code, "jigsaw", *args, EXAMPLE], capture_output=True, text=True)
+
+    assert blocked("solve", "--engine", "python").stdout == ANSWER
+    assert blocked("count", "--engine", "python").stdout == "2 solutions, 1 up to rotation\n"
+    assert blocked("solve").returncode == 2
+
+
+def test_json_has_the_results_fields():
+    solved = json.loads(outcome("solve", EXAMPLE, "--json")[1])
+    assert (solved["status"], solved["rows"], solved["cols"], solved["seconds"] >= 0) == ("solved", 2, 3, True)
+    assert solved["placements"][0] == {"row": 0, "col": 0, "serial": 1, "turns": 1, "edges": ["0", "c", "d", "0"]}
+    assert json.loads(outcome("solve", EXAMPLE, "--json", "--no-turn")[1])["status"] == "impossible"
+    count = json.loads(outcome("count", EXAMPLE, "--json")[1])
+    assert count.keys() == {"status", "seconds", "solutions", "up_to_rotation", "complete", "nodes"}
+    assert (count["solutions"], count["up_to_rotation"], count["complete"]) == (2, 1, True)
+    estimate = json.loads(outcome("estimate", EXAMPLE, "--json")[1])
+    assert (estimate.keys(), estimate["solutions"]) == ({"status", "seconds", "solutions", "nodes"}, 2)
+
+
+def test_estimate_speaks_of_years():
+    code, text, _ = outcome("estimate", stdin=HOPELESS)
+    assert (code, [line.split(":")[0] for line in text.splitlines()]) == (0, ["placements", "time", "solutions"])
+    assert " years\n" in outcome("estimate", stdin=jigsaw.format_input(planted(random.Random(1), 12, 12, 8)))[1]
+
+
+@ENGINES
+def test_a_time_limit_is_exit_3(engine, tmp_path):
+    limited = "--time-limit", 0.05, "--engine", engine
+    code, text, message = outcome("solve", *limited, "-o", tmp_path / "out", stdin=HOPELESS)
+    assert (code, text, list(tmp_path.iterdir())) == (3, "", []) and "--partial" in message
+    code, text, _ = outcome("solve", *limited, "--partial", stdin=HOPELESS)
+    assert (code, len(text.splitlines())) == (3, 100) and "-" in text.splitlines()
+    code, text, _ = outcome("solve", *limited, "--json", stdin=HOPELESS)
+    assert (code, json.loads(text)["status"]) == (3, "timeout")
+    assert outcome("count", *limited, stdin=HOPELESS)[:2] == (3, "at least 0 solutions, at least 0 up to rotation\n")
+
+
+def test_a_partial_board_as_a_link_has_empty_cells():
+    numbered = HOPELESS.translate({ord("a") + place: str(place + 1) for place in range(9)})
+    code, text, _ = outcome("solve", "--time-limit", 0, "--partial", "--to", "url", stdin=numbered)
+    assert code == 3 and "board_w=10" in text and "aaaa" in text
+
+
+def test_a_journal_is_never_overwritten_by_the_answer(tmp_path):
+    code, _, message = outcome("count", EXAMPLE, "--journal", "j", "-o", "./j", cwd=tmp_path)
+    assert code == 2 and "overwrite the journal" in message
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "flags", "reason"),
+    [
+        ("1 2 1 0 a 0 0 2 0 0 0 b", "", "label a appears once, so one has no partner"),
+        ("2 2 1 0 a a 0 2 0 a a 0 3 0 a a 0 4 0 a 0 a", "", "there are 3 corner pieces, but the board needs 4"),
+        ("1 1 1 0 0 0 a", "", "there are 0 all-0 pieces, but the board needs 1"),
+        ("1 2 1 0 a 0 0 2 0 0 0 a", "--match opposite", "label a appears 2 times, but -a 0 times"),
+        ("1 2 1 0 a 0 0 2 0 0 0 a", "--hint 0,0=1 --hint 0,1=1", "the hints 0,0=1 and 0,1=1 cannot both hold"),
+        ("1 2 1 0 a 0 0 2 0 0 0 a", "--hint 0,0=1@1", "the hint 0,0=1@1 does not agree with the rim"),
+        ("1 2 1 0 a 0 0 2 0 0 0 a", "--hint 0,1=1@2 --no-turn", "but pieces do not turn"),
+        ("1 2 1 a b c d 2 e f g h", "--no-border", "8 edges have no partner, but only 6 can lie outside"),
+        ("2 2 1 0 a b 0 2 0 a b 0 3 0 a b 0 4 0 a b 0", "", "the frame cannot close"),
+        ("2 2 1 0 a a 0 2 0 a a 0 3 0 b b 0 4 0 b b 0", "", "no chain of matching labels joins piece 1 to piece 3"),
+    ],
+)
+def test_a_counting_argument_is_explained(puzzle, flags, reason):
+    code, text, message = outcome("solve", *flags.split(), stdin=puzzle)
+    assert (code, text) == (0, "impossible\n")
+    assert reason in message
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--hint 0,9=1", "cell 0,9"),
+        ("--hint 0,0=7", "piece 7"),
+        ("--hint 0,0", "ROW,COL=SERIAL"),
+        ("--threads 0", "1 or more"),
+        ("--time-limit nan", "seconds"),
+        ("-o missing/out", "missing/out"),
+    ],
+)
+def test_bad_usage_is_exit_2(flags, cause, tmp_path):
+    code, text, message = outcome("solve", EXAMPLE, *flags.split(), cwd=tmp_path)
+    assert (code, text) == (2, "") and cause in message

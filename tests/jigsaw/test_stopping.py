@@ -1,0 +1,101 @@
+"""Time limits, the fullest board, Ctrl-C, other threads and `fork`. How soon a stop comes is for the benchmark."""
+
+import _thread
+import multiprocessing
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from helpers import TILEWRIGHT
+from puzzles import planted, verify_placements
+from tilewright import TimeLimitExceeded, jigsaw
+
+HOPELESS = {
+    "contest": ((10, 10, 9), {}),
+    "hints": ((16, 16, 14), {"hints": 5}),
+    "variants": ((20, 20, 9), {"border": False, "turn": False}),
+    "largest": ((64, 64, 40), {}),
+    "largest with hints": ((64, 64, 30), {"hints": 40}),
+}
+SEARCHES = {
+    "auto": jigsaw.solve,
+    "canonical": lambda puzzle, **run: jigsaw.solve(puzzle, strategy="canonical", **run),
+    "count": jigsaw.count,
+    "limit": lambda puzzle, **run: jigsaw.count(puzzle, limit=2, **run),
+    "solutions": lambda puzzle, **run: next(jigsaw.solutions(puzzle, **run)),
+}
+
+
+def hopeless(name="contest"):
+    return planted(random.Random(1), *HOPELESS[name][0], **HOPELESS[name][1])
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize("name", HOPELESS)
+def test_every_search_reports_and_an_error_in_the_callback_ends_it(name, search):
+    with pytest.raises(ZeroDivisionError):
+        SEARCHES[search](hopeless(name), threads=2, time_limit=60, progress=lambda now: 1 / (now.seconds < 0.15))
+
+
+@pytest.mark.parametrize("time_limit", [0, 0.15])
+@pytest.mark.parametrize("name", HOPELESS)
+def test_the_fullest_board_fits(name, time_limit):
+    puzzle = hopeless(name)
+    with pytest.raises(TimeLimitExceeded) as stopped:
+        jigsaw.solve(puzzle, time_limit=time_limit)
+    best = stopped.value.best
+    verify_placements(puzzle, best)
+    assert list(best) == sorted(best)
+    assert len(best) > len(puzzle.pieces) * (0.85 if len(puzzle.pieces) <= 256 else 0.1)
+
+
+def test_a_count_out_of_time_returns_lower_bounds():
+    count = jigsaw.count(planted(random.Random(1), 6, 6, 3, border=False), time_limit=0.1)
+    assert not count.complete
+    assert count.up_to_rotation <= count.solutions
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_another_thread_runs_meanwhile_and_its_ctrl_c_is_obeyed(search):
+    """No callback runs, so the other thread can act only if the engine has let go of the interpreter."""
+    puzzle, interval = hopeless(), sys.getswitchinterval()
+    other = threading.Timer(0.2, _thread.interrupt_main)
+    sys.setswitchinterval(1000)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            other.start()
+            SEARCHES[search](puzzle, threads=3, time_limit=60)
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+@pytest.mark.parametrize("command", [["solve"], ["solve", "--all"], ["count"], ["solve", "--engine", "python"]])
+def test_ctrl_c_is_exit_130_and_leaves_no_output_file(command, tmp_path):
+    """A title is reported once the puzzle is read, so the signal comes no sooner than that."""
+    (tmp_path / "in").write_text("My puzzle\n" + jigsaw.format_input(hopeless()))
+    with subprocess.Popen([*TILEWRIGHT, "jigsaw", *command, "in", "-o", "out"], cwd=tmp_path, stderr=-1) as process:
+        assert b"My puzzle" in process.stderr.readline()
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"tilewright: interrupted\n", 130)
+    assert [path.name for path in tmp_path.iterdir()] == ["in"]
+
+
+def both_on_threads(puzzle):
+    return jigsaw.solve(puzzle, threads=3), jigsaw.count(puzzle, threads=3).solutions
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
+def test_a_forked_child_can_use_threads_too():
+    puzzle = planted(random.Random(1), 8, 8, 8)
+    expected = both_on_threads(puzzle)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(both_on_threads, [puzzle]).get(100) == expected

@@ -1,0 +1,127 @@
+"""Puzzles and results as values, what they refuse, and the native module's own checks."""
+
+import contextlib
+import copy
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from puzzles import assorted
+from tilewright import InputError, Outcome, Progress, TimeLimitExceeded, Verdict, _native, jigsaw
+from tilewright._run import run_terms
+from tilewright.jigsaw import Hint, Piece, Puzzle
+from tilewright.jigsaw._engine import to_engine
+
+PAIR = [(0, "a", 0, 0), (0, 0, 0, "a")]
+
+
+def test_values_are_immutable_and_survive_pickling():
+    puzzle = Puzzle(1, 2, PAIR, hints=[Hint(0, 0, 1)])
+    solution = jigsaw.solve(puzzle)
+    results = [solution, solution.placements[0], jigsaw.count(puzzle), jigsaw.estimate(puzzle)]
+    others = [Verdict(False, "why"), Progress(1.0, None, 2), Outcome("solved", solution, None)]
+    for value in [puzzle, puzzle.pieces[0], puzzle.hints[0], *results, *others]:
+        twin = pickle.loads(pickle.dumps(value))
+        assert (twin, hash(twin), repr(twin)) == (copy.deepcopy(value), hash(value), repr(value))
+        with pytest.raises(AttributeError):
+            setattr(value, value._fields[0], 0)
+
+
+def test_errors_keep_their_fields_through_pickling():
+    best = jigsaw.solve(Puzzle(1, 2, PAIR)).placements
+    assert pickle.loads(pickle.dumps(TimeLimitExceeded(best=best))).best == best
+    error = pickle.loads(pickle.dumps(InputError("bad", "a.txt", 3)))
+    assert (error.path, error.line, str(error)) == ("a.txt", 3, "a.txt, line 3: bad")
+    assert isinstance(error, ValueError) and issubclass(TimeLimitExceeded, TimeoutError)
+
+
+def test_a_number_is_one_label_however_it_is_written():
+    puzzle = Puzzle(1, 2, [Piece(5, ("00", 7, 0, "0")), Piece(9, (0, 0, 0, "07"))])
+    assert puzzle.pieces == (Piece(5, ("0", "7", "0", "0")), Piece(9, ("0", "0", "0", "7")))
+    assert jigsaw.solve(Puzzle(1, 2, [(0, "+x", 0, 0), (0, 0, 0, "-x")], match="opposite"))
+    assert not jigsaw.solve(Puzzle(1, 2, [(0, "x", 0, 0), (0, 0, 0, "X")]))
+
+
+@pytest.mark.parametrize(
+    ("args", "keywords", "cause"),
+    [
+        ((0, 2, []), {}, "rows"),
+        ((1.5, 2, PAIR), {}, "rows"),
+        ((64, 65, []), {}, "at most 4,096"),
+        ((1, 3, PAIR), {}, "takes 3 pieces, not 2"),
+        ((1, 1, iter(lambda: PAIR[0], None)), {}, "there are more"),
+        ((1, 1, [(0, 0, 0)]), {}, "four labels"),
+        ((1, 1, [(0, 0, 0, "a b")]), {}, "label"),
+        ((1, 1, [(0, 0, 0, None)]), {}, "label"),
+        ((1, 1, None), {}, "pieces"),
+        ((1, 2, [Piece(1, PAIR[0]), Piece(1, PAIR[1])]), {}, "serial 1 is used twice"),
+        ((1, 2, PAIR), {"hints": [Hint(0, 2, 1)]}, "cell 0,2"),
+        ((1, 2, PAIR), {"hints": [Hint(-1, 0, 1)]}, "cell -1,0"),
+        ((1, 2, PAIR), {"hints": [Hint(0, 0, 3)]}, "piece 3"),
+        ((1, 2, PAIR), {"hints": [Hint(0, 0, 1, 4)]}, "turns"),
+        ((1, 2, PAIR), {"match": "other"}, "match"),
+        ((1, 2, PAIR), {"turn": "no"}, "turn"),
+    ],
+)
+def test_a_bad_puzzle_is_refused(args, keywords, cause):
+    with pytest.raises(InputError, match=cause):
+        Puzzle(*args, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("function", "keywords"),
+    [
+        (jigsaw.solve, {"strategy": "best"}),
+        (jigsaw.solve, {"seed": "x"}),
+        (jigsaw.solve, {"threads": 0}),
+        (jigsaw.solve, {"time_limit": -1}),
+        (jigsaw.solve, {"time_limit": float("nan")}),
+        (jigsaw.solutions, {"time_limit": "1"}),
+        (jigsaw.count, {"limit": 0}),
+        (jigsaw.estimate, {"threads": -2}),
+    ],
+)
+def test_a_bad_option_is_refused(function, keywords):
+    with pytest.raises(InputError, match=next(iter(keywords))):
+        function(Puzzle(1, 2, PAIR), **keywords)
+
+
+def test_extreme_options_are_no_trouble():
+    puzzle = Puzzle(1, 2, PAIR)
+    assert jigsaw.count(puzzle, limit=10**30, threads=10**9, time_limit=float("inf")).complete
+
+
+NUMBERS = st.integers(0, 5) | st.sampled_from([-1, 4096, 65535, 65536, 2**63, 2**64 - 1])
+REFUSALS = ValueError, OverflowError, TypeError  # a panic is no `Exception`
+
+
+@settings(max_examples=400)
+@given(st.data(), st.integers(1, 3), st.integers(1, 2), st.tuples(st.booleans(), st.booleans(), st.booleans()))
+def test_no_puzzle_makes_the_engine_panic(data, rows, cols, variants):
+    length = 4 * rows * cols
+    labels = data.draw(st.lists(st.sampled_from([0, 0, 0, 1, 2, 3, 65534, 65535]), min_size=length, max_size=length))
+    hints = data.draw(st.lists(st.tuples(NUMBERS, NUMBERS, st.none() | NUMBERS), max_size=2))
+    size = data.draw(st.just((rows, cols)) | st.tuples(NUMBERS, NUMBERS))
+    with contextlib.suppress(*REFUSALS):
+        engine, terms = _native.Jigsaw(size, labels, hints, variants), run_terms(threads=1)
+        solved = engine.solve(False, 0, terms) is not None
+        assert solved == (engine.count(1, terms)[0] > 0) == (engine.estimate(terms)[2] > 0)
+        assert not (solved and engine.obstacle())
+        engine.plan(terms)
+
+
+@settings(max_examples=400)
+@given(st.data(), st.integers(0, 100))
+def test_no_stored_plan_makes_the_engine_panic(data, seed):
+    puzzle = assorted(seed, most_cells=6)
+    cells = range(len(puzzle.pieces))
+    order = data.draw(st.permutations(cells) | st.lists(NUMBERS, max_size=6))
+    pin = data.draw(st.none() | st.tuples(NUMBERS, st.none() | NUMBERS, st.lists(NUMBERS, max_size=3)))
+    weight = data.draw(st.sampled_from([None, 1, 2, 4]) | NUMBERS)
+    prefixes = data.draw(st.just([[]]) | st.lists(st.lists(st.tuples(NUMBERS, NUMBERS), max_size=7), max_size=2))
+    with contextlib.suppress(*REFUSALS):
+        solutions, _, _, complete = to_engine(puzzle).unit((order, pin, weight), prefixes).count(None, run_terms())
+        assert complete
+        assert pin or prefixes != [[]] or solutions == jigsaw.count(puzzle).solutions * (weight or 1)
