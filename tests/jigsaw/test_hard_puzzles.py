@@ -1,6 +1,7 @@
 """Puzzles beyond the textbook search: right answers, and the same ones on any threads and any kernel."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -29,7 +30,7 @@ def on_every_kernel_and_threads(monkeypatch, work):
     answers = []
     for kernel in _native.kernels():
         monkeypatch.setenv("TILEWRIGHT_KERNEL", kernel)
-        answers += [work(threads) for threads in (1, 2, 7)]
+        answers += [work(threads=threads) for threads in (1, 2, 7)]
     assert answers == answers[:1] * len(answers)
     return answers[0]
 
@@ -37,7 +38,7 @@ def on_every_kernel_and_threads(monkeypatch, work):
 @pytest.mark.parametrize("name", HARD)
 def test_one_answer_on_any_threads_and_kernel(name, monkeypatch):
     puzzle = planted(random.Random(1), *HARD[name][0], **HARD[name][1])
-    verify(puzzle, on_every_kernel_and_threads(monkeypatch, lambda threads: jigsaw.solve(puzzle, threads=threads)))
+    verify(puzzle, on_every_kernel_and_threads(monkeypatch, partial(jigsaw.solve, puzzle)))
 
 
 def test_the_seed_varies_the_answer_and_a_time_limit_does_not():
@@ -77,10 +78,8 @@ def test_impossible_is_proved_by_the_walk_where_no_counting_argument_shows_it(mo
     puzzles = (with_two_labels_swapped(rng, planted(rng, 7, 7, 7)) for _ in range(100))
     puzzle = next(each for each in puzzles if (count := jigsaw.count(each)).nodes > 1e6 and not count.solutions)
     for strategy in ("auto", "canonical"):
-        answer = on_every_kernel_and_threads(
-            monkeypatch, lambda n, s=strategy: jigsaw.solve(puzzle, strategy=s, threads=n)
-        )
-        assert answer is None
+        solve = partial(jigsaw.solve, puzzle, strategy=strategy)
+        assert on_every_kernel_and_threads(monkeypatch, solve) is None
     assert list(jigsaw.solutions(puzzle)) == []
 
 
