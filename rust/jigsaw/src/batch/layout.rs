@@ -42,6 +42,7 @@ pub struct Choice {
     /// Its kind's bit in the pass's word.
     pub bit: usize,
     /// Which of its kind's tiles it is, from 0 to 3.
+    #[cfg_attr(not(x86_kernels), expect(dead_code, reason = "only the vector kernel needs it"))]
     pub turn: usize,
     /// What placing it subtracts from the pass's word.
     pub take: u64,
