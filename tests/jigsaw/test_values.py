@@ -125,3 +125,10 @@ def test_no_stored_plan_makes_the_engine_panic(data, seed):
         solutions, _, _, complete = to_engine(puzzle).unit((order, pin, weight), prefixes).count(None, run_terms())
         assert complete
         assert pin or prefixes != [[]] or solutions == jigsaw.count(puzzle).solutions * (weight or 1)
+
+
+def test_a_piece_keeps_no_list_of_the_callers():
+    labels = [0, "07", 7, "a"]
+    piece = Piece(1, labels)
+    labels[0] = "z"
+    assert {piece} == {(1, ("0", "7", "7", "a"))}

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from .._errors import TilewrightError, TimeLimitExceeded
-from ._streams import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, say
+from ._streams import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, check_output, drop, say
 
 _PROBLEMS = {"jigsaw": "edge-matching puzzles", "boards": "cutting a sheet into largest chessboards"}
 _SHARED = {
@@ -36,6 +36,9 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller, as `>&-` does
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -43,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
-        _drop_output()
+        drop(sys.stdout)
         return 0
     except TimeLimitExceeded as error:
         say(str(error))
@@ -62,14 +65,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             sys.stdout.flush()
         except OSError:
-            _drop_output()
+            drop(sys.stdout)
         return BAD_INPUT
     return code
-
-
-def _drop_output() -> None:
-    """Python flushes standard output again as it exits, and would report the same failure."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(argv: list[str]) -> int:
@@ -84,7 +82,9 @@ def _run(argv: list[str]) -> int:
         epilog=f"example:\n  tilewright {problem} {name} {command.EXAMPLE[problem]}",
     )
     command.add_arguments(parser, problem)
-    code: int = command.run(parser.parse_args(rest, argparse.Namespace(problem=problem)))
+    args = parser.parse_args(rest, argparse.Namespace(problem=problem))
+    check_output(getattr(args, "output", None))
+    code: int = command.run(args)
     return code
 
 

@@ -24,7 +24,7 @@ class ProgressBar:
         self._bar: tqdm[NoReturn] | None = None
 
     def __enter__(self) -> OnProgress | None:
-        return self._show if sys.stderr is not None and sys.stderr.isatty() else None
+        return self._show if sys.stderr.isatty() else None
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:

@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterable
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from .._errors import InputError
 
@@ -23,8 +23,21 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     """One message on standard error."""
-    if sys.stderr is not None:
-        print(f"tilewright: {printable(message)}", file=sys.stderr)
+    tell(f"tilewright: {printable(message)}\n")
+
+
+def tell(text: str) -> None:
+    """Write to standard error. If that fails, the answer and the exit code must still come."""
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:
+        drop(sys.stderr)
+
+
+def drop(stream: TextIO) -> None:
+    """Discard the rest: Python flushes each stream again as it exits, and would report the same failure."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def source(file: str) -> str | BinaryIO:
@@ -42,14 +55,46 @@ def json_line(fields: object) -> str:
     return json.dumps(fields) + "\n"
 
 
+def check_output(file: str | None) -> None:
+    """Refuse before the work what `write` would refuse after it."""
+    if file is None or file == "-" or _standard_stream(file):
+        return
+    folder = os.path.dirname(os.path.realpath(file))
+    if os.path.isdir(file):
+        raise InputError("-o takes a file, and this is a folder", file)
+    if not os.path.isdir(folder):
+        raise InputError("there is no such folder to write in", file)
+    if not os.access(file if os.path.exists(file) and not os.path.isfile(file) else folder, os.W_OK):
+        raise InputError("there is no permission to write there", file)
+
+
+def _standard_stream(file: str) -> TextIO | None:
+    """The stream that a name such as /dev/stdout stands for. Renaming over its file would lose what that holds."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            if os.path.samestat(os.stat(file), os.fstat(stream.fileno())):
+                return stream
+        except (OSError, ValueError):
+            pass
+    return None
+
+
 def write(file: str | None, chunks: Iterable[str | bytes]) -> None:
-    """Stream to standard output, or to a file that is written whole or not at all. Text goes out as UTF-8 with LF."""
+    """Stream to standard output, or to a file that is written whole or not at all. Text goes out as UTF-8 with LF.
+
+    A reader that has gone, as `head` does, ends the writing quietly, and the command keeps its exit code.
+    """
     encoded = (chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
-    if file is None or file == "-":
-        sys.stdout.buffer.writelines(encoded)
-        sys.stdout.buffer.flush()
-    else:
-        write_whole(file, encoded)
+    stream = sys.stdout if file is None or file == "-" else _standard_stream(file)
+    try:
+        if stream is not None:
+            stream.buffer.writelines(encoded)
+            stream.buffer.flush()
+        elif file is not None:
+            write_whole(file, encoded)
+    except BrokenPipeError:
+        if stream is not None:
+            drop(stream)
 
 
 def write_whole(file: str, chunks: Iterable[bytes]) -> None:

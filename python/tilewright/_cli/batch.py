@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import time
 from types import ModuleType
 
@@ -80,11 +81,19 @@ def _outputs(args: argparse.Namespace) -> list[str]:
         raise InputError("the results are read back to resume, so --results must name a file")
     if args.output in (None, "-"):
         return [args.results]
-    if os.path.isdir(args.output):
-        raise InputError("-o takes the summary, and this is a folder: --out-dir takes the answers", args.output)
-    if os.path.realpath(args.output) in map(os.path.realpath, [args.results, *args.paths]):
+    if _would_overwrite(
+        os.path.realpath(args.output), [os.path.realpath(path) for path in (args.results, *args.paths)]
+    ):
         raise InputError("the summary would overwrite the results or an input: give -o another file", args.output)
     return [args.results, args.output]
+
+
+def _would_overwrite(output: str, paths: list[str]) -> bool:
+    """A file within an input folder is an input, unless it is an earlier run's summary."""
+    if not (os.path.isfile(output) and any(output.startswith(os.path.join(path, "")) for path in paths)):
+        return output in paths
+    with open(output, "rb") as file:
+        return not re.match(rb'\Z|{"status": |[0-9,]+ inputs? in ', file.read(100))
 
 
 def _summarise(batch: Batch, elapsed: float, args: argparse.Namespace) -> int:

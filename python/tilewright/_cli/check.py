@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NoReturn
@@ -14,7 +13,7 @@ from ..boards import _checker as sheets
 from ..jigsaw import _checker as puzzles
 from ._options import duration
 from ._reading import add_reading, read_input
-from ._streams import FAULT, printable, say, source, write
+from ._streams import FAULT, printable, say, source, tell, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt answer.txt", "boards": "sheets.txt answer.txt"}
 
@@ -76,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         input_file, jury, output = _files(args, 3)
         kind, reason = _rule(args, input_file, output, jury)
         write(None, ["1.0\n" if kind == "right" else "0.0\n"])
-        sys.stderr.write(_line(kind, reason))
+        tell(_line(kind, reason))
         return 0
     input_file, output = _files(args, 2)
     kind, reason = _rule(args, input_file, output, None)
@@ -92,7 +91,7 @@ def _testlib(args: argparse.Namespace) -> int:
         kind, reason = _rule(args, input_file, output, jury)
     except (TilewrightError, OSError, MemoryError) as error:
         kind, reason = "failure", str(error)
-    sys.stderr.write(_line(kind, reason))
+    tell(_line(kind, reason))
     try:
         if len(args.more) == 2:
             write(args.more[1], [_line(kind, reason)])

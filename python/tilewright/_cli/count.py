@@ -34,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.engine == "python" and (args.journal or args.scheduler):
         raise InputError("--journal and --scheduler need the Rust engine")
+    if args.journal == "-":
+        raise InputError("the journal is read back to resume, so --journal must name a file")
     if args.journal and args.output and os.path.realpath(args.journal) == os.path.realpath(args.output):
         raise InputError("the answer would overwrite the journal: give -o another file", args.output)
     puzzle = read_input(args)

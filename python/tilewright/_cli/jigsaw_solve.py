@@ -67,8 +67,21 @@ def run(args: argparse.Namespace) -> int:
             else:
                 yield _as_json(puzzle, "solved", solution.placements, started)
 
+    timeouts: list[TimeLimitExceeded] = []
+
+    def every() -> Iterator[str]:
+        try:
+            yield from texts(_every(puzzle, options, args.time_limit, args.threads, None))
+        except TimeLimitExceeded as stopped:
+            if not args.json:
+                raise
+            timeouts.append(stopped)  # JSON says itself that it is incomplete, so it is finished first
+            yield _as_json(puzzle, "timeout", (), started)
+
     if args.all:
-        write(args.output, texts(_every(puzzle, options, args.time_limit, args.threads, None)))
+        write(args.output, every())
+        if timeouts:
+            raise timeouts[0]
         return 0
     try:
         with ProgressBar("solving", "placements") as progress:

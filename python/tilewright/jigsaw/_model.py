@@ -17,11 +17,18 @@ from ._labels import MATCHES, Edges, normal_label
 MOST_PIECES = 4096
 
 
-class Piece(NamedTuple):
-    """A serial number and four labels, clockwise from the top."""
-
+class _Piece(NamedTuple):
     serial: int
     edges: Edges
+
+
+class Piece(_Piece):
+    """A serial number and four labels, clockwise from the top."""
+
+    __slots__ = ()
+
+    def __new__(cls, serial: int, edges: Iterable[str | int]) -> Piece:
+        return cls._make((serial, tuple(normal_label(label, "same") for label in _four(edges, serial))))
 
 
 class Hint(NamedTuple):
@@ -90,7 +97,9 @@ class Puzzle(Value):
     @property
     def pieces(self) -> tuple[Piece, ...]:
         if not hasattr(self, "_pieces"):
-            object.__setattr__(self, "_pieces", tuple(map(Piece, self._serials, _by_fours(self._labels))))
+            object.__setattr__(
+                self, "_pieces", tuple(map(Piece._make, zip(self._serials, _by_fours(self._labels), strict=True)))
+            )
         return self._pieces
 
     def __repr__(self) -> str:

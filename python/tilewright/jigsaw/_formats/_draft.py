@@ -119,5 +119,5 @@ def _pieces(entries: list[Entry], edge_order: str, match: str) -> list[Piece]:
             top, right, bottom, left = (normal_label(labels[column], match) for column in columns)
         except InputError as error:
             raise InputError(f"piece {quoted(serial)}: {error}", line=line) from None
-        pieces.append(Piece(serial, (top, right, bottom, left)))
+        pieces.append(Piece._make((serial, (top, right, bottom, left))))
     return pieces
