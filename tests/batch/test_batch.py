@@ -152,7 +152,7 @@ def test_the_summary_can_go_to_a_file_which_is_no_input_and_replaces_none(batch)
     assert batch("in", "-o", "in/summary").code == 0 and "1 solved (0 reused)" in Path("in/summary").read_text()
     assert batch("in", "-o", "in/summary", "--json").out == ""
     assert json.loads(Path("in/summary").read_text())["inputs"] == 1
-    for output, message in {"in/a": "would overwrite", "./r.jsonl": "would overwrite", "in": "--out-dir"}.items():
+    for output, message in {"in/a": "would overwrite", "./r.jsonl": "would overwrite", "in": "a folder"}.items():
         done = batch("in/a", "-o", output)
         assert (done.code, done.new) == (2, {}) and message in done.err
     assert Path("in/a").read_text() == easy(1)

@@ -106,6 +106,7 @@ def test_a_journal_is_never_overwritten_by_the_answer(tmp_path):
         ("1 2 1 a b c d 2 e f g h", "--no-border", "8 edges have no partner, but only 6 can lie outside"),
         ("2 2 1 0 a b 0 2 0 a b 0 3 0 a b 0 4 0 a b 0", "", "the frame cannot close"),
         ("2 2 1 0 a a 0 2 0 a a 0 3 0 b b 0 4 0 b b 0", "", "no chain of matching labels joins piece 1 to piece 3"),
+        ("1 3 1 0 a 0 0 2 0 b 0 b 3 0 0 0 a", "", "too few other pieces have label b to touch piece 2"),
     ],
 )
 def test_a_counting_argument_is_explained(puzzle, flags, reason):

@@ -7,7 +7,7 @@ import pytest
 
 from puzzles import changed, planted, verify, with_two_labels_swapped
 from tilewright import Progress, TimeLimitExceeded, _native, jigsaw
-from tilewright.jigsaw import Estimate, Hint, Puzzle
+from tilewright.jigsaw import Count, Estimate, Hint, Piece, Puzzle
 
 HARD = {
     "few labels": ((8, 8, 3), {}),
@@ -141,3 +141,34 @@ def test_a_time_limit_on_listing_counts_from_the_call():
     with pytest.raises(TimeLimitExceeded):
         for _ in jigsaw.solutions(planted(random.Random(1), 8, 8, 2), time_limit=0.05):
             pass
+
+
+def relabelled(puzzle, changes):
+    """`changes` gives new labels by a piece's place and side."""
+    pieces = [
+        Piece(serial, [changes.get((place, side), label) for side, label in enumerate(edges)])
+        for place, (serial, edges) in enumerate(puzzle.pieces)
+    ]
+    return changed(puzzle, pieces=pieces)
+
+
+def plainly_impossible(name):
+    rng = random.Random(1)
+    if name == "island":
+        return relabelled(planted(rng, 8, 8, 2, border=False), {(0, side): "z" for side in range(4)})
+    if name == "island in a row":
+        return relabelled(planted(rng, 1, 40, 3, border=False, turn=False), {(0, 1): "z", (0, 3): "z", (1, 0): "z"})
+    puzzle = planted(rng, 10, 10, 3)
+    inner = [place for place, piece in enumerate(puzzle.pieces) if "0" not in piece.edges]
+    one, other = [place for place in inner if puzzle.pieces[place].edges[:2] == ("a", "a")][:2]
+    if name == "both on one piece":
+        return relabelled(puzzle, {(one, 0): "z", (one, 1): "z"})
+    hints = [Hint(4, 1, puzzle.pieces[one].serial), Hint(7, 7, puzzle.pieces[other].serial)]
+    return changed(relabelled(puzzle, {(one, 0): "z", (other, 0): "z"}), hints=hints)
+
+
+@pytest.mark.parametrize("name", ["island", "island in a row", "both on one piece", "hinted apart"])
+def test_a_piece_that_nothing_can_touch_needs_no_search(name):
+    puzzle = plainly_impossible(name)
+    assert jigsaw.count(puzzle, time_limit=20) == Count(0, 0, True, 0)
+    assert jigsaw.solve(puzzle, time_limit=20) is None

@@ -12,7 +12,7 @@ from ._streams import json_line, write
 EXAMPLE = {"jigsaw": "puzzle.txt"}
 
 _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("minutes", 60))
-_TOO_LARGE = "more than 1e+308"
+_UNKNOWN = "unknown, or beyond 1e+308"
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -44,14 +44,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _about(figure: float | None) -> str:
     if figure is None:
-        return _TOO_LARGE
+        return _UNKNOWN
     rounded = float(f"{figure:.2g}")
     return f"about {rounded:,.0f}" if rounded < 1e12 else f"about {rounded:.2g}"
 
 
 def _time(seconds: float | None) -> str:
     if seconds is None:
-        return f"{_TOO_LARGE} seconds"
+        return _UNKNOWN
     if seconds < 1.5:
         return "under a second" if seconds < 1 else "about a second"
     unit, length = next(((unit, length) for unit, length in _UNITS if seconds >= 2 * length), ("seconds", 1))

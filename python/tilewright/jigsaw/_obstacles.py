@@ -48,6 +48,8 @@ def explain(puzzle: Puzzle) -> str | None:
         case ("unpaired_in_frame", label, times, others):
             after = appears(label, times, " just after a 0")
             return f"the frame cannot close: {after}, but {other(label)} {_times(others)} just before one"
+        case ("unmet", piece, label):
+            return f"too few other pieces have label {other(label)} to touch piece {puzzle._serials[piece]}"
         case ("apart", one, another):
             return f"no chain of matching labels joins piece {puzzle._serials[one]} to piece {puzzle._serials[another]}"
     return None

@@ -140,6 +140,7 @@ impl Jigsaw {
             Obstacle::UnpairedInFrame { label, times, partner_times } => {
                 ("unpaired_in_frame", label, times, partner_times).into_pyobject(py)
             }
+            Obstacle::Unmet { piece, label } => ("unmet", piece, label).into_pyobject(py),
             Obstacle::Apart(one, other) => ("apart", one, other).into_pyobject(py),
         };
         self.puzzle.obstacle().map(flat).transpose()

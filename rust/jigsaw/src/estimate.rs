@@ -7,7 +7,8 @@ use tilewright_control::{Control, Stopped};
 use crate::count;
 use crate::plan;
 use crate::pool::Pool;
-use crate::probe::{Probe, ln_sum};
+use crate::pricing::Priced;
+use crate::probe::ln_sum;
 use crate::puzzle::Puzzle;
 use crate::supply::Supply;
 use crate::symmetry::Symmetry;
@@ -18,7 +19,7 @@ const PROBE: usize = 400_000;
 /// A probe that ends with this many boards has measured the solutions.
 const ENOUGH_SURVIVORS: usize = 20;
 
-/// A figure is infinite where it is too large for a float.
+/// A figure is infinite where it is too large for a float, and NaN where it is unknown.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
     pub nodes: f64,
@@ -40,9 +41,10 @@ pub fn estimate(puzzle: &Puzzle, control: &Control) -> Result<Estimate, Stopped>
 
     let pool = Pool::new(puzzle, None);
     let size = (PROBE / (puzzle.pieces.len() * (1 + pool.kinds.len() / 200))).clamp(64, 8192);
-    let probe = |(_, priced): &(_, crate::pricing::Priced)| Probe::run(&priced.route, size, 1, control);
-    let probes = parts.iter().map(probe).collect::<Result<Vec<_>, _>>()?;
-    let nodes = libm::exp(ln_sum(probes.iter().map(Probe::ln_nodes))).max(tally.nodes as f64);
+    let probe = |(_, priced): &(_, Priced)| Priced::new(priced.route.clone(), size, control);
+    let priced = parts.iter().map(probe).collect::<Result<Vec<_>, _>>()?;
+    let (nodes, made) = (priced.iter().map(Priced::nodes).sum::<f64>(), tally.nodes as f64);
+    let probes: Vec<_> = priced.into_iter().map(|each| each.probe).collect();
     let solutions =
         if probes.iter().all(|probe| probe.levels.len() > puzzle.pieces.len() && probe.survivors >= ENOUGH_SURVIVORS) {
             let ln_found = ln_sum(probes.iter().map(|probe| probe.levels[puzzle.pieces.len()]));
@@ -51,7 +53,8 @@ pub fn estimate(puzzle: &Puzzle, control: &Control) -> Result<Estimate, Stopped>
             // Puzzles are made by cutting up a picture, so one class is there besides those that chance brings.
             libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64
         };
-    // Probes fall short on the largest trees, and each class takes a placement of its own.
-    let nodes = nodes.max(solutions / 4.0);
-    Ok(Estimate { nodes, seconds: seconds * nodes / tally.nodes.max(1) as f64, solutions: solutions.max(found) })
+    // Probes fall short on the largest trees, and each class takes a placement of its own. If even the trial has far
+    // outrun them, they have missed the tree's bulk.
+    let nodes = if made > 2.0 * nodes { f64::NAN } else { nodes.max(made).max(solutions / 4.0) };
+    Ok(Estimate { nodes, seconds: seconds * nodes / made.max(1.0), solutions: solutions.max(found) })
 }

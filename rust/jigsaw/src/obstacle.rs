@@ -23,6 +23,8 @@ pub enum Obstacle {
     TooManyUnpaired { unpaired: usize, outer_edges: usize },
     /// Round the frame, the label leads on clockwise more or less often than its partner leads back.
     UnpairedInFrame { label: Label, times: usize, partner_times: usize },
+    /// This piece has the label more often than the other pieces have its partner.
+    Unmet { piece: usize, label: Label },
     /// No chain of matching labels joins these two pieces.
     Apart(usize, usize),
 }
@@ -31,9 +33,9 @@ impl Puzzle {
     /// Takes time linear in the pieces, the hints and the labels.
     pub fn obstacle(&self) -> Option<Obstacle> {
         let arguments: &[fn(&Self) -> Option<Obstacle>] = if self.variants.border {
-            &[hints, rim_pieces, zeros, pairs, pairs_by_side, frame, connection]
+            &[hints, rim_pieces, zeros, pairs, pairs_by_side, frame, unmet, connection]
         } else {
-            &[hints, spare_labels]
+            &[hints, spare_labels, connection]
         };
         arguments.iter().find_map(|argument| argument(self))
     }
@@ -185,38 +187,60 @@ fn frame(puzzle: &Puzzle) -> Option<Obstacle> {
     }
     let [on, back] = [0, 1].map(|way| puzzle.tally(ring(puzzle).map(|(_, labels)| labels[way])));
     let unpaired = puzzle.beside_partners(&on, &back).find(|each| each.1 != each.2);
-    unpaired
-        .map(|(label, times, partner_times)| Obstacle::UnpairedInFrame { label, times, partner_times })
-        .or_else(|| apart(puzzle, ring(puzzle)))
+    unpaired.map(|(label, times, partner_times)| Obstacle::UnpairedInFrame { label, times, partner_times }).or_else(
+        || apart(puzzle, ring(puzzle).map(|(piece, labels)| (piece, labels.map(|label| Some(link(puzzle, label, 0)))))),
+    )
+}
+
+fn unmet(puzzle: &Puzzle) -> Option<Obstacle> {
+    let all = puzzle.tally(puzzle.pieces.as_flattened().iter().copied());
+    puzzle.pieces.iter().enumerate().find_map(|(piece, edges)| {
+        let own = |label: Label| edges.iter().filter(|&&each| each == label).count();
+        let others = |partner: Label| all[usize::from(partner)] - own(partner);
+        let label = edges.iter().copied().find(|&label| label != 0 && own(label) > others(puzzle.partner(label)))?;
+        Some(Obstacle::Unmet { piece, label })
+    })
 }
 
 fn connection(puzzle: &Puzzle) -> Option<Obstacle> {
-    puzzle.strict_rim.then(|| apart(puzzle, puzzle.pieces.iter().copied().enumerate()))?
+    let links = |edges: Edges| {
+        std::array::from_fn::<_, 4, _>(|side| {
+            let axis = if puzzle.variants.turn { 0 } else { side % 2 };
+            let is_outer = (puzzle.strict_rim && edges[side] == 0)
+                || (!puzzle.variants.turn && [puzzle.grid.rows, puzzle.grid.cols][axis] == 1);
+            (!is_outer).then(|| link(puzzle, edges[side], axis))
+        })
+    };
+    apart(puzzle, puzzle.pieces.iter().copied().map(links).enumerate())
 }
 
-/// Two of these pieces that their non-zero labels do not connect.
+/// The same number for edges that can touch.
+fn link(puzzle: &Puzzle, label: Label, axis: usize) -> usize {
+    2 * usize::from(label.min(puzzle.partner(label))) + axis
+}
+
+/// Two of these pieces that their links do not connect.
 fn apart<const N: usize>(
     puzzle: &Puzzle,
-    pieces: impl Iterator<Item = (usize, [Label; N])> + Clone,
+    pieces: impl Iterator<Item = (usize, [Option<usize>; N])> + Clone,
 ) -> Option<Obstacle> {
-    let mut leader: Vec<usize> = (0..puzzle.labels).collect();
-    let group = |leader: &mut [usize], label: Label| {
-        let mut at = usize::from(label.min(puzzle.partner(label)));
+    let mut leader: Vec<usize> = (0..2 * puzzle.labels).collect();
+    let group = |leader: &mut [usize], mut at: usize| {
         while leader[at] != at {
             leader[at] = leader[leader[at]];
             at = leader[at];
         }
         at
     };
-    let largest = |labels: [Label; N]| labels.into_iter().fold(0, Label::max);
-    for (_, labels) in pieces.clone() {
-        let joined = group(&mut leader, largest(labels));
-        for label in labels.into_iter().filter(|&label| label != 0) {
-            let other = group(&mut leader, label);
-            leader[other] = joined;
+    for (_, links) in pieces.clone() {
+        let mut joined = None;
+        for link in links.into_iter().flatten() {
+            let other = group(&mut leader, link);
+            leader[other] = *joined.get_or_insert(other);
         }
     }
-    let mut groups = pieces.map(|(piece, labels)| (piece, group(&mut leader, largest(labels))));
+    let any = |links: [Option<usize>; N]| links.into_iter().flatten().next();
+    let mut groups = pieces.map(|(piece, links)| (piece, any(links).map(|link| group(&mut leader, link))));
     let first = groups.next()?;
     groups.find(|each| each.1 != first.1).map(|each| Obstacle::Apart(first.0, each.0))
 }

@@ -18,6 +18,8 @@ use crate::walker::{self, Board};
 
 const UNIT_NODES: f64 = 4e8;
 const UNITS: (f64, f64) = (16.0, 4096.0);
+/// The placements in all the paths that a tree is divided into. A journal must hold them.
+const MOST_SPREAD: usize = 150_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
@@ -90,7 +92,7 @@ pub fn spread(route: &Route, roots: Vec<Path>, wanted: usize, control: &Control)
     let (mut full, mut open) = (Vec::new(), std::collections::VecDeque::from(roots));
     // Each path is followed from its start, so a long narrow tree would cost the square of its length.
     let mut effort = 2_000 * wanted;
-    while open.len() + full.len() < wanted && effort > 0 {
+    while open.len() + full.len() < wanted && effort > 0 && open.len() * open.back().map_or(0, Vec::len) < MOST_SPREAD {
         control.check()?;
         let Some(path) = open.pop_front() else { break };
         effort = effort.saturating_sub(route.len());
@@ -114,10 +116,10 @@ pub fn plan(puzzle: &Puzzle, control: &Control) -> Result<Plan, Stopped> {
         return Ok(plan);
     }
     let parts = parts(puzzle, control)?;
-    let ln_nodes = ln_sum(parts.iter().map(|(_, priced)| priced.probe.ln_nodes()).chain([0.0]));
+    let ln_nodes = ln_sum(parts.iter().map(|(_, priced)| priced.ln_nodes).chain([0.0]));
     let units = (libm::exp(ln_nodes) / UNIT_NODES).clamp(UNITS.0, UNITS.1);
-    for (at, (part, Priced { route, probe })) in parts.into_iter().enumerate() {
-        let share = libm::exp(probe.ln_nodes() - ln_nodes).max(1e-9);
+    for (at, (part, Priced { route, ln_nodes: ln_part, .. })) in parts.into_iter().enumerate() {
+        let share = libm::exp(ln_part - ln_nodes).max(1e-9);
         let units = (units * share).ceil() as usize;
         // Several prefixes to a unit even out their sizes, and cost room in the journal.
         let paths = spread(&route, vec![Vec::new()], (8 * units).min(2 * UNITS.1 as usize), control)?;

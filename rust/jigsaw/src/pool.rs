@@ -120,6 +120,7 @@ impl Pool {
                 None => loose.extend(ids),
             }
         }
+        self.drop_unmet_turns(&mut held, &loose);
         let mut shared = [None; 16];
         for cell in 0..grid.cells() {
             let (outer, neighbours) = (grid.outer_sides(cell), grid.neighbours(cell));
@@ -131,17 +132,34 @@ impl Pool {
                 self.domain_of.push(plain);
                 continue;
             }
-            let meets_held = |&id: &TileId| {
-                (0..4).all(|side| {
-                    let theirs = neighbours[side].and_then(|other| held[other].as_ref());
-                    let meets = |&their: &TileId| self.joint(their, facing(side)) == self.joint(id, side);
-                    theirs.is_none_or(|theirs| theirs.iter().any(meets))
-                })
-            };
-            let domain =
-                held[cell].as_ref().unwrap_or(&self.domains[plain]).iter().copied().filter(meets_held).collect();
+            let mut domain = held[cell].as_ref().unwrap_or(&self.domains[plain]).clone();
+            for (side, theirs) in (0..4).filter_map(|side| Some((side, held[neighbours[side]?].as_ref()?))) {
+                let shown: [_; 4] =
+                    std::array::from_fn(|turn| theirs.get(turn).map_or(-1, |&id| self.joint(id, facing(side)).into()));
+                domain.retain(|&id| shown.contains(&i32::from(self.joint(id, side))));
+            }
+            domain.shrink_to_fit();
             self.domain_of.push(self.domains.len());
             self.domains.push(domain);
+        }
+        // A cell that nothing can fill ends every search at its first step, whatever the order.
+        if self.domain_of.iter().any(|&domain| self.domains[domain].is_empty()) {
+            self.domains.iter_mut().for_each(Vec::clear);
+        }
+    }
+
+    /// A held piece cannot lie so that it needs, from a free neighbour, a label that no loose piece has.
+    fn drop_unmet_turns(&self, held: &mut [Option<Vec<TileId>>], loose: &[TileId]) {
+        let is_held: Vec<bool> = held.iter().map(Option::is_some).collect();
+        if !is_held.contains(&true) {
+            return;
+        }
+        let mut offered = vec![[false; 4]; self.puzzle.labels];
+        loose.iter().for_each(|&id| (0..4).for_each(|side| offered[usize::from(self.joint(id, side))][side] = true));
+        for (cell, tiles) in held.iter_mut().enumerate().filter_map(|(cell, tiles)| Some((cell, tiles.as_mut()?))) {
+            let free =
+                Sides::such_that(self.puzzle.grid.neighbours(cell), |other| other.is_some_and(|other| !is_held[other]));
+            tiles.retain(|&id| free.iter().all(|side| offered[usize::from(self.joint(id, side))][facing(side)]));
         }
     }
 

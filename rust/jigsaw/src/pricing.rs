@@ -10,7 +10,7 @@ use tilewright_control::{Control, Stopped};
 
 use crate::order::{self, Order, Shape, View};
 use crate::pool::Pool;
-use crate::probe::Probe;
+use crate::probe::{Probe, ln_sum};
 use crate::puzzle::{Grid, facing};
 use crate::route::{Route, WALKER_COST};
 
@@ -91,16 +91,7 @@ impl<'a> Model<'a> {
 
     /// The logarithm of the tree's size.
     pub fn ln_nodes(&self, order: &[usize]) -> f64 {
-        const RESCALE: f64 = 1e100;
-        let (mut level, mut total, mut scale) = (1.0, 0.0, 0.0);
-        for children in self.branching(order) {
-            level *= children;
-            total += level;
-            if total > RESCALE {
-                (level, total, scale) = (level / RESCALE, total / RESCALE, scale + libm::log(RESCALE));
-            }
-        }
-        scale + libm::log(total)
+        ln_nodes_after(0.0, self.branching(order))
     }
 
     /// By depth, the placements below one path.
@@ -118,25 +109,50 @@ impl<'a> Model<'a> {
     }
 }
 
+/// The logarithm of the paths that follow a level of `exp(ln_level)`. However narrow the tree gets, as it does at a
+/// hint, the path of the picture that the puzzle was cut from goes through, and the tree grows again from there.
+fn ln_nodes_after(ln_level: f64, branching: impl Iterator<Item = f64>) -> f64 {
+    const RESCALE: f64 = 1e100;
+    let (mut level, mut total, mut scale, mut one) = (1.0, 0.0, ln_level, libm::exp(-ln_level));
+    for children in branching {
+        level = (level * children).max(one);
+        total += level;
+        if total > RESCALE {
+            (level, total, scale, one) = (level / RESCALE, total / RESCALE, scale + libm::log(RESCALE), one / RESCALE);
+        }
+    }
+    scale + libm::log(total)
+}
+
 /// A route, and what a probe made of it.
 pub struct Priced {
     pub route: Arc<Route>,
     pub probe: Probe,
+    /// The logarithm of the tree's size. Where the probe's whole sample died, the model goes on from there.
+    pub ln_nodes: f64,
 }
 
 impl Priced {
-    pub fn new(route: Route, size: usize, control: &Control) -> Result<Self, Stopped> {
-        Ok(Self { probe: Probe::run(&route, size, 0, control)?, route: Arc::new(route) })
+    pub fn new(route: Arc<Route>, size: usize, control: &Control) -> Result<Self, Stopped> {
+        let probe = Probe::run(&route, size, size as u64, control)?;
+        let (mut ln_nodes, reached) = (probe.ln_nodes(), probe.levels.len() - 1);
+        if !probe.exact && reached < route.len() {
+            let (model, order) = (Model::new(&route.pool), route.order());
+            // None of the sample had a child, so the next level holds less than one of them stands for.
+            let rest = ln_nodes_after(probe.ln_weight, model.branching(&order).skip(reached + 1));
+            ln_nodes = ln_sum([ln_nodes, rest].into_iter());
+        }
+        Ok(Self { route, probe, ln_nodes })
     }
 
     /// Whole rows, with a small probe: enough to tell a tree that is not worth pricing.
     pub fn glance(pool: Arc<Pool>, control: &Control) -> Result<Self, Stopped> {
         let order = order::short_rows(pool.puzzle.grid);
-        Self::new(Route::new(pool, &order), 32, control)
+        Self::new(Arc::new(Route::new(pool, &order)), 32, control)
     }
 
     pub fn nodes(&self) -> f64 {
-        libm::exp(self.probe.ln_nodes())
+        libm::exp(self.ln_nodes)
     }
 
     /// A probe can miss the one large branch of a tree, but on a small board no branch is very large.
@@ -146,7 +162,7 @@ impl Priced {
 
     /// The logarithm of its time, in placements of the kernel.
     pub fn ln_cost(&self) -> f64 {
-        self.probe.ln_nodes() + libm::log(self.route.placement_cost())
+        self.ln_nodes + libm::log(self.route.placement_cost())
     }
 }
 
@@ -183,7 +199,7 @@ pub fn cheapest(
     let mut routes: Vec<Arc<Route>> = likely.map(|(_, order)| Arc::new(Route::new(pool.clone(), order))).collect();
     loop {
         let size = (boards / rounds / routes.len()).clamp(32, LARGEST_PROBE);
-        let price = |route: Arc<Route>| Ok(Priced { probe: Probe::run(&route, size, size as u64, control)?, route });
+        let price = |route| Priced::new(route, size, control);
         let mut priced = routes.into_iter().map(price).collect::<Result<Vec<_>, Stopped>>()?;
         priced.sort_by(|one, other| one.ln_cost().total_cmp(&other.ln_cost()));
         if priced.len() <= 3 {

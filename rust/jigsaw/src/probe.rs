@@ -17,6 +17,8 @@ pub struct Probe {
     pub exact: bool,
     /// The sample's smallest size since it was last thinned.
     pub survivors: usize,
+    /// The logarithm of the paths that each board of the last level stands for.
+    pub ln_weight: f64,
 }
 
 impl Probe {
@@ -37,7 +39,7 @@ impl Probe {
     ) -> Result<Self, Stopped> {
         let (mut rng, mut next, mut children) = (Rng(seed), Vec::new(), Vec::new());
         let levels = vec![libm::log((rows.len() / frontier.width) as f64)];
-        let (mut probe, mut weight) = (Self { levels, exact: true, survivors: size }, 0.0);
+        let mut probe = Self { levels, exact: true, survivors: size, ln_weight: 0.0 };
         for depth in first..route.len() {
             check()?;
             children.clear();
@@ -47,10 +49,10 @@ impl Probe {
             if children.is_empty() {
                 break;
             }
-            probe.levels.push(weight + libm::log(children.len() as f64));
+            probe.levels.push(probe.ln_weight + libm::log(children.len() as f64));
             let kept = children.len().min(size);
             let stride = children.len() as f64 / kept as f64;
-            weight += libm::log(stride);
+            probe.ln_weight += libm::log(stride);
             probe.exact &= kept == children.len();
             probe.survivors = probe.survivors.min(if probe.exact { size } else { kept });
             next.clear();

@@ -49,7 +49,7 @@ struct Walk {
 
 impl Walk {
     fn new(priced: Priced, control: &Control) -> Self {
-        let (whole_cost, Priced { route, probe }) = (libm::exp(priced.ln_cost()), priced);
+        let (whole_cost, Priced { route, probe, .. }) = (libm::exp(priced.ln_cost()), priced);
         let depth = probe.depth_for(ROOT_NODES);
         let root_cost = 100.0 + route.placement_cost() * libm::exp(probe.ln_nodes_below(depth) - probe.levels[depth]);
         Self {
@@ -80,7 +80,10 @@ pub struct Schedule {
 impl Schedule {
     /// The walk alone, so that the answer is the route's first solution.
     pub fn in_order(route: Route, control: &Control) -> Result<Self, Stopped> {
-        Ok(Self { walks: vec![Walk::new(Priced::new(route, 128, control)?, control)], ..Self::empty(0, f64::INFINITY) })
+        Ok(Self {
+            walks: vec![Walk::new(Priced::new(Arc::new(route), 128, control)?, control)],
+            ..Self::empty(0, f64::INFINITY)
+        })
     }
 
     /// Dives and the cheapest walk, up to a cost of about `budget`. The pool must have no pin.

@@ -131,6 +131,40 @@ fn a_sifter_meets_the_solutions_in_the_walkers_order() {
     }
 }
 
+/// The textbook search with nothing merged: whether it finds a solution. It adds its placements to `made`.
+fn textbook(puzzle: &Puzzle, board: &mut Vec<(usize, Edges)>, made: &mut u64) -> bool {
+    if board.len() == puzzle.pieces.len() {
+        return true;
+    }
+    let neighbours = puzzle.grid.neighbours(board.len());
+    (0..4 * puzzle.pieces.len()).any(|choice| {
+        let (piece, edges) = (choice / 4, turned(puzzle.pieces[choice / 4], (4 - choice % 4) % 4));
+        let fits = |side: usize| match neighbours[side] {
+            None => edges[side] == 0,
+            Some(other) => board.get(other).is_none_or(|theirs| theirs.1[facing(side)] == edges[side]),
+        };
+        if !(0..4).all(fits) || board.iter().any(|placed| placed.0 == piece) {
+            return false;
+        }
+        *made += 1;
+        board.push((piece, edges));
+        textbook(puzzle, board, made) || board.pop().is_none()
+    })
+}
+
+#[test]
+fn the_walker_never_overrates_the_textbooks_placements() {
+    let mut gains = 0;
+    for puzzle in (0..200).map(|seed| planted(1 + seed as usize % 2 * 2, 7 - seed as usize % 2 * 3, 2, USUAL, seed)) {
+        let (route, mut made) = (Route::textbook(Arc::new(Pool::new(&puzzle, None))), 0);
+        let mut walker = Walker::new(&route, &[], route.len());
+        assert!(walker.advance(&route, u64::MAX) == Halt::Reached && textbook(&puzzle, &mut Vec::new(), &mut made));
+        assert!(walker.nodes.max(walker.textbook_nodes) <= made);
+        gains += usize::from(walker.textbook_nodes > walker.nodes);
+    }
+    assert!(gains > 0);
+}
+
 #[test]
 fn a_long_canonical_search_ends_where_the_walker_does() {
     let mut long = 0;
