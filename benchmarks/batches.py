@@ -10,16 +10,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import workloads
-from harness import TILEWRIGHT, Bench, Command, agree, table
+from harness import TILEWRIGHT, Bench, Command, agree, peak_memory, table
 from tilewright import TimeLimitExceeded, jigsaw
 
-# A child starts with its parent's peak in `ru_maxrss`, so the figure comes from /proc.
-_PEAK = """
-import itertools, sys
+_SOLVE_MANY = """
+import itertools
 from tilewright import jigsaw
-texts = itertools.islice(itertools.cycle(sys.stdin.read().split(";")), int(sys.argv[1]))
-solved = sum(outcome.status == "solved" for outcome in jigsaw.solve_many(map(jigsaw.parse, texts)))
-print(solved, next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+texts = itertools.islice(itertools.cycle(open(sys.argv[1]).read().split(";")), {count})
+assert sum(outcome.status == "solved" for outcome in jigsaw.solve_many(map(jigsaw.parse, texts))) == {count}
 """
 
 
@@ -117,12 +115,10 @@ def _second_thread(bench: Bench) -> None:
 
 
 def _memory(bench: Bench, texts: list[str]) -> None:
-    peaks = {}
-    for count in (len(texts), 10 * len(texts)):
-        command = [sys.executable, "-c", _PEAK, str(count)]
-        solved, peak = subprocess.check_output(command, input=";".join(texts[:200]), text=True).split()
-        agree("the number solved", int(solved), count)
-        peaks[count] = int(peak) / 1024
+    file = bench.scratch / "texts"
+    file.write_text(";".join(texts[:200]))
+    counts = len(texts), 10 * len(texts)
+    peaks = {count: (peak_memory(_SOLVE_MANY.format(count=count), file) or 0) / 2**20 for count in counts}
     table(("Inputs to `solve_many`", "Peak MiB"), peaks.items())
     few, many = peaks.values()
     bench.target("solve_many's peak memory on ten times the inputs", many / few, at_most=1.2)

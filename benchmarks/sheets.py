@@ -3,7 +3,7 @@
 import mmap
 import random
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -104,14 +104,21 @@ def _family(bench: Bench, family: str, rows: int, cols: int) -> boards.Sheet:
     return shapes.sheet(workloads.FAMILIES[family](random.Random(family + bench.seed), rows, cols), cols, "checker")
 
 
+def _growth(bench: Bench, *small_and_large: Callable[[], object]) -> float:
+    """They take turns, so that a slow spell of the machine meets both."""
+    rounds = [[bench.best_of(2, work)[0] for work in small_and_large] for _ in range(1 if bench.quick else 7)]
+    return statistics.median(large / small for small, large in rounds)
+
+
 def _scaling(bench: Bench, side: int) -> None:
     def measure(family: str) -> tuple[float, float]:
         """The growth in time from text to text, and in `solve` alone."""
-        times = []
-        for sheet in (_family(bench, family, each, each) for each in (side, 4 * side)):
-            text = boards.format_input([sheet]).encode()
-            times.append((bench.best_of(5, partial(_text_to_text, text))[0], _nanoseconds(bench, sheet)))
-        return times[1][0] / times[0][0], 16 * times[1][1] / times[0][1]
+        sheets = [_family(bench, family, each, each) for each in (side, 4 * side)]
+        texts = [boards.format_input([sheet]).encode() for sheet in sheets]
+        return (
+            _growth(bench, *(partial(_text_to_text, text) for text in texts)),
+            _growth(bench, *(partial(boards.solve, sheet, threads=1) for sheet in sheets)),
+        )
 
     print(f"\nHow many times longer 16 times the cells take ({side} to {4 * side} a side).")
     growth = {family: measure(family) for family in workloads.FAMILIES}

@@ -18,7 +18,7 @@ use crate::blocks::Blocks;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
 use crate::tally::Tally;
-use crate::vector::Vector;
+use crate::vector::{Vector, prefetch};
 
 pub const LEAST_SPAN: usize = 64;
 /// The rows in a band.
@@ -251,6 +251,12 @@ impl Search<'_> {
             if whole == reach {
                 reaches.extend([reach; BAND]);
                 continue;
+            }
+            // Each row's walk ends in a branch that waits for memory. This has all the rows on their way at once.
+            for nth in band * BAND..(band + 1) * BAND {
+                let at = self.blocks.plane.layout.row(way.from(row, nth)) + col / 8;
+                prefetch(blocks, at - whole.left as usize / 8);
+                prefetch(blocks, at + whole.right as usize / 8);
             }
             for nth in band * BAND..(band + 1) * BAND {
                 reach = reach.within(blocks, self.blocks.plane.layout.row(way.from(row, nth)) + col / 8, whole);

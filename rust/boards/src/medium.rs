@@ -13,7 +13,7 @@ use crate::meter::Meter;
 use crate::plane::{Layout, Plane, clear_down};
 use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners, no_lines, ones};
 use crate::tally::{Group, Tally};
-use crate::vector::{LINE, Vector};
+use crate::vector::{LINE, Vector, prefetch};
 use crate::{Error, large};
 
 pub const LEAST_SPAN: usize = 4;
@@ -89,6 +89,7 @@ impl Planes<'_> {
     fn erode<V: Vector>(&mut self, start: usize, lines: u64) -> u64 {
         let mut marked = 0;
         for line in ones(lines) {
+            prefetch(self.blocks, start + line * LINE + 2 * LEAST_SPAN * self.layout.stride);
             let found = corners::<V>(self.blocks, start + line * LINE, self.layout.stride, LEAST_SPAN);
             if found.any() {
                 found.store(self.eroded, start + line * LINE);

@@ -7,7 +7,7 @@ use crate::meter::Meter;
 use crate::plane::{Layout, clear_down};
 use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners, ones};
 use crate::tally::{Group, Tally};
-use crate::vector::{LINE, Vector};
+use crate::vector::{LINE, Vector, prefetch};
 use crate::{Error, medium};
 
 #[inline(always)]
@@ -51,6 +51,7 @@ fn cut_span<V: Vector, const SPAN: usize>(
     let stride = layout.stride;
     let (mut hits, mut any) = (Hits([0; _]), 0);
     for line in ones(lines) {
+        prefetch(bytes, start + line * LINE + 8 * stride);
         hits.0[line] = corners::<V>(bytes, start + line * LINE, stride, SPAN).nonzero();
         any |= hits.0[line];
     }

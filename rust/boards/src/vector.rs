@@ -59,6 +59,14 @@ pub fn dispatch<J: Job>(kernel: Kernel, job: J) -> J::Output {
     job.run::<Pair<Pair<Pair<u64>>>>()
 }
 
+/// Start to load the line at `at`, which may lie beyond the end.
+#[inline(always)]
+#[cfg_attr(not(x86_kernels), expect(unused_variables))]
+pub fn prefetch(bytes: &[u8], at: usize) {
+    #[cfg(x86_kernels)]
+    crate::x86::prefetch(bytes.as_ptr().wrapping_add(at));
+}
+
 impl Vector for u64 {
     const BYTES: usize = 8;
 
