@@ -42,11 +42,13 @@ wheel: .venv/build-tools
 	$(BIN)/maturin build --release --locked --interpreter "$(PYO3_PYTHON)" --out $(DIST)
 	$(BIN)/maturin sdist --out $(DIST)
 
-# Not `maturin develop`, which would install every development tool for a mere demo.
+# Not `maturin develop`, which would install every development tool for a mere demo. An editable install
+# compiles no bytecode, and without it the command starts slowly wherever Python may not write any.
 build: .venv/build-tools
 	@echo "Compiling: the first time takes a minute or so."
 	PATH="$(CURDIR)/$(BIN):$$PATH" MATURIN_PEP517_ARGS=--locked \
 		$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
+	$(BIN)/python -m compileall -q python
 
 clean:
 	rm -rf .venv target dist build python/tilewright/*.so

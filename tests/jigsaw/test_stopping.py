@@ -51,7 +51,7 @@ def test_the_fullest_board_fits(name, time_limit):
     best = stopped.value.best
     verify_placements(puzzle, best)
     assert list(best) == sorted(best)
-    assert len(best) > len(puzzle.pieces) * (0.85 if len(puzzle.pieces) <= 256 else 0.1)
+    assert len(best) > len(puzzle.pieces) * (0.75 if len(puzzle.pieces) <= 256 else 0.1)
 
 
 def test_a_count_out_of_time_returns_lower_bounds():

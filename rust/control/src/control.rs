@@ -75,6 +75,10 @@ impl<'a> Control<'a> {
         self.threads
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     /// May the work go on? Costs about 30 ns: call it from any thread, at least every few milliseconds.
     pub fn check(&self) -> Result<(), Stopped> {
         if self.stopped.load(Relaxed) {

@@ -1,14 +1,16 @@
 //! The fullest board reached, for when time runs out.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use crate::exchange::locked;
 use crate::puzzle::Placement;
 use crate::repair::Repair;
 use crate::route::{self, Picture, Route};
 
-/// The effort of the last repair: a few hundredths of a second, as it comes after the time limit.
-const LAST_EFFORT: usize = 8_000_000;
+/// The last repair comes after the time limit. It takes about a quarter as long as the search did, within these bounds on
+/// its effort: a few hundredths of a second at most.
+const LAST_EFFORT: (u128, u128) = (100_000, 8_000_000);
 
 /// What the threads of a search offer their boards to.
 #[derive(Default)]
@@ -22,11 +24,11 @@ impl Fullest {
         }
     }
 
-    /// Row by row, after a last repair. Empty if nothing was offered.
-    pub fn placements(&self) -> Vec<Option<Placement>> {
+    /// Row by row, after a last repair to a search that took that long. Empty if nothing was offered.
+    pub fn placements(&self, searched: Duration) -> Vec<Option<Placement>> {
         let Some((_, route, picture)) = locked(&self.0).take() else { return Vec::new() };
         let mut repair = Repair::new(&route, picture, 0);
-        repair.run(LAST_EFFORT);
+        repair.run((searched.as_nanos() / 10).clamp(LAST_EFFORT.0, LAST_EFFORT.1) as usize);
         route::placements(&route.pool, &repair.fullest)
     }
 }

@@ -157,6 +157,8 @@ impl Part {
         // The version that made the plan may not have known this obstacle.
         let prefixes = if puzzle.obstacle().is_some() { &[] } else { prefixes };
         let route = Route::new(Arc::new(Pool::new(puzzle, self.pin.as_ref())), &self.order);
+        // A stored prefix must fit for ever. So if the domains are made stricter, one that only they rule out is an empty
+        // tree here, and not damage.
         let path = |prefix: &Prefix| {
             let mut board = Board::new(&route, &[]);
             for &placement in prefix {

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use tilewright_control::{Control, Stopped};
 
@@ -181,6 +182,16 @@ pub fn shortlist(pool: &Pool, staircases: &[Order]) -> Vec<(f64, Order)> {
     list
 }
 
+/// Probe each route, on several threads if there is enough to do. They come back in their order.
+fn price_all(routes: &[Arc<Route>], size: usize, control: &Control) -> Result<Vec<Priced>, Stopped> {
+    let (next, threads) = (AtomicUsize::new(0), if size >= 256 { routes.len() } else { 1 });
+    let places = || std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&at| at < routes.len());
+    let work = || places().map(|at| (at, Priced::new(routes[at].clone(), size, control))).collect::<Vec<_>>();
+    let mut priced: Vec<_> = control.parallel(threads, work).into_iter().flatten().collect();
+    priced.sort_by_key(|each| each.0);
+    priced.into_iter().map(|each| each.1).collect()
+}
+
 /// The best of a shortlist, for a search of about that many placements.
 pub fn cheapest(
     pool: &Arc<Pool>,
@@ -199,8 +210,7 @@ pub fn cheapest(
     let mut routes: Vec<Arc<Route>> = likely.map(|(_, order)| Arc::new(Route::new(pool.clone(), order))).collect();
     loop {
         let size = (boards / rounds / routes.len()).clamp(32, LARGEST_PROBE);
-        let price = |route| Priced::new(route, size, control);
-        let mut priced = routes.into_iter().map(price).collect::<Result<Vec<_>, Stopped>>()?;
+        let mut priced = price_all(&routes, size, control)?;
         priced.sort_by(|one, other| one.ln_cost().total_cmp(&other.ln_cost()));
         if priced.len() <= 3 {
             return Ok(priced.swap_remove(0));

@@ -73,7 +73,7 @@ impl Solver {
         match schedule.map(|schedule| portfolio::run(schedule, &fullest, control)) {
             Ok(Ending::Found((route, path))) => Answer::Solved(route.solution(&path)),
             Ok(Ending::Impossible) => Answer::Impossible,
-            Ok(Ending::GaveUp) | Err(Stopped) => Answer::OutOfTime(fullest.placements()),
+            Ok(Ending::GaveUp) | Err(Stopped) => Answer::OutOfTime(fullest.placements(control.elapsed())),
         }
     }
 }
