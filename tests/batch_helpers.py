@@ -23,10 +23,6 @@ def easy(seed):
     return workloads.jigsaw(3, 4, 8, str(seed))
 
 
-def figures(count):
-    return count.solutions, count.up_to_rotation, count.complete
-
-
 def planned_long_count(folder):
     """Put there a `puzzle` that takes a second or so, and its journal `r` with only a plan. Returns its units."""
     shutil.copy(JOURNALS / "long.json", folder / "puzzle")

@@ -20,6 +20,10 @@ def run(*args, stdin="", timeout=120, **options):
     return done
 
 
+def figures(count):
+    return count.solutions, count.up_to_rotation, count.complete
+
+
 def build_baseline(name, folder):
     program = folder / (f"{name}.exe" if sys.platform == "win32" else name)
     if not program.exists():

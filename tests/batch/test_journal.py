@@ -9,7 +9,8 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import workloads
-from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, figures, records
+from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, records
+from helpers import figures
 from tilewright import InputError, jigsaw
 from tilewright._batch import _counting, _threads, _worker
 

@@ -7,13 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers import figures
 from puzzles import assorted, changed, planted, verify
 from tilewright import jigsaw
 from tilewright.jigsaw import Hint, Puzzle, _plan, reference
-
-
-def figures(count):
-    return count.solutions, count.up_to_rotation, count.complete
 
 
 def count_by_units(puzzle):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._clock import Deadline, Reporter
 from .._errors import InputError, TimeLimitExceeded, quoted
-from .._run import OnProgress, seconds
+from .._run import OnProgress
 from ..jigsaw._model import Count, Puzzle
 from ..jigsaw._plan import Plan, Tally, count_unit, plan_count, total
 from ._journal import KIND, Journal
@@ -32,7 +32,7 @@ def count_in_units(
     threads: int | None,
     progress: OnProgress | None,
 ) -> Count:
-    counting = _Counting(puzzle, limit, seconds(time_limit), threads, progress)
+    counting = _Counting(puzzle, limit, time_limit, threads, progress)
     runner = choose_runner(executor, None, threads)
     if journal is None:
         return counting.run(runner, None)

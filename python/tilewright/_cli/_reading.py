@@ -17,7 +17,7 @@ _KEYWORDS = {
 
 def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     group = parser.add_argument_group("reading")
-    group.add_argument("--format", choices=_formats(problem).FORMATS, help="default: recognised from the content")
+    group.add_argument("--format", choices=formats_of(problem).FORMATS, help="default: recognised from the content")
     if problem == "boards":
         group.add_argument("--threshold", type=_level, metavar="LEVEL", help="a pixel this light or lighter is 1")
         group.add_argument("--invert", action="store_true", help="swap the colours")
@@ -51,10 +51,10 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
 def read_input(args: argparse.Namespace, file: str | None = None) -> Any:
     """The `Puzzle`, or the list of `Sheet`s, in `file` or else `args.file`. Notices go to standard error."""
     given = source(args.file if file is None else file)
-    return _formats(args.problem).load_file(given, notify=say, **reading_options(args))
+    return formats_of(args.problem).load_file(given, notify=say, **reading_options(args))
 
 
-def _formats(problem: str) -> Any:
+def formats_of(problem: str) -> Any:
     return importlib.import_module(f"..{problem}._formats", __package__)
 
 

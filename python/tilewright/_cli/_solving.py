@@ -7,7 +7,8 @@ from ._options import add_engine, add_running
 from ._streams import say
 
 if TYPE_CHECKING:
-    from ..jigsaw import Puzzle
+    from .._run import OnProgress
+    from ..jigsaw import Puzzle, Solution
 
 
 def add_solving(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -30,6 +31,22 @@ def solving_options(args: argparse.Namespace) -> dict[str, Any]:
         return {"engine": args.engine, "pattern": args.pattern}
     strategy = "canonical" if args.engine == "python" else args.strategy or "auto"
     return {"engine": args.engine, "strategy": strategy, "seed": args.seed}
+
+
+def solve_puzzle(
+    puzzle: "Puzzle",
+    options: dict[str, Any],
+    time_limit: float | None,
+    threads: int | None,
+    progress: "OnProgress | None",
+) -> "Solution | None":
+    """On the engine that `solving_options` names."""
+    from .. import jigsaw
+
+    if options["engine"] == "python":
+        return jigsaw.reference.solve(puzzle, time_limit=time_limit)
+    strategy, seed = options["strategy"], options["seed"]
+    return jigsaw.solve(puzzle, strategy=strategy, seed=seed, time_limit=time_limit, threads=threads, progress=progress)
 
 
 def why_impossible(puzzle: "Puzzle") -> str | None:

@@ -18,7 +18,7 @@ from .._errors import InputError
 from .._run import seconds, thread_count
 from ._cluster import add_scheduler, cluster
 from ._progress import ProgressBar
-from ._reading import add_reading, reading_options
+from ._reading import add_reading, formats_of, reading_options
 from ._solving import add_solving
 from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, printable, say, write, write_whole
 
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 
 def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
-    solve, formats = _solve_command(args.problem), importlib.import_module(f"..{args.problem}._formats", __package__)
+    solve, formats = _solve_command(args.problem), formats_of(args.problem)
     options = solve.answer_options(args)
     job = Job(formats.load, formats.MOST_BYTES, reading_options(args), solve.answerer(options), options)
     time_limit = seconds(args.time_limit)

@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 
-from .. import jigsaw
 from .._errors import InputError, TimeLimitExceeded, quoted
 from .._lines import counted
 from .._text import decode, located, read_source
@@ -15,7 +14,7 @@ from ..jigsaw._model import Puzzle
 from ._options import add_file, at_least_one
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
-from ._solving import add_solving, solving_options
+from ._solving import add_solving, solve_puzzle, solving_options
 from ._streams import OUT_OF_TIME, say, source, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt -o solved.svg", "boards": "sheets.txt -o cuts.png"}
@@ -65,14 +64,8 @@ def _jigsaw(args: argparse.Namespace, kind: str | None) -> int:
 
 
 def _solved(puzzle: Puzzle, args: argparse.Namespace) -> Scene:
-    options = solving_options(args)
-    if options.pop("engine") == "python":
-        solution = jigsaw.reference.solve(puzzle, time_limit=args.time_limit)
-    else:
-        with ProgressBar("solving", "placements") as progress:
-            solution = jigsaw.solve(
-                puzzle, time_limit=args.time_limit, threads=args.threads, progress=progress, **options
-            )
+    with ProgressBar("solving", "placements") as progress:
+        solution = solve_puzzle(puzzle, solving_options(args), args.time_limit, args.threads, progress)
     if solution is None:
         say("the puzzle is impossible, so these are its pieces as given")
         return loose_scene(puzzle, "The puzzle is impossible. These are its pieces, as given")

@@ -16,7 +16,7 @@ from ..jigsaw import Placement, Puzzle, Solution, _formats
 from . import _options
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
-from ._solving import add_solving, say_why_impossible, solving_options, why_impossible
+from ._solving import add_solving, say_why_impossible, solve_puzzle, solving_options, why_impossible
 from ._streams import OUT_OF_TIME, json_line, say, write
 
 if TYPE_CHECKING:
@@ -132,10 +132,7 @@ def _first(
     puzzle: Puzzle, options: _Options, time_limit: float | None, threads: int | None, progress: OnProgress | None
 ) -> Solution | None:
     _check_style(puzzle, options)
-    if options["engine"] == "python":
-        return jigsaw.reference.solve(puzzle, time_limit=time_limit)
-    strategy, seed = options["strategy"], options["seed"]
-    return jigsaw.solve(puzzle, strategy=strategy, seed=seed, time_limit=time_limit, threads=threads, progress=progress)
+    return solve_puzzle(puzzle, options, time_limit, threads, progress)
 
 
 def _every(

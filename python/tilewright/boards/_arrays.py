@@ -8,7 +8,7 @@ from typing import Any
 
 from .._errors import InputError, quoted
 from .._run import run_terms
-from ._model import MOST_CELLS
+from ._model import MOST_CELLS, packed_row
 
 _WHOLE = frozenset("?bBhHiIlLqQnN")
 _FLOAT = frozenset("efdg")
@@ -80,7 +80,7 @@ def _from_rows(rows: Sequence[Any]) -> tuple[int, int, bytes]:
             _check_size(len(rows), cols)
         elif len(cells) != cols:
             raise InputError(f"row {number} has {len(cells)} cell{'s' * (len(cells) != 1)}, but row 0 has {cols}")
-        lines.append((int(cells.translate(_DIGITS), 2) << -cols % 8).to_bytes((cols + 7) // 8))
+        lines.append(packed_row(cells.translate(_DIGITS)))
     _check_size(len(rows), cols)
     return len(rows), cols, b"".join(lines)
 

@@ -10,6 +10,11 @@ MOST_CELLS = 2**32
 PATTERNS = ("checker", "solid")
 
 
+def packed_row(digits: str | bytes) -> bytes:
+    """A row of the digits 0 and 1, as a `Sheet` keeps it."""
+    return (int(digits, 2) << -len(digits) % 8).to_bytes((len(digits) + 7) // 8)
+
+
 class Square(NamedTuple):
     """One cut: its top left cell and its side."""
 

@@ -4,13 +4,11 @@ Give each cell a score: the side of the largest board that has it as its top lef
 highest score in reading order, and cut each board that is still whole. Then score what is left, and repeat.
 """
 
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 
 from .._arguments import instance, one_of, whole
-from .._errors import TimeLimitExceeded
-from .._run import seconds
+from .._clock import Deadline
 from ._model import PATTERNS, Sheet, Square
 
 __all__ = ["solve", "squares"]
@@ -28,7 +26,7 @@ def squares(
 ) -> Sequence[Square]:
     """Every cut of at least `min_size`, in cutting order."""
     least = whole("min_size", min_size, 1)
-    check_time = _timer(seconds(time_limit))
+    check_time = Deadline(time_limit).check
     grid = _grid(instance("sheet", sheet, Sheet), one_of("pattern", pattern, PATTERNS), check_time)
     cuts: list[Square] = []
     while True:
@@ -70,13 +68,3 @@ def _scores(grid: _Grid, check_time: Callable[[], None]) -> list[list[int]]:
             if i + 1 < rows and j + 1 < cols and grid[i][j] == grid[i][j + 1] == grid[i + 1][j] == grid[i + 1][j + 1]:
                 scores[i][j] += min(scores[i][j + 1], scores[i + 1][j], scores[i + 1][j + 1])
     return scores
-
-
-def _timer(time_limit: float | None) -> Callable[[], None]:
-    started = time.monotonic()
-
-    def check_time() -> None:
-        if time_limit is not None and time.monotonic() - started >= time_limit:
-            raise TimeLimitExceeded
-
-    return check_time

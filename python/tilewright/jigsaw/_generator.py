@@ -5,7 +5,6 @@ A joint is the place where two cells touch. Each shape is a way to label the joi
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -13,6 +12,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from .._arguments import one_of, whole
+from .._clock import Deadline
 from .._dice import Dice
 from .._errors import InputError
 from ._labels import RIM, Edges
@@ -196,9 +196,9 @@ def _first_proved(puzzles: Iterator[Puzzle], shape: str) -> Puzzle:
     from ._counter import count
 
     wanted = int(shape == "unique")
-    deadline = time.monotonic() + _PROOF_SECONDS
+    deadline = Deadline(_PROOF_SECONDS)
     for puzzle in puzzles:
-        found = count(puzzle, limit=wanted + 1, time_limit=max(0, deadline - time.monotonic()))
+        found = count(puzzle, limit=wanted + 1, time_limit=deadline.left())
         if found.up_to_rotation > wanted:
             continue
         if found.complete:

@@ -1,11 +1,11 @@
 //! Flat integers in and out of the jigsaw engine.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use tilewright_control::Stopped;
+use tilewright_control::{Stopped, locked};
 use tilewright_jigsaw as engine;
 use tilewright_jigsaw::{Answer, Grid, Hint, Malformed, Obstacle, Part, Pin, Placement, Strategy, Variants};
 
@@ -164,7 +164,7 @@ struct Solutions(Mutex<engine::Solutions>);
 impl Solutions {
     /// The next board, or None after the last.
     fn next(&self, py: Python<'_>, run: Run) -> PyResult<Option<Vec<usize>>> {
-        let next = run.detached(py, |control| self.0.lock().unwrap_or_else(PoisonError::into_inner).next(control))?;
+        let next = run.detached(py, |control| locked(&self.0).next(control))?;
         Ok(next.map_err(out_of_time)?.map(flat_board))
     }
 }

@@ -6,9 +6,9 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use tilewright_control::{Control, Stopped};
+use tilewright_control::{Control, Stopped, next_task};
 
-use crate::meter::{Meter, next_task};
+use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
 use crate::sweep::{CHUNK, no_lines};
 use crate::vector::{Job, LINE, Vector, dispatch};

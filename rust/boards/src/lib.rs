@@ -28,7 +28,7 @@ mod x86;
 use std::collections::TryReserveError;
 use std::sync::Mutex;
 
-use tilewright_control::{Control, Stopped};
+use tilewright_control::{Control, Stopped, next_task};
 
 pub use cuts::{Cuts, Square};
 use meter::{Meter, Overall};
@@ -69,7 +69,7 @@ pub fn counts(sheets: &[Sheet], pattern: Pattern, control: &Control) -> Result<V
     let threads = (cells / CELLS_A_THREAD).min(sheets.len() as u64) as usize;
     let cases = Mutex::new(sheets.iter().zip(&mut answers));
     let work = || {
-        while let Some((sheet, answer)) = meter::next_task(&cases) {
+        while let Some((sheet, answer)) = next_task(&cases) {
             let mut meter = overall.meter(sheet.cells())?;
             let tally = cut(sheet, pattern, Tally::new(1, false), threads <= 1, &mut meter)?;
             *answer = tally.counts(sheet.cuttable(pattern, &mut meter)?)?;

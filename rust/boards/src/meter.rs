@@ -1,7 +1,6 @@
 //! Checking now and then whether to stop, and telling how far the work is.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use tilewright_control::{Control, Stopped};
 
@@ -61,9 +60,4 @@ impl<'a> Meter<'a> {
     pub fn finish(mut self) {
         self.reach(1.0);
     }
-}
-
-/// Draw from tasks that threads share. The lock is released before the task is begun.
-pub fn next_task<I: Iterator>(tasks: &Mutex<I>) -> Option<I::Item> {
-    tasks.lock().unwrap_or_else(PoisonError::into_inner).next()
 }

@@ -2,6 +2,8 @@
 
 mod control;
 mod kernel;
+mod sharing;
 
 pub use control::{Control, Progress, Stopped, Watcher};
 pub use kernel::Kernel;
+pub use sharing::{locked, next_task};

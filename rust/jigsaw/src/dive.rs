@@ -57,8 +57,8 @@ pub struct Diver {
 impl Diver {
     pub fn new(route: Route, kernel: Kernel) -> Self {
         let subtree = HANDED_OVER * BEAM_COST * route.len().min(LATE_CELLS) as f64 / route.placement_cost();
-        let subtrees = Model::new(&route.pool).subtrees(&route.order());
         let earliest = if route.pool.kinds.len() <= MOST_KINDS && route.len() <= MOST_CELLS && route.is_staircase() {
+            let subtrees = Model::new(&route.pool).subtrees(&route.order());
             subtrees.iter().rposition(|&below| below > 10.0 * subtree).map_or(0, |depth| depth + 1)
         } else {
             route.len()

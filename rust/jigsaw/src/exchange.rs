@@ -2,14 +2,10 @@
 //! so the threads stay balanced however lopsided the tree is.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
-use tilewright_control::{Control, Stopped};
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use tilewright_control::{Control, Stopped, locked};
 
 struct Shelf<T> {
     /// The next to take is the last.

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::exchange::locked;
+use tilewright_control::locked;
+
 use crate::puzzle::Placement;
 use crate::repair::Repair;
 use crate::route::{self, Picture, Route};

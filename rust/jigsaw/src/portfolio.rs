@@ -6,11 +6,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use tilewright_control::{Control, Stopped};
+use tilewright_control::{Control, Stopped, locked};
 
 use crate::beam::Check;
 use crate::dive::End;
-use crate::exchange::locked;
 use crate::partial::Fullest;
 use crate::route::Trail;
 use crate::schedule::{Schedule, Task};

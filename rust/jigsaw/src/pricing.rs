@@ -4,10 +4,9 @@
 //! few against each other, dropping the worse half each round, with an effort in proportion to the tree.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-use tilewright_control::{Control, Stopped};
+use tilewright_control::{Control, Stopped, next_task};
 
 use crate::order::{self, Order, Shape, View};
 use crate::pool::Pool;
@@ -184,9 +183,9 @@ pub fn shortlist(pool: &Pool, staircases: &[Order]) -> Vec<(f64, Order)> {
 
 /// Probe each route, on several threads if there is enough to do. They come back in their order.
 fn price_all(routes: &[Arc<Route>], size: usize, control: &Control) -> Result<Vec<Priced>, Stopped> {
-    let (next, threads) = (AtomicUsize::new(0), if size >= 256 { routes.len() } else { 1 });
-    let places = || std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&at| at < routes.len());
-    let work = || places().map(|at| (at, Priced::new(routes[at].clone(), size, control))).collect::<Vec<_>>();
+    let (tasks, threads) = (Mutex::new(routes.iter().enumerate()), if size >= 256 { routes.len() } else { 1 });
+    let price = |(at, route): (usize, &Arc<Route>)| (at, Priced::new(route.clone(), size, control));
+    let work = || std::iter::from_fn(|| next_task(&tasks)).map(price).collect::<Vec<_>>();
     let mut priced: Vec<_> = control.parallel(threads, work).into_iter().flatten().collect();
     priced.sort_by_key(|each| each.0);
     priced.into_iter().map(|each| each.1).collect()

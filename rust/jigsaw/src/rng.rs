@@ -6,7 +6,7 @@ pub fn mixed(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rng(pub u64);
 
 impl Rng {

@@ -61,6 +61,7 @@ impl Walk {
     }
 }
 
+#[derive(Default)]
 pub struct Schedule {
     /// The pool whose walk is still to plan.
     unplanned: Option<Arc<Pool>>,
@@ -82,7 +83,8 @@ impl Schedule {
     pub fn in_order(route: Route, control: &Control) -> Result<Self, Stopped> {
         Ok(Self {
             walks: vec![Walk::new(Priced::new(Arc::new(route), 128, control)?, control)],
-            ..Self::empty(0, f64::INFINITY)
+            budget: f64::INFINITY,
+            ..Self::default()
         })
     }
 
@@ -93,25 +95,7 @@ impl Schedule {
             control.check().map(|()| Arc::new(Diver::new(Route::new(pool.clone(), order), control.kernel)))
         };
         let divers = shortlist.iter().take(DIVE_ORDERS).map(diver).collect::<Result<_, _>>()?;
-        Ok(Self { unplanned: Some(pool.clone()), divers, ..Self::empty(seed, budget) })
-    }
-
-    fn empty(seed: u64, budget: f64) -> Self {
-        let (unplanned, walks, divers, issued, dives, dive_cost, walk_cost, whole_walk, slices_running) =
-            Default::default();
-        Self {
-            unplanned,
-            walks,
-            divers,
-            rng: Rng(seed),
-            issued,
-            dives,
-            dive_cost,
-            walk_cost,
-            whole_walk,
-            budget,
-            slices_running,
-        }
+        Ok(Self { unplanned: Some(pool.clone()), divers, rng: Rng(seed), budget, ..Self::default() })
     }
 
     /// The next task and its number, from 1. `None` once the walk is all handed out, or the budget is spent.

@@ -9,7 +9,7 @@ from string import hexdigits
 from ..._errors import quoted
 from ..._lines import Line, counted, is_number, split
 from ..._text import Notify
-from .._model import Sheet
+from .._model import Sheet, packed_row
 from ._contest import check_size
 
 _NAMED = {"true": "1", "false": "0", "inf": "1", "+inf": "1", "-inf": "1"}
@@ -40,7 +40,7 @@ def read_grid(titles: list[Line], lines: Iterator[Line], notify: Notify) -> Shee
             raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
         _check_width(line, len(line.words), first, len(first.words))
         check_size(count, len(line.words), line.number)
-        bits.write(_packed(_cells(line)))
+        bits.write(packed_row(_cells(line)))
         first_column.append(line.words[0])
     for doubt in _doubts(first.words, first_column):
         notify(doubt)
@@ -86,14 +86,14 @@ def _one_word_a_row(lines: list[Line]) -> Sheet:
             raise max(first, line, key=lambda each: each.indent).error("the first cell is empty")
     words = [line.words[0] for line in lines]
     if not _are_bits(words):
-        return Sheet._trusted(len(lines), 1, b"".join(_packed(_cells(line)) for line in lines))
+        return Sheet._trusted(len(lines), 1, b"".join(packed_row(_cells(line)) for line in lines))
     check_size(len(words), len(words[0]), first.number)
     for line, word in zip(lines, words, strict=True):
         if stray := re.search("[^01]", word):
             advice = ", and hexadecimal rows need the contest's headers" if stray[0] in hexdigits else ""
             raise line.error(f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}")
         _check_width(line, len(word), first, len(words[0]))
-    return Sheet._trusted(len(words), len(words[0]), b"".join(map(_packed, words)))
+    return Sheet._trusted(len(words), len(words[0]), b"".join(map(packed_row, words)))
 
 
 def _are_bits(words: list[str]) -> bool:
@@ -113,7 +113,3 @@ def _check_width(line: Line, width: int, first: Line, wanted: int) -> None:
             f"the row is too {'short' if width < wanted else 'long'}: "
             f"it has {counted(width, 'cell')}, but the row on line {first.number} has {wanted:,}"
         )
-
-
-def _packed(digits: str) -> bytes:
-    return (int(digits, 2) << -len(digits) % 8).to_bytes((len(digits) + 7) // 8)
