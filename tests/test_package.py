@@ -13,7 +13,7 @@ from tilewright import _cli, _native, boards, jigsaw, testing
 
 @pytest.mark.parametrize("module", [tilewright, jigsaw, boards, testing, jigsaw.reference, boards.reference])
 def test_every_public_name_is_documented(module):
-    manual = (ROOT / "docs" / "api.md").read_text() + (ROOT / "docs" / "testing.md").read_text()
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     for name in module.__all__:
         assert getattr(module, name).__doc__ and name in dir(module) and name in manual
 

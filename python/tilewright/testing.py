@@ -18,8 +18,8 @@ except ModuleNotFoundError as error:
     ) from error
 
 from . import jigsaw
-from ._arguments import instance, one_of, whole
-from ._errors import InputError, TimeLimitExceeded
+from ._base._arguments import instance, one_of, whole
+from ._base._errors import InputError, TimeLimitExceeded
 from .boards._model import Sheet
 from .jigsaw._generator import label_names
 from .jigsaw._labels import MATCHES, RIM, Edges, partner, turned

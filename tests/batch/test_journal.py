@@ -12,7 +12,8 @@ import workloads
 from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, records
 from helpers import figures
 from tilewright import InputError, jigsaw
-from tilewright._batch import _counting, _threads, _worker
+from tilewright._runners import _threads, _worker
+from tilewright.jigsaw._counting import _units
 
 PUZZLE, FIGURES = jigsaw.read(JOURNALS / "square.json"), COUNTS["square"]
 SMALL = {
@@ -43,7 +44,7 @@ def whole(tmp_path_factory):
 
 @pytest.fixture
 def no_planner(monkeypatch):
-    monkeypatch.delattr(_counting, "plan_count")
+    monkeypatch.delattr(_units, "plan_count")
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -96,7 +97,7 @@ def test_a_plan_that_our_planner_would_never_make_is_carried_out(journal, monkey
     order = random.Random(name).sample(range(len(puzzle.pieces)), len(puzzle.pieces))
     units = [{"part": 0, "prefixes": [[]], "share": 1}, {"part": 0, "prefixes": [], "share": 0}]
     plan = {"parts": [{"order": order, "pin": None, "weight": None}], "units": units}
-    monkeypatch.setattr(_counting, "plan_count", lambda *_, **__: plan)
+    monkeypatch.setattr(_units, "plan_count", lambda *_, **__: plan)
     assert figures(jigsaw.count(puzzle, journal=journal)) == figures(jigsaw.reference.count(puzzle))
     assert records(journal)[0]["plan"] == plan
 
@@ -123,7 +124,7 @@ def test_a_limit_ends_it_and_spoils_no_later_run(journal, executor):
 
 
 def test_a_time_limit_gives_a_lower_bound_and_records_no_unfinished_unit(journal, monkeypatch):
-    monkeypatch.setattr(_counting, "_GRACE", 60)
+    monkeypatch.setattr(_units, "_GRACE", 60)
     puzzle, (header,) = jigsaw.read(JOURNALS / "long.json"), records(JOURNALS / "long.journal")
     assert figures(jigsaw.count(puzzle, journal=journal, time_limit=0)) == (0, 0, False)
     prefixes = [prefix for unit in header["plan"]["units"] for prefix in unit["prefixes"]]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tilewright import InputError, TilewrightError
-from tilewright._batch._records import RecordFile
+from tilewright._io._records import RecordFile
 
 FIRST, SECOND = b'{"version": 1, "text": "\\u00e9\\n"}\n', b'{"unit": 12, "more": {"a": [1]}}\n'
 

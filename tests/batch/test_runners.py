@@ -10,8 +10,8 @@ import pytest
 
 from batch_helpers import Nap, wait_for
 from tilewright import TilewrightError, TimeLimitExceeded
-from tilewright._batch import _threads, _worker
-from tilewright._batch._tasks import choose_runner
+from tilewright._runners import _threads, _worker
+from tilewright._runners._tasks import choose_runner
 
 FOR_EVER = 600
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import shapes
 import workloads
 from tilewright import TimeLimitExceeded, _native, boards
-from tilewright._run import run_terms
+from tilewright._base._run import run_terms
 from tilewright.boards import Sheet
 from tilewright.boards._solver import solve_cases
 

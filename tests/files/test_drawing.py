@@ -13,7 +13,7 @@ from PIL import Image
 import workloads
 from helpers import ROOT, run
 from tilewright import InputError, boards, jigsaw
-from tilewright._pictures import INK, width_of
+from tilewright._io._pictures import INK, width_of
 
 EXAMPLES = ROOT / "examples"
 PUZZLE = jigsaw.read(EXAMPLES / "jigsaw.txt")

@@ -118,4 +118,4 @@ def test_a_clean_file_loads_no_other_reader():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "tilewright.jigsaw._formats" in loaded
-    assert not {"json", "csv", "urllib.parse", "PIL", "tilewright._lines"} & set(loaded)
+    assert not {"json", "csv", "urllib.parse", "PIL", "tilewright._io._lines"} & set(loaded)

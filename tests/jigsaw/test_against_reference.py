@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from helpers import figures
 from puzzles import assorted, changed, planted, verify
 from tilewright import jigsaw
-from tilewright.jigsaw import Hint, Puzzle, _plan, reference
+from tilewright.jigsaw import Hint, Puzzle, reference
+from tilewright.jigsaw._counting import _plan
 
 
 def count_by_units(puzzle):

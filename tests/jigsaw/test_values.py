@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from puzzles import assorted
 from tilewright import InputError, Outcome, Progress, TimeLimitExceeded, Verdict, _native, jigsaw
-from tilewright._run import run_terms
+from tilewright._base._run import run_terms
 from tilewright.jigsaw import Hint, Piece, Puzzle
 from tilewright.jigsaw._engine import to_engine
 
@@ -93,23 +93,26 @@ def test_extreme_options_are_no_trouble():
     assert jigsaw.count(puzzle, limit=10**30, threads=10**9, time_limit=float("inf")).complete
 
 
+VARIANTS = st.tuples(st.booleans(), st.booleans(), st.sampled_from([None, None, 2, 2, 3, 65534]))
 NUMBERS = st.integers(0, 5) | st.sampled_from([-1, 4096, 65535, 65536, 2**63, 2**64 - 1])
 REFUSALS = ValueError, OverflowError, TypeError  # a panic is no `Exception`
 
 
 @settings(max_examples=400)
-@given(st.data(), st.integers(1, 3), st.integers(1, 2), st.tuples(st.booleans(), st.booleans(), st.booleans()))
+@given(st.data(), st.integers(1, 3), st.integers(1, 2), VARIANTS)
 def test_no_puzzle_makes_the_engine_panic(data, rows, cols, variants):
     length = 4 * rows * cols
     labels = data.draw(st.lists(st.sampled_from([0, 0, 0, 1, 2, 3, 65534, 65535]), min_size=length, max_size=length))
     hints = data.draw(st.lists(st.tuples(NUMBERS, NUMBERS, st.none() | NUMBERS), max_size=2))
     size = data.draw(st.just((rows, cols)) | st.tuples(NUMBERS, NUMBERS))
     with contextlib.suppress(*REFUSALS):
-        engine, terms = _native.Jigsaw(size, labels, hints, variants), run_terms(threads=1)
-        solved = engine.solve(False, 0, terms) is not None
-        assert solved == (engine.count(1, terms)[0] > 0) == (engine.estimate(terms)[2] > 0)
+        engine, terms = _native.Jigsaw(*size, labels, hints, *variants), run_terms(threads=1)
+        solved = _native.jigsaw_solve(engine, False, 0, terms) is not None
+        assert (
+            solved == (_native.jigsaw_count(engine, 1, terms)[0] > 0) == (_native.jigsaw_estimate(engine, terms)[2] > 0)
+        )
         assert not (solved and engine.obstacle())
-        engine.plan(terms)
+        _native.jigsaw_plan(engine, terms)
 
 
 @settings(max_examples=400)
@@ -122,7 +125,8 @@ def test_no_stored_plan_makes_the_engine_panic(data, seed):
     weight = data.draw(st.sampled_from([None, 1, 2, 4]) | NUMBERS)
     prefixes = data.draw(st.just([[]]) | st.lists(st.lists(st.tuples(NUMBERS, NUMBERS), max_size=7), max_size=2))
     with contextlib.suppress(*REFUSALS):
-        solutions, _, _, complete = to_engine(puzzle).unit((order, pin, weight), prefixes).count(None, run_terms())
+        unit = _native.jigsaw_unit(to_engine(puzzle), (order, pin, weight), prefixes)
+        solutions, _, _, complete = unit.count(None, run_terms())
         assert complete
         assert pin or prefixes != [[]] or solutions == jigsaw.count(puzzle).solutions * (weight or 1)
 

@@ -13,7 +13,7 @@ import pytest
 
 from helpers import TILEWRIGHT, run
 from tilewright import boards, jigsaw
-from tilewright._dice import Dice
+from tilewright._base._dice import Dice
 from tilewright._stress._boards import Boards
 from tilewright._stress._hunt import Hunt
 from tilewright._stress._jigsaw import Jigsaw

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from tilewright import boards, jigsaw
-from tilewright._dice import Dice
+from tilewright._base._dice import Dice
 from tilewright._stress import _puzzles
 from tilewright._stress._boards import Boards
 from tilewright._stress._hunt import Hunt, Shrinker

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from .._errors import InputError, TimeLimitExceeded
-from .._run import OnProgress
-from .._values import Status
+from .._base._errors import InputError, TimeLimitExceeded
+from .._base._run import OnProgress
+from .._base._values import Status
 
 _LONGEST_ANSWER = 256 << 20  # it is held whole, and `--all` may never end
 

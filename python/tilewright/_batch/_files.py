@@ -13,16 +13,16 @@ from contextlib import closing
 from hashlib import sha256
 from time import perf_counter
 
-from .._clock import Reporter
-from .._errors import InputError, TilewrightError
-from .._run import OnProgress
-from .._text import read_source
-from .._values import Status
+from .._base._clock import Reporter
+from .._base._errors import InputError, TilewrightError
+from .._base._run import OnProgress
+from .._base._values import Status
+from .._io._text import read_source
+from .._runners._tasks import Result, Runner, Task, attempt_within
 from ._answering import Answer, AnswerFile, Job, OutOfTime
 from ._inputs import STANDARD_INPUT, read_small
 from ._mirror import Mirror
 from ._results import Results
-from ._tasks import Result, Runner, Task, attempt_within
 
 _MOST_MESSAGES = 10
 _FEWEST_TO_SWEEP = 256

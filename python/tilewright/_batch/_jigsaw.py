@@ -3,10 +3,10 @@
 from functools import cache
 from typing import Any
 
-from .._errors import TimeLimitExceeded
-from .._native import OutOfTime
-from .._run import OnProgress, run_terms
-from .._values import Status
+from .._base._errors import TimeLimitExceeded
+from .._base._run import OnProgress, run_terms
+from .._base._values import Status
+from .._native import OutOfTime, jigsaw_solve
 from ..jigsaw._engine import to_engine
 from ..jigsaw._formats import format_answer
 from ..jigsaw._model import Puzzle
@@ -19,7 +19,7 @@ def contest_answer(
     """`format_answer(solve(puzzle))` with no `Solution` between, which for an easy file is a third of the time."""
     canonical, seed = options["strategy"] == "canonical", options["seed"] % 2**64
     try:
-        board = to_engine(puzzle).solve(canonical, seed, run_terms(time_limit, threads, progress))
+        board = jigsaw_solve(to_engine(puzzle), canonical, seed, run_terms(time_limit, threads, progress))
     except OutOfTime:
         raise TimeLimitExceeded from None
     if board is None:

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
-from .._errors import InputError
+from .._base._errors import InputError
+from .._io._writing import write_whole
 from ._inputs import STANDARD_INPUT
 from ._results import Results
 
 _SUFFIX = ".out"  # added, not swapped for the input's own: `a.txt` and `a.json` must not collide
 
-Write = Callable[[str, Iterable[bytes]], None]
-
 
 class Mirror:
-    """The mirror starts at the deepest folder that holds all of `paths`. `write` writes a file whole or not at all."""
+    """The mirror starts at the deepest folder that holds all of `paths`."""
 
-    def __init__(self, folder: str, paths: Sequence[str], results: Results, write: Write) -> None:
+    def __init__(self, folder: str, paths: Sequence[str], results: Results) -> None:
         if os.path.exists(folder) and not os.path.isdir(folder):
             raise InputError("--out-dir must be a folder, and this is a file", folder)
-        self._folder, self._results, self._write = folder, results, write
+        self._folder, self._results = folder, results
         self._roots = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in paths]
         try:
             self._base = os.path.join(os.path.commonpath(self._roots), "")
@@ -68,7 +67,7 @@ class Mirror:
                 os.unlink(target)
         elif not _holds(target, text):
             os.makedirs(os.path.dirname(target) or os.curdir, exist_ok=True)
-            self._write(target, [text.encode()])
+            write_whole(target, [text.encode()])
 
 
 def _is_answer_in(folder: str, path: str) -> bool:

@@ -6,9 +6,9 @@ import json
 from json.encoder import encode_basestring_ascii as _string
 from typing import Any, NamedTuple, get_args
 
-from .._values import Status
+from .._base._values import Status
+from .._io._records import Line, RecordFile
 from ._answering import Answer
-from ._records import Line, RecordFile
 
 VERSION = 1
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from .._errors import TilewrightError, TimeLimitExceeded
+from .._base._errors import TilewrightError, TimeLimitExceeded
 from ._streams import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, check_output, drop, say
 
 _PROBLEMS = {"jigsaw": "edge-matching puzzles", "boards": "cutting a sheet into largest chessboards"}
@@ -105,7 +105,7 @@ def _overview(argv: list[str]) -> int:
             commands.add_parser(name, help=summary)
     if not parser.parse_args(argv).version:
         parser.error("name a problem and a command, as in: tilewright jigsaw solve puzzle.txt")
-    from .._run import kernel
+    from .._base._run import kernel
 
     print(f"tilewright {__version__} (kernel: {kernel()})")
     return 0

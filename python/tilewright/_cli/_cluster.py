@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from .._errors import TilewrightError
+from .._base._errors import TilewrightError
 from ._streams import say
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def _check_workers(client: Any, address: str) -> None:
     """Each chunk checks its worker too, for those that join later; but here the worker at fault can be named."""
     import pickle
 
-    from .._batch import _worker
+    from .._runners import _worker
 
     try:
         replies = client.run(pickle.loads, _worker.parcel("", [], None, 1), on_error="return")

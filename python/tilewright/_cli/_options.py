@@ -2,7 +2,7 @@
 
 import argparse
 
-from .._errors import quoted
+from .._base._errors import quoted
 
 
 def at_least_one(text: str) -> int:

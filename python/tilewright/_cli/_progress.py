@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NoReturn
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-    from .._run import OnProgress
-    from .._values import Progress
+    from .._base._run import OnProgress
+    from .._base._values import Progress
 
 _PATIENCE = 0.5  # seconds
 _WITH_SHARE = "{desc} {percentage:5.1f}% |{bar}| {elapsed} so far, {remaining} left{postfix}"

@@ -5,7 +5,7 @@ import importlib
 import re
 from typing import Any
 
-from .._errors import quoted
+from .._base._errors import quoted
 from . import _options
 from ._streams import say, source
 

@@ -7,7 +7,7 @@ from ._options import add_engine, add_running
 from ._streams import say
 
 if TYPE_CHECKING:
-    from .._run import OnProgress
+    from .._base._run import OnProgress
     from ..jigsaw import Puzzle, Solution
 
 

@@ -7,20 +7,20 @@ import re
 import time
 from types import ModuleType
 
+from .._base._errors import InputError
+from .._base._run import seconds, thread_count
 from .._batch._answering import Job
 from .._batch._files import Batch
 from .._batch._inputs import find_inputs
 from .._batch._mirror import Mirror
-from .._batch._records import RecordFile
 from .._batch._results import STATUSES, Results
-from .._batch._tasks import OneByOne, choose_runner
-from .._errors import InputError
-from .._run import seconds, thread_count
+from .._io._records import RecordFile
+from .._runners._tasks import OneByOne, choose_runner
 from ._cluster import add_scheduler, cluster
 from ._progress import ProgressBar
 from ._reading import add_reading, formats_of, reading_options
 from ._solving import add_solving
-from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, printable, say, write, write_whole
+from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, printable, say, write
 
 EXAMPLE = {
     "jigsaw": "puzzles/ --results results.jsonl --time-limit 10",
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         inputs = find_inputs(args.paths, args.glob, outputs)
         mirror = None
         if args.out_dir is not None:
-            mirror = Mirror(args.out_dir, args.paths, results, write_whole)
+            mirror = Mirror(args.out_dir, args.paths, results)
             inputs = mirror.without_answers(inputs, args.results)
         if not inputs:
             matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from .._errors import InputError, TimeLimitExceeded
-from .._run import OnProgress
-from .._values import Status
+from .._base._errors import InputError, TimeLimitExceeded
+from .._base._run import OnProgress
+from .._base._values import Status
 from ..boards._formats import format_answer
 from ..boards._model import Sheet
 from ..boards._solver import solve_cases, square_lines

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NoReturn
 
-from .._errors import InputError, TilewrightError
-from .._text import decode, read_source
-from .._values import Verdict
+from .._base._errors import InputError, TilewrightError
+from .._base._values import Verdict
+from .._io._text import decode, read_source
 from ..boards import _checker as sheets
 from ..jigsaw import _checker as puzzles
 from ._options import duration

@@ -5,7 +5,7 @@ import os
 import time
 
 from .. import jigsaw
-from .._errors import InputError
+from .._base._errors import InputError
 from ..jigsaw import Count, Puzzle
 from . import _options
 from ._cluster import add_scheduler, cluster

@@ -5,9 +5,8 @@ import os
 import shutil
 import sys
 
-from .._errors import InputError, TimeLimitExceeded, quoted
-from .._lines import counted
-from .._text import decode, located, read_source
+from .._base._errors import InputError, TimeLimitExceeded, counted, quoted
+from .._io._text import decode, located, read_source
 from ..jigsaw._drawing._scene import Scene, answer_scene, loose_scene, partial_scene
 from ..jigsaw._formats import MOST_BYTES
 from ..jigsaw._model import Puzzle

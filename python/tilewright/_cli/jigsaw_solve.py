@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import jigsaw
-from .._errors import TimeLimitExceeded
-from .._run import OnProgress
-from .._values import Status
+from .._base._errors import TimeLimitExceeded
+from .._base._run import OnProgress
+from .._base._values import Status
 from ..jigsaw import Placement, Puzzle, Solution, _formats
 from . import _options
 from ._progress import ProgressBar

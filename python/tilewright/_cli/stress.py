@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from .._errors import InputError
-from .._run import seconds
+from .._base._errors import InputError
+from .._base._run import seconds
 from .._stress._hunt import Hunt, Shrinker
 from .._stress._problem import SLOW, Fault
 from .._stress._program import Program

@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import importlib
 
-from .._errors import InputError
+from .._base._errors import InputError
 from ._options import add_file
 from ._streams import FAULT, printable, source, write
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from .. import boards
-from .._dice import Dice
+from .._base._dice import Dice
 from ..boards._checker import judge_text, right_counts
 from ..boards._generator import SHAPES, next_sheet
 from ..boards._model import Sheet

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Generic
 
-from .._dice import Dice
-from .._errors import InputError, TimeLimitExceeded
-from .._run import OnProgress
-from .._text import decode
-from .._values import Progress
+from .._base._dice import Dice
+from .._base._errors import InputError, TimeLimitExceeded
+from .._base._run import OnProgress
+from .._base._values import Progress
+from .._io._text import decode
 from ._problem import SLOW, WRONG, Case, Fault, Problem, Step
 from ._program import Program
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
 from .. import jigsaw
-from .._dice import Dice
+from .._base._dice import Dice
 from ..jigsaw._checker import NOT_IMPOSSIBLE, judge_text
 from ..jigsaw._generator import SHAPES, Layout, has_room
 from ..jigsaw._labels import RIM, Edges, turned

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
-from .._dice import Dice
+from .._base._dice import Dice
 
 Case = TypeVar("Case")
 Step = Callable[[Case], Iterator[Case]]  # candidates to replace a case, the boldest first

@@ -14,7 +14,7 @@ import tempfile
 import time
 from typing import IO
 
-from .._errors import InputError, quoted
+from .._base._errors import InputError, quoted
 from ._problem import CRASH, ENDLESS, SLOW, WRONG, Fault
 from ._system import Child, Orphans, ending, endings_as_interrupts, scratch_file
 

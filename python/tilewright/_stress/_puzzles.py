@@ -10,7 +10,7 @@ from itertools import count
 from string import ascii_lowercase
 
 from .. import jigsaw
-from .._dice import Dice
+from .._base._dice import Dice
 from .._native import textbook_effort
 from ..jigsaw._generator import Layout, has_room, lay_out
 from ..jigsaw._labels import RIM

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from .._dice import Dice
+from .._base._dice import Dice
 from ..boards._generator import next_sheet
 from ..boards._model import Sheet
 from ..boards._solver import solve_cases

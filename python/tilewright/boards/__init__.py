@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .._lazy import lazy_exports
+from .._base._lazy import lazy_exports
 from ._model import Sheet, Square
 
 __all__ = [

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
-from .._errors import InputError, quoted
-from .._run import run_terms
+from .._base._errors import InputError, quoted
+from .._base._run import run_terms
 from ._model import MOST_CELLS, packed_row
 
 _WHOLE = frozenset("?bBhHiIlLqQnN")

@@ -10,10 +10,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from .._answers import number, words_of
-from .._arguments import instance, one_of, whole
-from .._errors import InputError, quoted
-from .._values import Verdict
+from .._base._arguments import instance, one_of, whole
+from .._base._errors import InputError, quoted
+from .._base._values import Verdict
+from .._io._answers import number, words_of
 from ._model import PATTERNS, Sheet
 
 Listed = list[tuple[int, int]]  # one case's sizes and counts, as the answer lists them

@@ -6,9 +6,9 @@ Each row is one number, its first cell in the top bit.
 
 from collections.abc import Callable
 
-from .._arguments import one_of, whole
-from .._dice import Dice
-from .._errors import InputError, quoted
+from .._base._arguments import one_of, whole
+from .._base._dice import Dice
+from .._base._errors import InputError, quoted
 from ._model import MOST_CELLS, Sheet
 
 

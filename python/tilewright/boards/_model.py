@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .._values import Value
+from .._base._values import Value
 
 MOST_CELLS = 2**32
 PATTERNS = ("checker", "solid")

@@ -6,10 +6,10 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from .._arguments import instance, one_of, whole
-from .._clock import Deadline, Reporter
-from .._errors import TimeLimitExceeded
-from .._run import OnProgress, run_terms
+from .._base._arguments import instance, one_of, whole
+from .._base._clock import Deadline, Reporter
+from .._base._errors import TimeLimitExceeded
+from .._base._run import OnProgress, run_terms
 from ._model import MOST_CELLS, PATTERNS, Sheet, Square
 from ._squares import Squares
 

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, SupportsIndex, overload
 
-from .._values import Value
+from .._base._values import Value
 from ._model import Square
 
 Code = Literal["i", "q"]

@@ -2,8 +2,8 @@
 
 import re
 
-from .._errors import quoted
-from .._strict import StrictLines
+from .._base._errors import quoted
+from .._io._strict import StrictLines
 
 MOST_BYTES = 200_000
 MOST_CASES = 100

@@ -7,8 +7,8 @@ highest score in reading order, and cut each board that is still whole. Then sco
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from .._arguments import instance, one_of, whole
-from .._clock import Deadline
+from .._base._arguments import instance, one_of, whole
+from .._base._clock import Deadline
 from ._model import PATTERNS, Sheet, Square
 
 __all__ = ["solve", "squares"]

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from .._lazy import lazy_exports
-from ._model import Count, Estimate, Hint, Piece, Placement, Puzzle, Solution
+from .._base._lazy import lazy_exports
+from ._figures import Count, Estimate
+from ._model import Hint, Piece, Placement, Puzzle, Solution
 
 __all__ = [
     "Count",
@@ -31,7 +32,7 @@ __all__ = [
 if TYPE_CHECKING:
     from . import reference
     from ._checker import check
-    from ._counter import count, estimate
+    from ._counting._counter import count, estimate
     from ._drawing import draw
     from ._formats import format_answer, format_input, parse, read
     from ._generator import generate
@@ -42,9 +43,9 @@ else:
         globals(),
         {
             "check": "_checker",
-            "count": "_counter",
+            "count": "_counting._counter",
             "draw": "_drawing",
-            "estimate": "_counter",
+            "estimate": "_counting._counter",
             "format_answer": "_formats",
             "format_input": "_formats",
             "generate": "_generator",

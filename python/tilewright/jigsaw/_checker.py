@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .._answers import number, words_of
-from .._arguments import instance
-from .._errors import InputError, TimeLimitExceeded, quoted
-from .._run import seconds
-from .._values import Verdict
-from ._labels import RIM, Edges, normal_label
+from .._base._arguments import instance
+from .._base._errors import InputError, TimeLimitExceeded, quoted
+from .._base._run import seconds
+from .._base._values import Verdict
+from .._io._answers import number, words_of
+from ._labels import Edges, normal_label
 from ._model import Placement, Puzzle, Solution
 
 NOT_IMPOSSIBLE = "the answer is `impossible`, but the puzzle has a solution"
@@ -154,11 +154,13 @@ def _faults(puzzle: Puzzle, board: Board) -> Iterator[CellFault]:
         for side, inner, step in ((0, row, -cols), (1, cols - 1 - col, 1), (2, rows - 1 - row, cols), (3, col, -1)):
             label = edges[side]
             if not inner:
-                if label != RIM and puzzle.border:
-                    yield CellFault(row, col, f"the {_SIDES[side]} edge is on the rim, but is {quoted(label)}, not 0")
+                if label != puzzle.rim and puzzle.border:
+                    yield CellFault(
+                        row, col, f"the {_SIDES[side]} edge is on the rim, but is {quoted(label)}, not {puzzle.rim}"
+                    )
             elif (neighbour := board[cell + step]) is not None:
                 other = neighbour[1][side ^ 2]
-                if not (label == other if puzzle.match == "same" else _halves_meet(label, other)):
+                if other != puzzle._partner(label):
                     yield CellFault(
                         row, col, f"the {_SIDES[side]} edge is {quoted(label)}, but touches {quoted(other)}"
                     )
@@ -199,10 +201,6 @@ def _broken_hints(puzzle: Puzzle, board: Board) -> dict[int, list[str]]:
 
 def _after(edges: Edges, turns: int) -> tuple[str, ...]:
     return (edges + edges)[4 - turns : 8 - turns]
-
-
-def _halves_meet(one: str, other: str) -> bool:
-    return one == other == RIM or one == f"-{other}" or other == f"-{one}"
 
 
 def _respelled(labels: Sequence[str], match: str) -> Edges:

@@ -3,29 +3,35 @@
 from collections.abc import Sequence
 
 from .. import _native
-from .._arguments import instance
-from ._labels import RIM, partner, turned
+from .._base._arguments import instance
+from ._labels import turned
 from ._model import Placement, Puzzle, Solution
 
 
 def label_names(puzzle: Puzzle) -> list[str]:
-    """Each label at the place of its number: the rim's first, and where halves meet, partners side by side."""
-    if puzzle.match == "same":
-        return list(dict.fromkeys((RIM, *puzzle._labels)))
-    halves = dict.fromkeys(label.removeprefix("-") for label in (RIM, *puzzle._labels))
-    return [name for half in halves for name in (half, partner(half, puzzle.match))]
+    """Each label at the place of its number: the rim's, those that touch themselves, then partners side by side.
+
+    The engine wants the first pair at an even number, and number 0 to touch itself. An empty name keeps such a place.
+    """
+    paired = puzzle._paired()
+    names = list(dict.fromkeys(("" if puzzle.rim in paired else puzzle.rim, *puzzle._labels)))
+    if not paired:
+        return names
+    alone = [name for name in names if name not in paired]
+    halves = dict.fromkeys(half for name in names if name in paired for half in sorted((name, paired[name]))[::-1])
+    return [*alone, *[""] * (len(alone) % 2), *halves]
 
 
 def to_engine(puzzle: Puzzle) -> _native.Jigsaw:
     names = label_names(instance("puzzle", puzzle, Puzzle))
     numbers = dict(zip(names, range(len(names)), strict=True))
-    numbers[RIM] = 0
     hints = []
     if puzzle.hints:
         places = {serial: place for place, serial in enumerate(puzzle._serials)}
         hints = [(hint.row * puzzle.cols + hint.col, places[hint.serial], hint.turns) for hint in puzzle.hints]
-    variants = puzzle.turn, puzzle.border, puzzle.match == "opposite"
-    return _native.Jigsaw((puzzle.rows, puzzle.cols), [numbers[label] for label in puzzle._labels], hints, variants)
+    first_paired = min((numbers[label] for label in puzzle._paired() if label in numbers), default=None)
+    labels = [numbers[label] for label in puzzle._labels]
+    return _native.Jigsaw(puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired)
 
 
 def to_solution(puzzle: Puzzle, board: Sequence[int]) -> Solution:

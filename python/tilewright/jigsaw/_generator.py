@@ -11,10 +11,10 @@ from itertools import islice
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from .._arguments import one_of, whole
-from .._clock import Deadline
-from .._dice import Dice
-from .._errors import InputError
+from .._base._arguments import one_of, whole
+from .._base._clock import Deadline
+from .._base._dice import Dice
+from .._base._errors import InputError
 from ._labels import RIM, Edges
 from ._model import Puzzle, checked_size
 from ._validator import MOST_SIDE
@@ -193,7 +193,7 @@ def _swap_two_labels(dice: Dice, cells: list[Edges]) -> None:
 
 def _first_proved(puzzles: Iterator[Puzzle], shape: str) -> Puzzle:
     """The clock may end the attempts, but never passes over a puzzle: that would make the choice depend on it."""
-    from ._counter import count
+    from ._counting._counter import count
 
     wanted = int(shape == "unique")
     deadline = Deadline(_PROOF_SECONDS)

@@ -1,12 +1,14 @@
 """What a label is, and which label it touches."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from .._errors import InputError, quoted
+from .._base._errors import InputError, quoted
 
 RIM = "0"
 MATCHES = ("same", "opposite")
 Edges = tuple[str, str, str, str]
+Pair = tuple[str, str]
 
 
 def normal_label(label: Any, match: str) -> str:
@@ -33,8 +35,28 @@ def _is_control(character: str) -> bool:
     return character < " " or "\x7f" <= character <= "\x9f" or "\ud800" <= character <= "\udfff"
 
 
+def checked_pairs(given: Iterable[Any], match: str) -> tuple[Pair, ...]:
+    """Each pair once, in its labels' one spelling. A label paired with itself is as good as unpaired."""
+    pairs: list[Pair] = []
+    partners: dict[str, str] = {}
+    for pair in given:
+        labels = () if isinstance(pair, str | bytes) or not isinstance(pair, Iterable) else tuple(pair)
+        if len(labels) != 2:
+            raise InputError(f"a pair is two labels, not {quoted(pair)}")
+        if match != "same":
+            raise InputError("pairs cannot be combined with --match opposite: give every pair, or none")
+        one, other = (normal_label(label, match) for label in labels)
+        if one != other and one not in partners:
+            pairs.append((one, other))
+        for label, touches in (one, other), (other, one):
+            if (earlier := partners.setdefault(label, touches)) != touches:
+                both = f"with {quoted(earlier)} and with {quoted(touches)}"
+                raise InputError(f"label {quoted(label)} is in two pairs: {both}")
+    return tuple(pairs)
+
+
 def partner(label: str, match: str) -> str:
-    """The label that may touch this one."""
+    """The label that may touch this one, by `match` alone."""
     if match == "same" or label == RIM:
         return label
     return label[1:] if label[0] == "-" else f"-{label}"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable
 from typing import TYPE_CHECKING
 
-from .._arguments import instance, one_of, whole
-from .._batch._many import Solve, in_order
-from .._batch._tasks import choose_runner
-from .._run import OnProgress
-from .._values import Outcome
+from .._base._arguments import instance, one_of, whole
+from .._base._run import OnProgress
+from .._base._values import Outcome
+from .._runners._many import Solve, in_order
+from .._runners._tasks import choose_runner
 from ._model import Puzzle, Solution
 from ._solver import STRATEGIES, solve
 

@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .._arguments import instance, one_of, whole
-from .._errors import InputError, quoted
-from .._values import Value
-from ._labels import MATCHES, Edges, normal_label
+from .._base._arguments import instance, one_of, whole
+from .._base._errors import InputError, quoted
+from .._base._values import Value
+from ._figures import Count as Count  # the pickles of version 0.1 look for these two here
+from ._figures import Estimate as Estimate
+from ._labels import MATCHES, RIM, Edges, Pair, checked_pairs, normal_label, partner
 
 MOST_PIECES = 4096
 
@@ -51,10 +53,14 @@ class Placement(NamedTuple):
 
 
 class Puzzle(Value):
-    """A board of `rows` x `cols` cells and as many pieces, each a `Piece` or just its four labels."""
+    """A board of `rows` x `cols` cells and as many pieces, each a `Piece` or just its four labels.
 
-    _fields = ("rows", "cols", "_serials", "_labels", "hints", "turn", "border", "match")
-    __slots__ = (*_fields, "_pieces")
+    The two labels of each of `pairs` touch only each other. `rim` is the label of every outer edge.
+    """
+
+    _fields = ("rows", "cols", "_serials", "_labels", "hints", "turn", "border", "match", "pairs", "rim")
+    __slots__ = (*_fields, "_pieces", "_partners")
+    _later_fields = ((), RIM)
     rows: int
     cols: int
     _serials: tuple[int, ...]
@@ -63,7 +69,10 @@ class Puzzle(Value):
     turn: bool
     border: bool
     match: str
+    pairs: tuple[Pair, ...]
+    rim: str
     _pieces: tuple[Piece, ...]
+    _partners: dict[str, str]
 
     def __init__(
         self,
@@ -75,6 +84,8 @@ class Puzzle(Value):
         turn: bool = True,
         border: bool = True,
         match: str = "same",
+        pairs: Iterable[Iterable[str | int]] = (),
+        rim: str | int = RIM,
     ) -> None:
         rows, cols = checked_size(rows, cols)
         one_of("match", match, MATCHES)
@@ -92,7 +103,27 @@ class Puzzle(Value):
             raise InputError(f"a {rows}x{cols} board takes {rows * cols} pieces, not {len(serials)}")
         checked = tuple(_checked_hint(hint, rows, cols, serials) for hint in _each("hints", hints))
         variants = instance("turn", turn, bool), instance("border", border, bool), match
-        self._fill(rows, cols, tuple(serials), tuple(labels), checked, *variants)
+        rim, paired = normal_label(rim, match), checked_pairs(_each("pairs", pairs), match)
+        self._fill(rows, cols, tuple(serials), tuple(labels), checked, *variants, paired, rim)
+        if border and self._paired().get(rim, rim) != rim:
+            raise InputError(f"the rim's label {quoted(rim)} touches itself, so it cannot be one half of a pair")
+
+    def _paired(self) -> dict[str, str]:
+        """The partner of each label that does not touch itself, whether by `pairs` or by `match`."""
+        if not hasattr(self, "_partners"):
+            pairs = self.pairs
+            if self.match == "opposite":
+                halves = dict.fromkeys(self._labels)
+                if self.rim in halves and partner(self.rim, self.match) not in halves:
+                    del halves[self.rim]
+                pairs = tuple((label, partner(label, self.match)) for label in halves if label != RIM)
+            both_ways = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
+            object.__setattr__(self, "_partners", both_ways)
+        return self._partners
+
+    def _partner(self, label: str) -> str:
+        """The label that may touch this one."""
+        return self._paired().get(label, label)
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
@@ -105,7 +136,7 @@ class Puzzle(Value):
     def __repr__(self) -> str:
         return (
             f"Puzzle(rows={self.rows}, cols={self.cols}, pieces={self.pieces!r}, hints={self.hints!r}, "
-            f"turn={self.turn}, border={self.border}, match={self.match!r})"
+            f"turn={self.turn}, border={self.border}, match={self.match!r}, pairs={self.pairs!r}, rim={self.rim!r})"
         )
 
     def _repr_svg_(self) -> str:
@@ -149,31 +180,6 @@ class Solution(Value):
         from ._drawing import draw
 
         return draw(self)
-
-
-class Count(Value):
-    """The pictures that solve a puzzle. Unless `complete`, both figures are lower bounds."""
-
-    __slots__ = _fields = __match_args__ = ("solutions", "up_to_rotation", "complete", "nodes")
-    solutions: int
-    up_to_rotation: int
-    complete: bool
-    nodes: int
-
-    def __init__(self, solutions: int, up_to_rotation: int, complete: bool, nodes: int) -> None:
-        self._fill(solutions, up_to_rotation, complete, nodes)
-
-
-class Estimate(Value):
-    """What a full count would take and find. A figure is None where it is unknown or too large for a float."""
-
-    __slots__ = _fields = __match_args__ = ("nodes", "seconds", "solutions")
-    nodes: float | None
-    seconds: float | None
-    solutions: float | None
-
-    def __init__(self, nodes: float | None, seconds: float | None, solutions: float | None) -> None:
-        self._fill(nodes, seconds, solutions)
 
 
 def checked_size(rows: int, cols: int) -> tuple[int, int]:

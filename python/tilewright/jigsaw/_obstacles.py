@@ -1,7 +1,6 @@
 """Why a puzzle is impossible, where a counting argument shows it. That is nearly always a typing slip."""
 
 from ._engine import label_names, to_engine
-from ._labels import partner
 from ._model import Puzzle
 
 _SIDES = ("top", "right", "bottom", "left")
@@ -16,7 +15,7 @@ def explain(puzzle: Puzzle) -> str | None:
         return f"label {names[label]} appears {_times(times)}{place}"
 
     def other(label: int) -> str:
-        return partner(names[label], puzzle.match)
+        return puzzle._partner(names[label])
 
     def hint(place: int) -> str:
         row, col, serial, turns = puzzle.hints[place]
@@ -36,7 +35,7 @@ def explain(puzzle: Puzzle) -> str | None:
             sort = "middle" if outer_sides == 2 and min(puzzle.rows, puzzle.cols) == 1 else _RIM_PIECES[outer_sides]
             pieces = f"there is 1 {sort} piece" if found == 1 else f"there are {found} {sort} pieces"
             return f"{pieces}{'' if puzzle.turn else ' facing one way'}, but the board needs {needed}"
-        case ("unpaired", label, times, _) if puzzle.match == "same":
+        case ("unpaired", label, times, _) if other(label) == names[label]:
             return f"{appears(label, times)}, so one has no partner"
         case ("unpaired", label, times, others):
             return f"{appears(label, times)}, but {other(label)} {_times(others)}"

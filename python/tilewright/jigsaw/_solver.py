@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from .._arguments import one_of, whole
-from .._errors import TimeLimitExceeded
-from .._native import OutOfTime
-from .._run import OnProgress, Run, run_terms
+from .._base._arguments import one_of, whole
+from .._base._errors import TimeLimitExceeded
+from .._base._run import OnProgress, Run, run_terms
+from .._native import OutOfTime, jigsaw_solutions, jigsaw_solve
 from ._engine import to_engine, to_placements, to_solution
 from ._model import Puzzle, Solution
 
@@ -30,7 +30,7 @@ def solve(
     canonical = one_of("strategy", strategy, STRATEGIES) == "canonical"
     seed, terms = whole("seed", seed) % 2**64, run_terms(time_limit, threads, progress)
     try:
-        board = to_engine(puzzle).solve(canonical, seed, terms)
+        board = jigsaw_solve(to_engine(puzzle), canonical, seed, terms)
     except OutOfTime as stopped:
         raise TimeLimitExceeded(best=to_placements(puzzle, *stopped.args)) from None
     return None if board is None else to_solution(puzzle, board)
@@ -44,7 +44,7 @@ def solutions(
     progress: OnProgress | None = None,
 ) -> Iterator[Solution]:
     """Each picture once, lazily and in no set order. The time limit counts from this call."""
-    from .._clock import Deadline, Reporter
+    from .._base._clock import Deadline, Reporter
 
     engine, deadline, reporter = to_engine(puzzle), Deadline(time_limit), Reporter(progress)
     kernel, _, threads, report = run_terms(None, threads, progress and (lambda each: reporter.report(None, each.nodes)))
@@ -55,7 +55,7 @@ def solutions(
 
     def each() -> Iterator[Solution]:
         try:
-            boards = engine.solutions(terms())
+            boards = jigsaw_solutions(engine, terms())
             while boards and (board := boards.next(terms())):
                 yield to_solution(puzzle, board)
         except OutOfTime:

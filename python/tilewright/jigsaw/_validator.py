@@ -2,8 +2,8 @@
 
 from string import ascii_lowercase
 
-from .._errors import InputError, quoted
-from .._strict import StrictLines
+from .._base._errors import InputError, quoted
+from .._io._strict import StrictLines
 from ._formats import MOST_BYTES as MOST_BYTES
 from ._labels import RIM
 

@@ -7,10 +7,11 @@ and 3. When nothing fits, take the last piece back.
 import time
 from collections.abc import Iterator
 
-from .._errors import TimeLimitExceeded
-from .._run import seconds
-from ._labels import RIM, Edges, partner, turned
-from ._model import Count, Piece, Placement, Puzzle, Solution
+from .._base._errors import TimeLimitExceeded
+from .._base._run import seconds
+from ._figures import Count
+from ._labels import Edges, turned
+from ._model import Piece, Placement, Puzzle, Solution
 
 __all__ = ["count", "solve"]
 
@@ -112,8 +113,8 @@ class _Search:
     def fits(self, edges: Edges, row: int, col: int) -> bool:
         puzzle, board = self.puzzle, self.board
         outer = {_TOP: row == 0, _RIGHT: col == puzzle.cols - 1, _BOTTOM: row == puzzle.rows - 1, _LEFT: col == 0}
-        if puzzle.border and any(outer[side] and edges[side] != RIM for side in outer):
+        if puzzle.border and any(outer[side] and edges[side] != puzzle.rim for side in outer):
             return False
-        if row > 0 and edges[_TOP] != partner(board[-puzzle.cols].edges[_BOTTOM], puzzle.match):
+        if row > 0 and edges[_TOP] != puzzle._partner(board[-puzzle.cols].edges[_BOTTOM]):
             return False
-        return col == 0 or edges[_LEFT] == partner(board[-1].edges[_RIGHT], puzzle.match)
+        return col == 0 or edges[_LEFT] == puzzle._partner(board[-1].edges[_RIGHT])

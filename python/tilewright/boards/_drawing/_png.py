@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..._pictures import INK, PAPER, mixed
+from ..._io._pictures import INK, PAPER, mixed
 from .._model import Square
 from ._scene import BLACK_CELL, Cutting, level, reduction, sampled, shade
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from ..._arguments import instance
-from ..._lines import counted
-from ..._pictures import Colour, mixed
+from ..._base._arguments import instance
+from ..._base._errors import counted
+from ..._io._pictures import Colour, mixed
 from .._model import Sheet, Square
 
 BLACK_CELL = 0.16  # how much darker than its cut's shade

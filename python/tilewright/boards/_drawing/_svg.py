@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..._lines import counted
-from ..._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
+from ..._base._errors import counted
+from ..._io._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
 from .._model import Square
 from ._png import to_png
 from ._scene import BLACK_CELL, Cutting, level, sampled, shade

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from ..._pictures import Colour, painted
+from ..._io._pictures import Colour, painted
 from ._scene import Cutting, level, reduction, sampled, shade
 
 _MOST_ROWS = 64

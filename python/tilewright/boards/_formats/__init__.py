@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..._arguments import instance, one_of
-from ..._errors import InputError, quoted
-from ..._text import Content, Notify, Source, content, located, read_source, warn
+from ..._base._arguments import instance, one_of
+from ..._base._errors import InputError, quoted
+from ..._io._text import Content, Notify, Source, content, located, read_source, warn
 from .._model import MOST_CELLS, Sheet
 from ._clean import clean_contest
 

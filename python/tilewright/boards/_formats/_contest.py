@@ -4,8 +4,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from ..._errors import InputError, quoted
-from ..._lines import Line, counted, whole_numbers
+from ..._base._errors import InputError, counted, quoted
+from ..._io._lines import Line, whole_numbers
 from .._model import MOST_CELLS, Sheet
 
 _NOT_HEXADECIMAL = re.compile("[^0-9A-Fa-f]")

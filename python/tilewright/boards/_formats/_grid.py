@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 from string import hexdigits
 
-from ..._errors import quoted
-from ..._lines import Line, counted, is_number, split
-from ..._text import Notify
+from ..._base._errors import counted, quoted
+from ..._io._lines import Line, is_number, split
+from ..._io._text import Notify
 from .._model import Sheet, packed_row
 from ._contest import check_size
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
-from ..._errors import InputError
-from ..._text import Notify
+from ..._base._errors import InputError
+from ..._io._text import Notify
 from .._model import Sheet
 from ._contest import check_size
 

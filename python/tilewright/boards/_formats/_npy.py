@@ -6,7 +6,7 @@ import struct
 import sys
 from typing import Any
 
-from ..._errors import InputError, quoted
+from ..._base._errors import InputError, quoted
 from .._model import Sheet
 from ._contest import check_size
 

@@ -6,9 +6,9 @@ from itertools import chain, islice
 from numbers import Real
 from string import hexdigits
 
-from ..._errors import InputError, quoted
-from ..._lines import MOST_TITLES, Line, lines, may_be_title, skip_titles, whole_numbers
-from ..._text import Notify, decode
+from ..._base._errors import InputError, quoted
+from ..._io._lines import MOST_TITLES, Line, lines, may_be_title, skip_titles, whole_numbers
+from ..._io._text import Notify, decode
 from .._model import Sheet
 from ._contest import read_contest
 from ._grid import cell_value, read_grid

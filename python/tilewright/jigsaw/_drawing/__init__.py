@@ -1,7 +1,7 @@
 """Pictures of puzzles and of answers."""
 
-from ..._arguments import instance
-from ..._errors import InputError, quoted
+from ..._base._arguments import instance
+from ..._base._errors import InputError, quoted
 from .._formats import format_answer
 from .._model import Puzzle, Solution
 from ._scene import Scene, answer_scene, loose_scene

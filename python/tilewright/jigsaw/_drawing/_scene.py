@@ -4,8 +4,8 @@ import colorsys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..._lines import counted
-from ..._pictures import Colour, shown
+from ..._base._errors import counted
+from ..._io._pictures import Colour, shown
 from .._checker import CellFault, examine
 from .._labels import RIM
 from .._model import Hint, Placement, Puzzle

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..._pictures import INK, PAPER, Colour, centred, css, escaped, ink_on, shown, svg, width_of
+from ..._io._pictures import INK, PAPER, Colour, centred, css, escaped, ink_on, shown, svg, width_of
 from .._model import Placement
 from ._scene import Scene
 

@@ -1,6 +1,6 @@
 """A scene as text, three lines a piece. It reads the same with and without colour."""
 
-from ..._pictures import Colour, painted, shown, width_of
+from ..._io._pictures import Colour, painted, shown, width_of
 from .._model import Placement
 from ._scene import Scene
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..._arguments import instance
-from ..._text import Content, Notify, Source, check_length, content, located, read_source, warn
+from ..._base._arguments import instance
+from ..._io._text import Content, Notify, Source, check_length, content, located, read_source, warn
 from .._model import MOST_PIECES, Hint, Placement, Puzzle, Solution
 
 FORMATS = ("json", "url", "binary-csv", "contest", "pieces")

@@ -2,9 +2,9 @@
 
 import re
 
-from ..._errors import quoted
-from ..._lines import Line, counted, may_be_title, skip_titles, whole_numbers
-from ..._text import Notify
+from ..._base._errors import counted, quoted
+from ..._io._lines import Line, may_be_title, skip_titles, whole_numbers
+from ..._io._text import Notify
 from .._model import Hint, Puzzle
 from ._draft import Draft, Entry, header_size
 from ._writing import cannot_hold, numbered_labels

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..._arguments import instance, one_of
-from ..._errors import InputError, quoted
-from ..._lines import Line
-from ..._text import Notify
+from ..._base._arguments import instance, one_of
+from ..._base._errors import InputError, quoted
+from ..._io._lines import Line
+from ..._io._text import Notify
 from .._labels import MATCHES, normal_label
 from .._model import Hint, Piece, Puzzle, checked_size
 from . import CLOCKWISE, FORMATS

@@ -5,10 +5,10 @@ import re
 from itertools import islice
 from typing import Any
 
-from ..._arguments import instance, one_of, whole
-from ..._errors import InputError, quoted
-from ..._lines import MOST_TITLES, counted, lines, skip_titles, whole_number
-from ..._text import Notify
+from ..._base._arguments import instance, one_of, whole
+from ..._base._errors import InputError, counted, quoted
+from ..._io._lines import MOST_TITLES, lines, skip_titles, whole_number
+from ..._io._text import Notify
 from .._labels import MATCHES
 from .._model import MOST_PIECES, Hint, Puzzle, checked_size
 from ._draft import Draft, Entry, Reading, wrong_count

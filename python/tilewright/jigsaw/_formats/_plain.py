@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from ..._errors import InputError, quoted
-from ..._lines import Line, counted, skipped, whole_number, whole_numbers
-from ..._text import Notify
+from ..._base._errors import InputError, counted, quoted
+from ..._io._lines import Line, skipped, whole_number, whole_numbers
+from ..._io._text import Notify
 from .._model import Puzzle
 from ._draft import Draft, Entry, Reading, finish, header_size
 from ._titles import column_order, named_order, possible_titles

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from ..._errors import InputError
-from ..._lines import MOST_TITLES, Line, lines, may_be_title, whole_numbers
-from ..._text import Notify, decode
+from ..._base._errors import InputError
+from ..._io._lines import MOST_TITLES, Line, lines, may_be_title, whole_numbers
+from ..._io._text import Notify, decode
 from .._model import MOST_PIECES, Puzzle
 from . import CLOCKWISE
 from ._draft import Draft, Reading, finish

@@ -2,8 +2,7 @@
 
 from math import isqrt
 
-from ..._errors import InputError
-from ..._lines import counted
+from ..._base._errors import InputError, counted
 from .._labels import RIM, Edges
 from .._model import MOST_PIECES
 

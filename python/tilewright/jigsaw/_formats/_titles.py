@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from ..._lines import MOST_TITLES, Line, may_be_title, whole_number, whole_numbers
-from ..._text import Notify
+from ..._io._lines import MOST_TITLES, Line, may_be_title, whole_number, whole_numbers
+from ..._io._text import Notify
 from .._labels import RIM
 from . import CLOCKWISE
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from ..._errors import InputError, quoted
-from ..._lines import Line, counted, skip_titles, whole_number
-from ..._text import Notify
+from ..._base._errors import InputError, counted, quoted
+from ..._io._lines import Line, skip_titles, whole_number
+from ..._io._text import Notify
 from .._labels import RIM, partner
 from .._model import MOST_PIECES, Hint, Placement, Puzzle
 from ._draft import Draft, Entry, header_size

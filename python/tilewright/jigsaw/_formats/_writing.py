@@ -1,7 +1,7 @@
 """Writing a puzzle in each format, or refusing where the format would lose something."""
 
-from ..._arguments import one_of
-from ..._errors import InputError, quoted
+from ..._base._arguments import one_of
+from ..._base._errors import InputError, quoted
 from .._model import Puzzle
 from . import FORMATS, are_plain, load, piece_lines
 
@@ -22,7 +22,7 @@ def written(puzzle: Puzzle, format: str) -> str:
         return write_binary(puzzle)
     if are_plain(puzzle._labels):
         return _plain(puzzle, format, puzzle._labels)
-    from ..._lines import protected
+    from ..._io._lines import protected
 
     text = _plain(puzzle, format, tuple(map(protected, puzzle._labels)))
     if not _reads_back(text, puzzle):

@@ -1,0 +1,51 @@
+"""The errors that callers can catch."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class TilewrightError(Exception):
+    """The base of every error that Tilewright raises on purpose."""
+
+    __module__ = "tilewright"
+
+
+class InputError(TilewrightError, ValueError):
+    """A file, a value or an option is not valid. `path` and `line` say where, when that is known."""
+
+    __module__ = "tilewright"
+
+    def __init__(self, message: str, path: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.path = path
+        self.line = line
+
+    def __str__(self) -> str:
+        place = [self.path] if self.path else []
+        if self.line is not None:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.args[0]}" if place else str(self.args[0])
+
+
+class TimeLimitExceeded(TilewrightError, TimeoutError):
+    """Time ran out. From `jigsaw.solve`, `best` holds the placements of the fullest board reached."""
+
+    __module__ = "tilewright"
+
+    def __init__(self, message: str = "the time limit was reached", best: tuple[Any, ...] = ()) -> None:
+        super().__init__(message)
+        self.best = best
+
+
+def quoted(value: object, most: int = 40) -> str:
+    """A user's value as a message shows it: escaped, and cut short."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):
+        return "a value too large to show"
+    return text if len(text) <= most else f"{text[:most]}..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}" if abs(count) < 10**30 else f"{quoted(count)} {noun}s"

@@ -1,0 +1,92 @@
+"""Immutable values that both problems share.
+
+`dataclasses` would do this job, but importing it takes longer than solving most inputs.
+"""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeVar
+
+_T = TypeVar("_T")
+
+
+class Value:
+    """Immutable, comparable, hashable and picklable by the slots that `_fields` names."""
+
+    __slots__ = ()
+    _fields: ClassVar[tuple[str, ...]]
+    _later_fields: ClassVar[tuple[object, ...]] = ()  # the defaults of the last fields, which older pickles lack
+
+    def _fill(self, *values: object) -> None:
+        for name, value in zip(self._fields, values, strict=True):
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def _trusted(cls, *values: object) -> Self:
+        """Build from the values of `_fields`, unchecked."""
+        self = object.__new__(cls)
+        lacking = len(cls._fields) - len(values)
+        self._fill(*values, *(cls._later_fields[-lacking:] if lacking else ()))
+        return self
+
+    def _values(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in self._fields)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is immutable")
+
+    def __eq__(self, other: object) -> bool:
+        return self._values() == other._values() if isinstance(other, type(self)) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._trusted, self._values()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._fields)})"
+
+
+class Verdict(Value):
+    """Whether an answer is right, and if not, its first fault. Its truth is `ok`."""
+
+    __slots__ = _fields = __match_args__ = ("ok", "reason")
+    ok: bool
+    reason: str
+
+    def __init__(self, ok: bool, reason: str = "") -> None:
+        self._fill(ok, reason)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+class Progress(Value):
+    """What a `progress` callback is told: the time so far, the share done (or None) and the placements made."""
+
+    __slots__ = _fields = __match_args__ = ("seconds", "done", "nodes")
+    seconds: float
+    done: float | None
+    nodes: int
+
+    def __init__(self, seconds: float, done: float | None, nodes: int) -> None:
+        self._fill(seconds, done, nodes)
+
+
+Status = Literal["solved", "impossible", "timeout", "error"]
+
+
+class Outcome(Value, Generic[_T]):
+    """One input's result from `solve_many`: `value` if it was solved, `error` for a timeout or an error."""
+
+    __slots__ = _fields = __match_args__ = ("status", "value", "error")
+    status: Status
+    value: _T | None
+    error: Exception | None
+
+    def __init__(self, status: Status, value: _T | None = None, error: Exception | None = None) -> None:
+        self._fill(status, value, error)

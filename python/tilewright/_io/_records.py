@@ -1,0 +1,136 @@
+"""A file of JSON Lines that one run at a time appends to, and that survives being cut off anywhere.
+
+A record goes to the system in one write as soon as it is made, so a killed run leaves whole lines and at most one torn
+one. The file is changed only after all of it has been read and accepted: a file of another kind is left as it was.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import os
+import stat
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+from .._base._errors import InputError, TilewrightError, quoted
+from ._locking import try_lock
+
+Record = dict[str, Any]
+
+_OPENING = b'{"version":'  # of every file's first line
+_LONGEST_OPENING = 256
+
+
+class Line(NamedTuple):
+    number: int
+    offset: int
+    record: Record
+
+
+class RecordFile:
+    """`kind` names the file in messages: "a count's journal". Read it to its end before appending."""
+
+    def __init__(self, path: str, kind: str) -> None:
+        self.path, self._kind = path, kind
+        if os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode):
+            raise InputError(f"{kind} is read back to resume, so it must be an ordinary file", path)
+        self._file = io.FileIO(path, "a+")
+        self._end = 0  # of the last whole line
+        if not try_lock(self._file):
+            self._file.close()
+            raise TilewrightError(f"{path}: another run is using this file: let it end, or name another file")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        with self._file:
+            try:
+                os.fsync(self._file.fileno())
+            except OSError as error:
+                if kind is None:
+                    raise self._unwritable(error) from error
+
+    def lines(self) -> Iterator[Line]:
+        """Every record. When the caller has taken them all without complaint, a torn last line is cut off."""
+        seen, text = False, b"\n"
+        with self._reader(0) as reader:
+            if not _may_open(reader.peek(_LONGEST_OPENING)[:_LONGEST_OPENING]):
+                raise self.refusal(1)
+            for number, text in enumerate(reader, 1):
+                if record := _parse(text):
+                    seen = True
+                    yield Line(number, self._end, record)
+                elif text.strip():
+                    torn = _is_torn_first(text) or (seen and (text[:1] == b"{" or not text.endswith(b"\n")))
+                    if not torn or any(map(bytes.strip, reader)):
+                        raise self.damage(number, "it is not a JSON object") if seen else self.refusal(number)
+                    self._file.truncate(self._end)
+                    return
+                self._end += len(text)
+        if not text.endswith(b"\n"):
+            self._write(b"\n")
+
+    def record_at(self, offset: int) -> Record:
+        with self._reader(offset) as reader:
+            return _parse(reader.readline()) or {}
+
+    def append(self, record: Record) -> None:
+        self.append_lines(f"{json.dumps(record)}\n")
+
+    def append_lines(self, lines: str) -> None:
+        self._write(lines.encode())
+
+    def check_version(self, line: Line, known: int) -> None:
+        version = line.record.get("version")
+        if type(version) is not int or version < 1:
+            raise self.refusal(line.number)
+        if version > known:
+            message = f"this is version {quoted(version)} of its format, which needs a later Tilewright"
+            raise InputError(message, self.path, line.number)
+
+    def refusal(self, number: int) -> InputError:
+        return InputError(f"this is not {self._kind}, so it is left untouched: name another file", self.path, number)
+
+    def damage(self, number: int, cause: str) -> InputError:
+        return InputError(f"this line is damaged ({cause}): remove it, and its work is done again", self.path, number)
+
+    def _reader(self, offset: int) -> io.BufferedReader[io.FileIO]:
+        reader = io.BufferedReader(io.FileIO(self._file.fileno(), closefd=False))
+        reader.seek(offset)
+        return reader
+
+    def _write(self, data: bytes) -> None:
+        try:
+            written = self._file.write(data)
+            while written < len(data):
+                written += self._file.write(data[written:])
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._file.truncate(self._end)
+            raise self._unwritable(error) from error
+        self._end += written
+
+    def _unwritable(self, error: OSError) -> OSError:
+        advice = "what it holds is kept, and the same command resumes from there"
+        return OSError(error.errno, f"cannot be written ({error.strerror}); {advice}", self.path)
+
+
+def _parse(text: bytes) -> Record | None:
+    try:
+        record = json.loads(text.decode().removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
+def _may_open(start: bytes) -> bool:
+    """Refuses most foreign files before their first line, which may be huge, is read."""
+    return start.removeprefix(b"\xef\xbb\xbf").lstrip()[:1] in (b"{", b"")
+
+
+def _is_torn_first(text: bytes) -> bool:
+    """With no whole record before it, only our own opening shows that a line is ours to cut."""
+    return not text.endswith(b"\n") and _OPENING.startswith(text[: len(_OPENING)])

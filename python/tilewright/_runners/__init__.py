@@ -1,0 +1,1 @@
+"""Running numbered tasks: on this machine's threads or processes, or on an executor."""

@@ -1,0 +1,5 @@
+//! Beam search, ranked by the labels that a board leaves. `find` and `best` both build on it.
+
+pub mod guide;
+pub mod outside;
+pub mod search;

@@ -1,0 +1,120 @@
+//! Listing solutions. The walk starts from one that the portfolio found and works outwards, since a walk from the top
+//! can take for ever to meet its first solution, while the neighbours of one solution often hold more.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use tilewright_control::{Control, Kernel, Stopped};
+
+use crate::cost::pricing::{self, Priced, SMALL_TREE};
+use crate::find::partial::Fullest;
+use crate::find::portfolio::{self, Ending};
+use crate::find::schedule::Schedule;
+use crate::model::pool::Pool;
+use crate::model::puzzle::{Placement, Puzzle};
+use crate::model::symmetry::Symmetry;
+use crate::walk::route::{self, Path, Route};
+use crate::walk::sifter::{Sifter, Tree};
+use crate::walk::walker::{self, Board, Halt};
+
+/// `sample` keeps a hash of each class, so it does not try for more than this many.
+const LARGEST_SAMPLE: u64 = 4_000_000;
+
+/// Every picture, once.
+pub struct Solutions {
+    route: Arc<Route>,
+    sifter: Sifter,
+}
+
+impl Solutions {
+    /// `None` where there are none.
+    pub fn new(puzzle: &Puzzle, control: &Control) -> Result<Option<Self>, Stopped> {
+        if puzzle.obstacle().is_some() {
+            return Ok(None);
+        }
+        let pool = Arc::new(Pool::new(puzzle, None));
+        let glance = Priced::glance(pool.clone(), control)?;
+        if glance.is_small() {
+            let mut sifter = Sifter::new(&Tree { route: glance.route.clone(), program: None });
+            sifter.start(vec![vec![Vec::new()]]);
+            return Ok(Some(Self { route: glance.route, sifter }));
+        }
+        let first =
+            match portfolio::run(Schedule::mixed(&pool, 0, f64::INFINITY, control)?, &Fullest::default(), control) {
+                Ending::Found(first) => first,
+                Ending::Impossible => return Ok(None),
+                Ending::GaveUp => return Err(Stopped),
+            };
+        let shortlist = pricing::shortlist(&pool, &pricing::staircases(puzzle.grid));
+        let route = pricing::cheapest(&pool, &shortlist, glance.nodes().min(1e4 * SMALL_TREE), control)?.route;
+        Ok(Some(Self::around(route, &first.0, &first.1, control.kernel)))
+    }
+
+    /// Walk `route`, from a solution that was found on `other`.
+    fn around(route: Arc<Route>, other: &Route, solution: &Path, kernel: Kernel) -> Self {
+        let placements = route::placements(&other.pool, &other.picture(solution));
+        let tiles = route.steps.iter().filter_map(|step| route.pool.tile_for(placements[step.cell]?));
+        let (mut board, mut groups) = (Board::new(&route, &[]), Vec::new());
+        for tile in tiles {
+            let siblings = board.candidates(&route).into_iter().filter(|&sibling| sibling != tile);
+            groups.push(siblings.map(|sibling| walker::extended(board.path(), sibling)).collect());
+            board.push(&route, tile);
+        }
+        groups.push(vec![board.path().to_vec()]);
+        let mut sifter = Sifter::new(&Tree::compiled(route.clone(), kernel));
+        sifter.start(groups);
+        Self { route, sifter }
+    }
+
+    /// The next picture, row by row, or `None` after the last. A stop loses nothing: the call can be made again.
+    pub fn next(&mut self, control: &Control) -> Result<Option<Vec<Placement>>, Stopped> {
+        loop {
+            control.check()?;
+            match self.sifter.advance() {
+                Halt::Reached => return Ok(Some(self.route.solution(self.sifter.solution()))),
+                Halt::Exhausted => return Ok(None),
+                Halt::Paused => {}
+            }
+        }
+    }
+}
+
+/// Look for `wanted` classes, for a small share of a count of `nodes` placements. If they are found, their pictures.
+pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Result<Option<u64>, Stopped> {
+    let (pool, symmetry) = (Arc::new(Pool::new(puzzle, None)), Symmetry::of(puzzle));
+    let (mut classes, mut pictures) = (HashSet::new(), 0);
+    let (mut budget, mut seed) = (nodes / 20.0, 0);
+    while budget > 1e6 && wanted <= LARGEST_SAMPLE {
+        let before = control.nodes();
+        let Ending::Found((found_on, path)) =
+            portfolio::run(Schedule::mixed(&pool, seed, budget, control)?, &Fullest::default(), control)
+        else {
+            break;
+        };
+        let route = Arc::new(Route::new(pool.clone(), &found_on.order()));
+        let Solutions { route, mut sifter } = Solutions::around(route, &found_on, &path, control.kernel);
+        // The neighbourhood is worth going on with for as long as it yields new classes sooner than a new search.
+        let search = 1_000_000 + 10 * (control.nodes() - before);
+        let mut give_up_at = search;
+        while sifter.nodes < give_up_at && (sifter.nodes as f64) < budget {
+            control.check()?;
+            match sifter.advance() {
+                Halt::Reached => {
+                    let class = symmetry.class(&pool, &route.picture(sifter.solution()));
+                    if classes.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(class.iter().min())) {
+                        (pictures, give_up_at) = (pictures + class.len() as u64, sifter.nodes + search);
+                    }
+                    if classes.len() as u64 == wanted {
+                        return Ok(Some(pictures));
+                    }
+                }
+                Halt::Exhausted => return Ok(None),
+                Halt::Paused => {}
+            }
+        }
+        control.add_nodes(sifter.nodes);
+        (budget, seed) = (budget - (search + sifter.nodes) as f64, seed + 1);
+    }
+    Ok(None)
+}

@@ -1,0 +1,9 @@
+//! The puzzle, and what follows from it with no search.
+
+pub mod logs;
+pub mod obstacle;
+pub mod pool;
+pub mod puzzle;
+pub mod rng;
+pub mod supply;
+pub mod symmetry;

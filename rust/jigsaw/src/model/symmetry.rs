@@ -1,0 +1,118 @@
+//! Which turns of the whole board map solutions to solutions, and how a count takes that into account.
+//!
+//! A piece with no twin and no symmetry of its own looks different in each rotation of a picture. Pinning it leaves one
+//! picture of each class, and the search need not look at them. Otherwise each picture is examined, and counts as one
+//! part in `m` of a class, `m` being how many of its rotations are solutions. Shares are twelfths, so they add exactly.
+
+use crate::model::pool::Picture;
+use crate::model::pool::{Pin, Pool};
+use crate::model::puzzle::{Edges, Hint, Puzzle, Sides, turned};
+
+#[derive(Clone, Debug)]
+pub struct Symmetry {
+    /// The turns of the board, other than none, that may map a solution to a solution.
+    turns: Vec<usize>,
+    /// Each of those does so for every solution.
+    certain: bool,
+}
+
+impl Symmetry {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let grid = puzzle.grid;
+        let pieces_after = |turns| {
+            let mut all: Vec<Edges> =
+                puzzle.pieces.iter().map(|&edges| puzzle.likeness(turned(edges, turns))).collect();
+            all.sort_unstable();
+            all
+        };
+        let pieces = pieces_after(0);
+        let stays = |hint: &Hint, turns| grid.turned_cell(hint.cell, turns) == hint.cell;
+        // A hinted piece that the turn carries off must be replaced by one that then looks the same.
+        let may_hold = |&hint: &Hint, turns: usize| {
+            let Some(look) = puzzle.looks(hint).next() else { return false };
+            if stays(&hint, turns) {
+                return puzzle.looks(hint).any(|other| other == turned(look, turns));
+            }
+            let needed = puzzle.likeness(turned(look, 4 - turns));
+            times(&pieces, needed) > usize::from(needed == puzzle.likeness(look))
+        };
+        let turns: Vec<usize> = (1..4)
+            .filter(|&turns| turns == 2 || grid.rows == grid.cols)
+            .filter(|&turns| puzzle.variants.turn || pieces_after(turns) == pieces)
+            .filter(|&turns| puzzle.hints.iter().all(|hint| may_hold(hint, turns)))
+            .collect();
+        let certain = turns.iter().all(|&turns| puzzle.hints.iter().all(|hint| stays(hint, turns)));
+        Self { turns, certain }
+    }
+
+    /// The pictures in every class, given that `pins` is not empty.
+    pub fn class_size(&self) -> u64 {
+        self.turns.len() as u64 + 1
+    }
+
+    /// Ways to find each class exactly once. Each way is a list of parts, and each part has its pin or none.
+    /// Where there is no way, every picture must be examined.
+    pub fn pins(&self, puzzle: &Puzzle) -> Vec<Vec<Option<Pin>>> {
+        if self.turns.is_empty() {
+            return vec![vec![None]];
+        }
+        if !self.certain || !puzzle.variants.turn {
+            return Vec::new();
+        }
+        let mut pieces: Vec<Edges> = puzzle.pieces.iter().map(|&edges| puzzle.likeness(edges)).collect();
+        pieces.sort_unstable();
+        let distinct = puzzle
+            .pieces
+            .iter()
+            .enumerate()
+            .filter(|&(_, &edges)| turned(edges, 2) != edges && times(&pieces, puzzle.likeness(edges)) == 1);
+        let parts = 4 / self.class_size() as usize;
+        let corners: Vec<_> = distinct
+            .clone()
+            .filter(|&(_, &edges)| puzzle.has_frame() && Sides::zeros(edges).len() == 2)
+            .map(|(piece, _)| {
+                let corner = |cell| Some(Pin { piece, cell: Some(cell), turns: vec![0, 1, 2, 3] });
+                [0, puzzle.grid.cols - 1].into_iter().take(parts).map(corner).collect()
+            })
+            .collect();
+        if !corners.is_empty() {
+            return corners;
+        }
+        // Rim and hinted pieces are placed early, which is when a pin saves most.
+        let mut others: Vec<_> = distinct.collect();
+        let hinted = puzzle.hints.first().map(|hint| hint.piece);
+        others.sort_by_key(|&(piece, &edges)| (Some(piece) != hinted, 4 - Sides::zeros(edges).len()));
+        others
+            .iter()
+            .take(3)
+            .map(|&(piece, _)| vec![Some(Pin { piece, cell: None, turns: (0..parts).collect() })])
+            .collect()
+    }
+
+    /// A solution's rotations that are solutions too, itself included, each once.
+    pub fn class(&self, pool: &Pool, picture: &Picture) -> Vec<Vec<Edges>> {
+        let puzzle = &pool.puzzle;
+        let mut class: Vec<Vec<Edges>> = Vec::with_capacity(4);
+        for &turns in [0].iter().chain(&self.turns) {
+            let mut rotation = vec![[0; 4]; picture.len()];
+            for (cell, &tile) in picture.iter().flatten().enumerate() {
+                rotation[puzzle.grid.turned_cell(cell, turns)] = turned(pool.tile(tile).edges, turns);
+            }
+            let holds = |&hint: &Hint| puzzle.looks(hint).any(|look| look == rotation[hint.cell]);
+            if puzzle.hints.iter().all(holds) && !class.contains(&rotation) {
+                class.push(rotation);
+            }
+        }
+        class
+    }
+}
+
+/// The pictures that every class is sure to have.
+pub fn least_class_size(puzzle: &Puzzle) -> u64 {
+    let symmetry = Symmetry::of(puzzle);
+    if symmetry.pins(puzzle).is_empty() { 1 } else { symmetry.class_size() }
+}
+
+fn times(sorted: &[Edges], edges: Edges) -> usize {
+    sorted.partition_point(|&each| each <= edges) - sorted.partition_point(|&each| each < edges)
+}

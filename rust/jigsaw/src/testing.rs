@@ -1,0 +1,48 @@
+//! Puzzles and plain walks for the tests of every folder.
+
+use std::sync::Arc;
+
+use crate::model::pool::Pool;
+use crate::model::puzzle::facing;
+use crate::model::rng::Rng;
+use crate::walk::order::{self};
+use crate::walk::route::{Path, Route};
+use crate::walk::walker::{Halt, Walker};
+use crate::{Edges, Grid, Puzzle, Variants, turned};
+
+pub const USUAL: Variants = Variants { turn: true, border: true, first_paired: None };
+
+/// The pieces of a random picture, row by row, as they lie in it.
+pub fn picture(grid: Grid, labels: usize, variants: Variants, rng: &mut Rng) -> Vec<Edges> {
+    let mut pieces: Vec<Edges> = Vec::new();
+    for cell in 0..grid.cells() {
+        let neighbours = grid.neighbours(cell);
+        pieces.push(std::array::from_fn(|side| match neighbours[side] {
+            None if variants.border => 0,
+            Some(other) if other < cell => variants.partner(pieces[other][facing(side)]),
+            _ => 2 + rng.below(labels) as u16,
+        }));
+    }
+    pieces
+}
+
+pub fn planted(rows: usize, cols: usize, labels: usize, variants: Variants, seed: u64) -> Puzzle {
+    let (grid, mut rng) = (Grid { rows, cols }, Rng(seed));
+    let mut pieces = picture(grid, labels, variants, &mut rng);
+    rng.shuffle(&mut pieces);
+    pieces.iter_mut().for_each(|edges| *edges = turned(*edges, rng.below(4) * usize::from(variants.turn)));
+    Puzzle::new(grid, pieces, Vec::new(), variants).unwrap()
+}
+
+pub fn short_rows(puzzle: &Puzzle) -> Route {
+    Route::new(Arc::new(Pool::new(puzzle, None)), &order::short_rows(puzzle.grid))
+}
+
+/// Every solution below a root, in order, and the placements made.
+pub fn walked(route: &Route, root: &[u16]) -> (Vec<Path>, u64) {
+    let (mut walker, mut solutions) = (Walker::new(route, root, route.len()), Vec::new());
+    while walker.advance(route, u64::MAX) == Halt::Reached {
+        solutions.push(walker.path().to_vec());
+    }
+    (solutions, walker.nodes)
+}

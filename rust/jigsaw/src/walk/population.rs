@@ -1,0 +1,60 @@
+//! Many partial boards of one depth, extended together: the common ground of probes and beams.
+//!
+//! Each is one row of numbers: the copies left of each kind, the joints along its frontier, and whatever else its user
+//! keeps. A frontier slot is reused once its joint is matched, so a row is short and cheap to copy.
+
+use crate::model::pool::TileId;
+use crate::model::puzzle::facing;
+use crate::walk::route::{Entry, Route, packed};
+
+/// Where each step finds its known joints and leaves its open ones, as places in a row.
+#[derive(Debug)]
+pub struct Frontier {
+    slots: Vec<[usize; 4]>,
+    /// The places that kinds and joints take. The first after the kinds is always 0, and stands for an outer side.
+    pub width: usize,
+}
+
+impl Frontier {
+    pub fn new(route: &Route) -> Self {
+        let nowhere = route.pool.kinds.len();
+        let (mut slots, mut vacant, mut width) =
+            (Vec::<[usize; 4]>::with_capacity(route.len()), Vec::new(), nowhere + 1);
+        for step in &route.steps {
+            let mut here = [nowhere; 4];
+            for side in step.known.iter() {
+                here[side] = slots[usize::from(step.neighbours[side])][facing(side)];
+                vacant.push(here[side]);
+            }
+            for side in step.open.iter() {
+                here[side] = vacant.pop().unwrap_or_else(|| {
+                    width += 1;
+                    width - 1
+                });
+            }
+            slots.push(here);
+        }
+        Self { slots, width }
+    }
+
+    pub fn empty_board(&self, route: &Route) -> Vec<u16> {
+        let mut row = route.pool.counts();
+        row.resize(self.width, 0);
+        row
+    }
+
+    #[inline]
+    pub fn candidates<'a>(&self, route: &'a Route, depth: usize, row: &'a [u16]) -> impl Iterator<Item = &'a Entry> {
+        let joints = packed(self.slots[depth].map(|slot| row[slot]));
+        route.fitting(depth, joints).filter(|entry| row[usize::from(entry.kind)] > 0)
+    }
+
+    /// Vacant slots are cleared, so that boards with the same future have the same row.
+    #[inline]
+    pub fn place(&self, route: &Route, depth: usize, row: &mut [u16], id: TileId) {
+        let (step, slots, tile) = (&route.steps[depth], self.slots[depth], route.pool.tile(id));
+        row[usize::from(tile.kind)] -= 1;
+        step.known.iter().for_each(|side| row[slots[side]] = 0);
+        step.open.iter().for_each(|side| row[slots[side]] = tile.joints[side]);
+    }
+}

@@ -1,0 +1,154 @@
+//! The solutions below some paths, in the walker's order and at nearly the kernel's speed.
+//!
+//! The kernel says whether a group of paths leads to any solution, but not to which. A group that does is halved until
+//! one path is left, and the walker takes that. When the walker goes far without a solution, the branches that it has
+//! not tried become groups again.
+
+use std::sync::Arc;
+
+use tilewright_control::{Kernel, Stopped};
+
+use crate::model::pool::TileId;
+use crate::walk::Check;
+use crate::walk::kernel::{Batch, Program};
+use crate::walk::route::{Path, Route};
+use crate::walk::walker::{Halt, Walker};
+
+/// Placements that the walker makes without a solution before it hands back to the kernel.
+const PATIENCE: u64 = 4_000;
+/// Placements that the kernel makes between looks at whether it has found a solution.
+const GLANCE: u64 = 100_000;
+
+/// A route, and its program if it has one.
+#[derive(Clone)]
+pub struct Tree {
+    pub route: Arc<Route>,
+    pub program: Option<Arc<Program>>,
+}
+
+impl Tree {
+    pub fn compiled(route: Arc<Route>, kernel: Kernel) -> Self {
+        Self { program: Program::compile(&route, kernel), route }
+    }
+}
+
+enum Task {
+    Idle,
+    Testing(Vec<Path>),
+    Walking(Walker),
+}
+
+pub struct Sifter {
+    pub route: Arc<Route>,
+    batch: Option<Batch>,
+    /// The next to sift is the last.
+    groups: Vec<Vec<Path>>,
+    task: Task,
+    /// Placements made, those made twice included.
+    pub nodes: u64,
+}
+
+impl Sifter {
+    pub fn new(tree: &Tree) -> Self {
+        let batch = tree.program.clone().map(Batch::new);
+        Self { route: tree.route.clone(), batch, groups: Vec::new(), task: Task::Idle, nodes: 0 }
+    }
+
+    /// Drop whatever work is left, and take on these groups, the last first.
+    pub fn start(&mut self, groups: Vec<Vec<Path>>) {
+        (self.groups, self.task) = (groups, Task::Idle);
+    }
+
+    /// The solution that `advance` has just reached.
+    pub fn solution(&self) -> &[TileId] {
+        if let Task::Walking(walker) = &self.task { walker.path() } else { &[] }
+    }
+
+    /// Go on to the next solution, or for about a tenth of a millisecond.
+    pub fn advance(&mut self) -> Halt {
+        match (&mut self.task, &mut self.batch) {
+            (Task::Walking(walker), batch) => {
+                let halt = walker.advance(&self.route, PATIENCE);
+                self.nodes += std::mem::take(&mut walker.nodes);
+                if halt == Halt::Reached || (halt == Halt::Paused && batch.is_none()) {
+                    return halt;
+                }
+                self.regroup();
+            }
+            (Task::Testing(group), Some(batch)) => {
+                let finished = batch.run(GLANCE);
+                self.nodes += std::mem::take(&mut batch.nodes);
+                if std::mem::take(&mut batch.solutions) > 0 {
+                    let group = std::mem::take(group);
+                    self.narrow(group);
+                } else if finished {
+                    self.task = Task::Idle;
+                }
+            }
+            (_, batch) => {
+                let Some(group) = self.groups.pop() else { return Halt::Exhausted };
+                if let Some(batch) = batch {
+                    batch.start(group.clone());
+                    self.task = Task::Testing(group);
+                } else {
+                    self.narrow(group);
+                }
+            }
+        }
+        Halt::Paused
+    }
+
+    /// The first solution below these paths.
+    pub fn first(&mut self, roots: Vec<Path>, check: &mut Check) -> Result<Option<Path>, Stopped> {
+        self.start(vec![roots]);
+        loop {
+            match self.advance() {
+                Halt::Reached => return Ok(Some(self.solution().to_vec())),
+                Halt::Paused => check(std::mem::take(&mut self.nodes))?,
+                Halt::Exhausted => return Ok(None),
+            }
+        }
+    }
+
+    /// Turn the task in hand back into groups.
+    fn regroup(&mut self) {
+        match std::mem::replace(&mut self.task, Task::Idle) {
+            Task::Walking(walker) => self.groups.extend(walker.unfinished()),
+            Task::Testing(group) => self.groups.push(group),
+            Task::Idle => {}
+        }
+    }
+
+    /// The paths whose trees are still to sift.
+    pub fn unfinished(mut self) -> Vec<Path> {
+        self.regroup();
+        self.groups.concat()
+    }
+
+    fn narrow(&mut self, mut group: Vec<Path>) {
+        self.task = Task::Idle;
+        if group.len() > 1 {
+            self.groups.push(group.split_off(group.len() / 2));
+            self.groups.push(group);
+        } else if let Some(root) = group.first() {
+            self.task = Task::Walking(Walker::new(&self.route, root, self.route.len()));
+        }
+    }
+
+    /// Give away the work that would come last. There may be none to give.
+    pub fn donate(&mut self) -> Vec<Path> {
+        if !self.groups.is_empty() {
+            return self.groups.remove(0);
+        }
+        match &mut self.task {
+            Task::Walking(walker) => return walker.donate(),
+            // The kernel's work so far is lost, but the group will be in parts that can be shared.
+            Task::Testing(group) => {
+                let group = std::mem::take(group);
+                self.narrow(group);
+            }
+            Task::Idle => {}
+        }
+        Vec::new()
+    }
+}
