@@ -9,7 +9,21 @@ from pathlib import Path
 
 from harness import TILEWRIGHT, Bench
 
-SECTIONS = ("start", "counts", "ladder", "sheets", "stopping", "batches", "stress_rate")
+SECTIONS = (
+    "start",
+    "ladder",
+    "rules",
+    "counts",
+    "few_labels",
+    "scores",
+    "sheets",
+    "matrix",
+    "stopping",
+    "batches",
+    "notices",
+    "stress_rate",
+    "setting",
+)
 LONG_SECTIONS = ("owen_7x7",)
 
 

@@ -21,17 +21,26 @@ _SHARED = {
     "validate": ("validate", "say whether a file is strictly a contest input"),
     "check": ("check", "judge an answer"),
     "stress": ("stress", "find a small input that your solver gets wrong"),
-    "draw": ("draw", "draw the answer"),
+    "suite": ("suite", "write a test set for a contest problem"),
+    "checker": ("checker", "write a checker that a judge can run without Tilewright"),
 }
 _COMMANDS = {
     "jigsaw": {
         "solve": ("jigsaw_solve", "find a solution"),
         "count": ("count", "count the solutions"),
         "estimate": ("estimate", "say what a count would take"),
+        "best": ("best", "find a full board with as many matched joints as possible"),
+        "score": ("score", "count the matched joints of a board"),
+        "draw": ("draw", "draw the answer"),
         "convert": ("convert", "write a puzzle in another format"),
         **_SHARED,
     },
-    "boards": {"solve": ("boards_solve", "cut each sheet"), **_SHARED},
+    "boards": {
+        "solve": ("boards_solve", "cut each sheet"),
+        "scores": ("scores", "print the largest board that starts at each cell"),
+        "draw": ("boards_draw", "draw the cuts"),
+        **_SHARED,
+    },
 }
 
 

@@ -18,6 +18,7 @@ pub mod find;
 mod model;
 #[cfg(test)]
 mod testing;
+mod tuning;
 mod walk;
 
 pub use model::obstacle::Obstacle;
