@@ -39,8 +39,33 @@ def planted(rng, rows, cols, labels, *, turn=True, border=True, match="same", hi
 
 
 def changed(puzzle, **changes):
-    fields = {name: getattr(puzzle, name) for name in ("rows", "cols", "pieces", "hints", "turn", "border", "match")}
+    fields = {
+        name: getattr(puzzle, name)
+        for name in ("rows", "cols", "pieces", "hints", "turn", "border", "match", "pairs", "rim")
+    }
     return Puzzle(**fields | changes)
+
+
+def respelt(rng, puzzle):
+    """Its rim gets another label, and its halves become pairs. Of those, some become one label that touches itself."""
+    labels = sorted({label.removeprefix("-") for piece in puzzle.pieces for label in piece.edges} - {"0"})
+    names, pairs = {"0": "rim"}, []
+    for number, label in enumerate(labels):
+        names[label] = names[f"-{label}"] = str(number)  # so one is called 0
+        if puzzle.match == "opposite" and rng.random() < 0.6:
+            names[f"-{label}"] = label
+            pairs.append((str(number), label))
+    pieces = [Piece(serial, [names[label] for label in edges]) for serial, edges in puzzle.pieces]
+    return changed(puzzle, pieces=pieces, match="same", pairs=pairs, rim="rim")
+
+
+def touching(puzzle, label):
+    if label == puzzle.rim and not puzzle.pairs:
+        return label
+    for pair in puzzle.pairs:
+        if label in pair:
+            return pair[1 - pair.index(label)]
+    return other_half(label, puzzle.match)
 
 
 def with_two_labels_swapped(rng, puzzle):
@@ -55,8 +80,11 @@ def with_two_labels_swapped(rng, puzzle):
     )
 
 
-def assorted(seed, most_cells=9):
-    """Small, with few labels, and so full of twins and symmetry: any variants, any hints, solvable or not."""
+def assorted(seed, most_cells=9, *, pairs=False):
+    """Small, with few labels, and so full of twins and symmetry: any variants, any hints, solvable or not.
+
+    With `pairs`, a third of them have pairs or another rim.
+    """
     rng = random.Random(seed)
     variants = {"turn": rng.random() < 0.7, "border": rng.random() < 0.7, "match": rng.choice(["same", "opposite"])}
     most = most_cells if variants["border"] else min(most_cells, 4 if variants["turn"] else 6)
@@ -72,7 +100,7 @@ def assorted(seed, most_cells=9):
             rng.randrange(rows), rng.randrange(cols), rng.choice(puzzle.pieces).serial, rng.choice([None, 0, 1, 2])
         )
         puzzle = changed(puzzle, hints=[*puzzle.hints, stray])
-    return puzzle
+    return respelt(rng, puzzle) if pairs and seed % 3 == 0 else puzzle
 
 
 def verify_placements(puzzle, placements):
@@ -85,9 +113,9 @@ def verify_placements(puzzle, placements):
         assert puzzle.turn or each.turns == 0
         for side, (r, c) in enumerate([(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]):
             if not (0 <= r < puzzle.rows and 0 <= c < puzzle.cols):
-                assert each.edges[side] == "0" or not puzzle.border
+                assert each.edges[side] == puzzle.rim or not puzzle.border
             elif (r, c) in board:
-                assert board[r, c].edges[(side + 2) % 4] == other_half(each.edges[side], puzzle.match)
+                assert board[r, c].edges[(side + 2) % 4] == touching(puzzle, each.edges[side])
         for hint in puzzle.hints:
             assert (hint.serial == each.serial) == ((hint.row, hint.col) == (row, col))
             assert hint.serial != each.serial or hint.turns in (None, each.turns)

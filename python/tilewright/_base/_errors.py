@@ -49,3 +49,16 @@ def quoted(value: object, most: int = 40) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}" if abs(count) < 10**30 else f"{quoted(count)} {noun}s"
+
+
+def describe(error: BaseException) -> str:
+    """The message for any failure. One that Tilewright did not raise on purpose is its own fault, and says so."""
+    if isinstance(error, TilewrightError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return str(error) or "there is not enough memory for this input"
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    if isinstance(error, ImportError):
+        return f"part of the installation cannot be loaded ({error}): reinstall tilewright"
+    return f"internal fault ({type(error).__name__}: {error}): please report this bug, with the input"

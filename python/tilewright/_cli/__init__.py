@@ -9,10 +9,21 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from .. import __version__
-from .._base._errors import TilewrightError, TimeLimitExceeded
-from ._streams import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, check_output, drop, say
+from .._base._errors import TilewrightError, TimeLimitExceeded, describe
+from ._streams import (
+    BAD_INPUT,
+    INTERNAL_FAULT,
+    INTERRUPTED,
+    OUT_OF_TIME,
+    check_output,
+    drop,
+    is_closed_pipe,
+    printable,
+    say,
+)
 
 _PROBLEMS = {"jigsaw": "edge-matching puzzles", "boards": "cutting a sheet into largest chessboards"}
 _SHARED = {
@@ -54,29 +65,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("interrupted")
         return INTERRUPTED
-    except BrokenPipeError:
+    except SystemExit:
+        raise
+    except BaseException as error:  # a Rust panic is no `Exception`
+        return _failed(error)
+    return code
+
+
+def _failed(error: BaseException) -> int:
+    if is_closed_pipe(error):
         drop(sys.stdout)
         return 0
-    except TimeLimitExceeded as error:
-        say(str(error))
+    say(describe(error))
+    try:
+        sys.stdout.flush()
+    except OSError:
+        drop(sys.stdout)
+    if isinstance(error, TimeLimitExceeded):
         return OUT_OF_TIME
-    except TilewrightError as error:
-        say(str(error))
-        return BAD_INPUT
-    except ImportError as error:
-        say(f"part of the installation cannot be loaded ({error}): reinstall tilewright")
-        return BAD_INPUT
-    except MemoryError as error:
-        say(str(error) or "there is not enough memory for this input")
-        return BAD_INPUT
-    except OSError as error:
-        say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
-        try:
-            sys.stdout.flush()
-        except OSError:
-            drop(sys.stdout)
-        return BAD_INPUT
-    return code
+    return BAD_INPUT if isinstance(error, TilewrightError | OSError | MemoryError | ImportError) else INTERNAL_FAULT
 
 
 def _run(argv: list[str]) -> int:
@@ -124,6 +131,9 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str | None = None, epilog: str | None = None, **_: object) -> None:
         # An abbreviated flag would stop working when a later flag began the same way.
         super().__init__(prog, None, description, epilog, formatter_class=_formatter, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:

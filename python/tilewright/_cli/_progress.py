@@ -17,10 +17,14 @@ _WITHOUT_SHARE = "{desc}: {elapsed} so far{postfix}"
 
 
 class ProgressBar:
-    """`with ProgressBar("counting", "placements") as progress:` gives a `progress` callback, or None off a terminal."""
+    """`with ProgressBar("counting", "placements") as progress:` gives a `progress` callback, or None off a terminal.
+
+    Once `note` is set, the line shows that in place of the number of units.
+    """
 
     def __init__(self, doing: str, unit: str) -> None:
         self._doing, self._unit = doing, unit
+        self.note = ""
         self._bar: tqdm[NoReturn] | None = None
 
     def __enter__(self) -> OnProgress | None:
@@ -42,4 +46,4 @@ class ProgressBar:
             )
         self._bar.bar_format = layout
         self._bar.n = progress.done or 0
-        self._bar.set_postfix_str(f"{progress.nodes:,} {self._unit}")
+        self._bar.set_postfix_str(self.note or f"{progress.nodes:,} {self._unit}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from collections.abc import Iterable
@@ -13,12 +14,13 @@ from .._io._writing import write_whole
 FAULT = 1
 BAD_INPUT = 2
 OUT_OF_TIME = 3
+INTERNAL_FAULT = 70  # EX_SOFTWARE: no verdict of ours or of any judge's has this code
 INTERRUPTED = 130
 
 
 def printable(text: str) -> str:
-    """Escape whatever a terminal would obey instead of showing. Line feeds stay."""
-    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
+    """Escape whatever a terminal would obey instead of showing, and line breaks, which could forge a message."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def say(message: str) -> None:
@@ -33,6 +35,12 @@ def tell(text: str) -> None:
         sys.stderr.flush()
     except OSError:
         drop(sys.stderr)
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Windows reports one as EINVAL, as it does a bad name, but then names no file."""
+    on_windows = sys.platform == "win32" and isinstance(error, OSError) and not error.filename
+    return isinstance(error, BrokenPipeError) or (on_windows and error.args[:1] == (errno.EINVAL,))
 
 
 def drop(stream: TextIO) -> None:
@@ -92,6 +100,8 @@ def write(file: str | None, chunks: Iterable[str | bytes]) -> None:
             stream.buffer.flush()
         elif file is not None:
             write_whole(file, encoded)
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         if stream is not None:
             drop(stream)
