@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tilewright_control::{Control, Kernel, Progress, Stopped};
 
-/// `tilewright._run.Run`: the kernel's name, the time limit, the threads and the progress callback.
+/// `tilewright._base._run.Run`: the kernel's name, the time limit, the threads and the progress callback.
 #[derive(FromPyObject)]
 pub struct Run(String, Option<f64>, usize, Option<Py<PyAny>>);
 
@@ -24,6 +24,16 @@ impl Run {
     /// What `work` returns, or the exception that a signal or the callback raised meanwhile.
     /// So a `Stopped` inside the result means the time limit.
     pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Control) -> T + Send) -> PyResult<T> {
+        let (result, raised) = self.interruptible(py, work)?;
+        raised.map_or(Ok(result), Err)
+    }
+
+    /// Both, for work whose result is worth having even after Ctrl-C.
+    pub fn interruptible<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Control) -> T + Send,
+    ) -> PyResult<(T, Option<PyErr>)> {
         let raised = OnceLock::new();
         let watcher = |progress: Progress| {
             // An interpreter that is shutting down admits no thread, and wants no answer.
@@ -34,7 +44,7 @@ impl Run {
         };
         let control = self.control()?.with_watcher(&watcher);
         let result = py.detach(|| work(&control));
-        raised.into_inner().map_or(Ok(result), Err)
+        Ok((result, raised.into_inner()))
     }
 
     fn report(&self, py: Python<'_>, progress: Progress) -> PyResult<()> {
