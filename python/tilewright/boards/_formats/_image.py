@@ -49,6 +49,16 @@ def read_image(data: bytes, threshold: float | None, notify: Notify, not_text: I
         raise InputError(f"the image cannot be read: {error}") from None
 
 
+def sheet_of_image(image: Image, notify: Notify) -> Sheet:
+    """A Pillow image, read as its file would be. It is left as it is."""
+    from PIL import ImageOps
+
+    check_size(image.height, image.width)
+    upright = ImageOps.exif_transpose(image)
+    upright.format = image.format
+    return Sheet._trusted(upright.height, upright.width, _light(upright, None, notify).tobytes())
+
+
 @contextmanager
 def _our_limit() -> Iterator[None]:
     """Pillow's limit on pixels is far below a sheet's, and can only be set for the whole process."""
