@@ -7,8 +7,9 @@ from ._base import _values
 from ._base._errors import InputError, TilewrightError, TimeLimitExceeded
 from ._base._lazy import lazy_exports
 from ._base._values import Outcome, Progress, Verdict
+from ._base._version import VERSION
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["InputError", "Outcome", "Progress", "TilewrightError", "TimeLimitExceeded", "Verdict", "boards", "jigsaw"]
 
 sys.modules["tilewright._values"] = _values  # where the pickles of version 0.1 look for these values

@@ -31,7 +31,7 @@ class Absent:
             raise ModuleNotFoundError("No module named 'tilewright'", name=name)
 sys.meta_path.insert(0, Absent)
 """
-ANOTHER_VERSION = "import tilewright; tilewright.__version__ = '0.0.7'"
+ANOTHER_VERSION = "from tilewright._runners import _parcels; _parcels.VERSION = '0.0.7'"
 BATCH = ("jigsaw", "batch", "in", "--results", "r")
 
 
@@ -118,6 +118,21 @@ def test_an_unfit_worker_gets_a_clear_message(running, tmp_path, preload, cause)
             list(jigsaw.solve_many([jigsaw.parse(easy(1))], executor=running.client.get_executor(workers=["unfit"])))
     finally:
         running.kill_worker("unfit")
+
+
+def test_a_large_input_travels_without_dasks_warning(cluster, tmp_path):
+    write_files(tmp_path, {"in/a": easy(1) + " " * 12_000_000})
+    done = run(*BATCH, "--scheduler", cluster.address, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (0, 1) and "1 solved" in done.stderr
+
+
+def test_another_version_of_dask_is_named_in_one_line(cluster, tmp_path):
+    write_files(tmp_path, {"in/a": easy(1)})
+    script = "import sys, distributed; distributed.__version__ = '2024.1.0'; from tilewright._cli import main; main()"
+    command = [sys.executable, "-c", script, *BATCH, "--scheduler", cluster.address]
+    notice, summary = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
+    assert "the scheduler has distributed 20" in notice and "this machine has 2024.1.0" in notice
+    assert "1 solved" in summary
 
 
 def test_a_run_waits_for_workers_and_ends_clearly_when_its_scheduler_dies(tmp_path):

@@ -50,7 +50,7 @@ def test_batch_killed_at_several_moments_gives_the_uninterrupted_answers(tmp_pat
     assert run(*BATCH, *terms, "--out-dir", "out", cwd=tmp_path).returncode == 3
     assert all((tmp_path / "r").read_bytes().startswith(state[: state.rfind(b"\n") + 1]) for state in states)
     assert answers(tmp_path / "r") == answers(tmp_path / "whole") and line_count(tmp_path / "r") == 600
-    files = [{path.name: path.read_text() for path in (tmp_path / name).glob("*.out")} for name in ("out", "all")]
+    files = [{path.name: path.read_text() for path in (tmp_path / name).iterdir()} for name in ("out", "all")]
     assert files[0] == files[1] and len(files[0]) > 500
 
 
@@ -71,7 +71,7 @@ def test_a_count_killed_as_it_plans_starts_again(tmp_path):
     assert counted(run(*COUNT, cwd=tmp_path)) == COUNTS["long"]
 
 
-def test_a_batch_killed_in_its_sweep_leaves_no_process_and_loses_nothing(tmp_path):
+def test_a_batch_killed_among_its_processes_leaves_no_process_and_loses_nothing(tmp_path):
     write_files(tmp_path, {f"in/{n:04}": easy(n % 50) for n in range(3000)})
     for lines in (1, 1000):
         with started(*BATCH, "--threads", 2, cwd=tmp_path) as process:

@@ -1,23 +1,24 @@
-"""The runners, on tasks that only sleep: what runs where, when, and on how many threads."""
+"""The scheduler, on tasks that only sleep: what runs where, when, and on how many threads."""
 
 import multiprocessing
 import os
+import pickle
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 from batch_helpers import Nap, wait_for
 from tilewright import TilewrightError, TimeLimitExceeded
-from tilewright._runners import _threads, _worker
-from tilewright._runners._tasks import choose_runner
+from tilewright._runners import _parcels, _scheduler, _tasks
+from tilewright._runners._scheduler import Scheduler
 
 FOR_EVER = 600
 
 
 def run(tasks, *, executor=None, time_limit=None, threads=None):
-    return choose_runner(executor, time_limit, threads).run(enumerate(tasks))
+    return Scheduler(executor, time_limit, threads).run(enumerate(tasks))
 
 
 def results(tasks, **terms):
@@ -39,7 +40,7 @@ class Counting(ThreadPoolExecutor):
 
 
 def test_easy_tasks_stay_on_the_callers_thread(monkeypatch):
-    monkeypatch.setattr(_threads, "_EASY_SECONDS", 60)
+    monkeypatch.setattr(_scheduler, "_EASY_SECONDS", 60)
     assert {each.value.thread for each in results([Nap(0)] * 500, threads=4)} == {threading.get_ident()}
 
 
@@ -62,7 +63,7 @@ def test_one_endless_task_holds_up_no_other_and_ends_when_abandoned(executor):
     running = run(tasks, executor=executor, threads=2)
     assert sorted(first(len(tasks) - 1, running)) == [tag for tag in range(len(tasks)) if tag != 300]
     running.close()
-    wait_for(lambda: not Nap.running and not _worker._abandoned)
+    wait_for(lambda: not Nap.running and not _parcels.closed_runs)
     assert "tilewright" not in [thread.name for thread in threading.enumerate()]
 
 
@@ -92,7 +93,7 @@ def test_only_the_real_time_limit_is_a_timeout(executor, time_limit):
 
 
 def test_a_slow_task_in_a_chunk_is_sent_again_alone(monkeypatch):
-    monkeypatch.setattr(_worker, "_MOST_SECONDS", 0.02)
+    monkeypatch.setattr(_tasks, "CHUNK_SECONDS", 0.02)
     with ThreadPoolExecutor(1) as executor:
         ended = results(([Nap(0)] * 100 + [Nap(0.06)]) * 2, executor=executor, time_limit=60)
     assert [each.error for each in ended] == [None] * 202
@@ -146,3 +147,30 @@ def test_a_task_that_kills_its_workers_spoils_no_other():
         ended = results([Nap(0)] * 200 + [Nap("poison")] + [Nap(0)] * 200, executor=executor)
     assert [tag for tag, each in enumerate(ended) if each.error] == [200]
     assert "its worker failed" in str(ended[200].error)
+
+
+def test_a_panic_is_its_tasks_error_and_pickles():
+    def task(*_):
+        raise type("PanicException", (BaseException,), {})("index out of bounds")
+
+    task.weight = 0
+    failed, fine = results([task, Nap(0)], threads=2)
+    assert "panicked: index out of bounds" in str(pickle.loads(pickle.dumps(failed.error))) and fine.error is None
+
+
+def test_a_last_slow_task_in_a_process_is_given_the_idle_cores():
+    tasks = enumerate([Nap(0)] * 50 + [Nap(FOR_EVER, or_with_threads=2)])
+    ended = dict(filter(None, Scheduler(None, None, 2, on="processes").run(tasks)))
+    assert len(ended) == 51 and ended[50].value.threads == 2 and not multiprocessing.active_children()
+
+
+def test_a_scheduler_of_another_version_is_explained():
+    class Mismatched(ThreadPoolExecutor):
+        def submit(self, *_):
+            """With the words of `update_graph` in Dask's scheduler.py."""
+            future = Future()
+            future.set_exception(RuntimeError("Error during deserialization of the task graph. This frequently"))
+            return future
+
+    with pytest.raises(TilewrightError, match="Dask or Python is of another version"):
+        results([Nap(0)], executor=Mismatched())

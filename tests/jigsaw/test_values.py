@@ -107,7 +107,7 @@ def test_no_puzzle_makes_the_engine_panic(data, rows, cols, variants):
     size = data.draw(st.just((rows, cols)) | st.tuples(NUMBERS, NUMBERS))
     with contextlib.suppress(*REFUSALS):
         engine, terms = _native.Jigsaw(*size, labels, hints, *variants), run_terms(threads=1)
-        solved = _native.jigsaw_solve(engine, False, 0, terms) is not None
+        solved = _native.jigsaw_solve(engine, False, 0, terms).status == "solved"
         assert (
             solved == (_native.jigsaw_count(engine, 1, terms)[0] > 0) == (_native.jigsaw_estimate(engine, terms)[2] > 0)
         )

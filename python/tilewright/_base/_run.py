@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 
 from ._arguments import whole
 from ._errors import InputError, quoted
@@ -25,12 +26,21 @@ def kernel() -> str:
 
 
 def thread_count(threads: int | None) -> int:
-    """`threads`, checked; for None, every core that this process may use."""
+    """`threads`, checked; for None, every core that this process may use, or that its quota of CPU time is worth."""
     if threads is not None:
         return min(whole("threads", threads, 1), _MOST_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _quota() or cores)
+
+
+@cache
+def _quota() -> int | None:
+    """Rust's count of the cores, which heeds a container's CPU quota. It reads several files, and so is kept."""
+    try:
+        from .. import _native
+    except ImportError:  # the reference runs without it
+        return None
+    return _native.usable_cores()
 
 
 def seconds(time_limit: float | None) -> float | None:

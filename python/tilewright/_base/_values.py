@@ -32,6 +32,9 @@ class Value:
     def _values(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in self._fields)
 
+    def _compared(self) -> tuple[Any, ...]:
+        return self._values()
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"{type(self).__name__} is immutable")
 
@@ -39,10 +42,10 @@ class Value:
         raise AttributeError(f"{type(self).__name__} is immutable")
 
     def __eq__(self, other: object) -> bool:
-        return self._values() == other._values() if isinstance(other, type(self)) else NotImplemented
+        return self._compared() == other._compared() if isinstance(other, type(self)) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._values())
+        return hash(self._compared())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._trusted, self._values()
@@ -81,12 +84,23 @@ Status = Literal["solved", "impossible", "timeout", "error"]
 
 
 class Outcome(Value, Generic[_T]):
-    """One input's result from `solve_many`: `value` if it was solved, `error` for a timeout or an error."""
+    """One input's result from `solve_many`: `value` if it was solved, `error` for a timeout or an error.
 
-    __slots__ = _fields = __match_args__ = ("status", "value", "error")
+    `seconds` is the time that it took, which comparisons leave out.
+    """
+
+    __slots__ = _fields = ("status", "value", "error", "seconds")
+    __match_args__ = ("status", "value", "error")
+    _later_fields = (0.0,)
     status: Status
     value: _T | None
     error: Exception | None
+    seconds: float
 
-    def __init__(self, status: Status, value: _T | None = None, error: Exception | None = None) -> None:
-        self._fill(status, value, error)
+    def __init__(
+        self, status: Status, value: _T | None = None, error: Exception | None = None, seconds: float = 0.0
+    ) -> None:
+        self._fill(status, value, error, seconds)
+
+    def _compared(self) -> tuple[Any, ...]:
+        return self.status, self.value, self.error

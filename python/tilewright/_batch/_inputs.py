@@ -1,17 +1,14 @@
-"""Finding the inputs of `batch`, and reading the small ones."""
+"""Finding the inputs of `batch`."""
 
 from __future__ import annotations
 
 import fnmatch
 import os
-import stat
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 STANDARD_INPUT = "-"
 
-_SMALL_BYTES = 1 << 18
-_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _Files = Sequence[os.stat_result]
 
 
@@ -37,23 +34,6 @@ def find_inputs(paths: Sequence[str], patterns: Sequence[str], outputs: Sequence
                 seen.add(each_absolute)
                 found[each_name] = each_path
     return found
-
-
-def read_small(path: str) -> bytes | None:
-    """A small ordinary file, in half the time that a file object takes. None leaves anything else to `read_source`."""
-    try:
-        if path == STANDARD_INPUT or not stat.S_ISREG((status := os.stat(path)).st_mode):
-            return None
-        if status.st_size > _SMALL_BYTES:
-            return None
-        file = os.open(path, _READING)
-        try:
-            data = os.read(file, status.st_size + 1)
-        finally:
-            os.close(file)
-    except OSError:
-        return None
-    return data if len(data) == status.st_size else None
 
 
 def normalised(path: str) -> str:

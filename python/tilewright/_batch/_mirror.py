@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from .._base._errors import InputError
-from .._io._writing import write_whole
+from .._io._writing import clear_drafts, write_whole
 from ._inputs import STANDARD_INPUT
 from ._results import Results
 
@@ -62,6 +62,7 @@ class Mirror:
     def update(self, name: str, text: str | None) -> None:
         """Make the input's answer file hold `text`. For None, remove the answer that an earlier run wrote."""
         target = self._target(name)
+        clear_drafts(os.path.dirname(target))
         if text is None:
             if _holds(target, self._results.earlier_text(name)):
                 os.unlink(target)

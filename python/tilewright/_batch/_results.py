@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import json
-from json.encoder import encode_basestring_ascii as _string
 from typing import Any, NamedTuple, get_args
 
 from .._base._values import Status
 from .._io._records import Line, RecordFile
-from ._answering import Answer
+from ._answering import Answered
 
 VERSION = 1
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -27,7 +25,6 @@ class Earlier(NamedTuple):
 class Results:
     def __init__(self, file: RecordFile, options: dict[str, Any], time_limit: float | None) -> None:
         self._file, self._options, self._time_limit = file, options, time_limit
-        self._terms = json.dumps({"options": options, "time_limit": time_limit})[1:-1]
         self._earlier: dict[str, Earlier] = {}
         for line in file.lines():
             self._earlier[line.record.get("input", "")] = self._checked(line)
@@ -51,14 +48,17 @@ class Results:
         same_options = record.get("options") == self._options
         return Earlier(line.offset, record["status"], record.get("sha256"), same_options, time_limit)
 
-    def reusable(self, name: str, sha256: str) -> Status | None:
-        """The status of the input's last line, if that still holds."""
+    def reusable_digest(self, name: str) -> str | None:
+        """The digest that the input must have for its last line to hold still. None where that cannot hold."""
         earlier = self._earlier.get(name)
-        if earlier is None or earlier.sha256 != sha256 or not earlier.same_options or earlier.status == "error":
+        if earlier is None or not earlier.same_options or earlier.status == "error":
             return None
         if earlier.status == "timeout" and (self._time_limit is None or self._time_limit > (earlier.time_limit or 0)):
             return None
-        return earlier.status
+        return earlier.sha256
+
+    def earlier_status(self, name: str) -> Status:
+        return self._earlier[name].status
 
     def earlier_text(self, name: str) -> str | None:
         """What an earlier run would have written to the input's answer file."""
@@ -66,23 +66,22 @@ class Results:
         text: str | None = record.get("answer", record.get("partial"))
         return text
 
-    def answer_line(self, name: str, sha256: str | None, seconds: float, answer: Answer) -> str:
-        status, text, notices = answer
-        more = f', "notices": {json.dumps(notices)}' if notices else ""
-        return self._line(name, sha256, status, seconds, f'"answer": {_string(text)}{more}')
-
-    def error_line(
-        self, name: str, sha256: str | None, seconds: float, status: Status, message: str, partial: str | None
-    ) -> str:
-        more = "" if partial is None else f', "partial": {_string(partial)}'
-        return self._line(name, sha256, status, seconds, f'"error": {_string(message)}{more}')
-
-    def _line(self, name: str, sha256: str | None, status: Status, seconds: float, fields: str) -> str:
-        """Spelt out, because `json.dumps` on the whole record takes nearly as long as solving an easy puzzle."""
-        return (
-            f'{{"version": {VERSION}, "input": {_string(name)}, "sha256": {_string(sha256) if sha256 else "null"}, '
-            f'{self._terms}, "status": "{status}", "seconds": {seconds:.6f}, {fields}}}\n'
-        )
-
-    def append(self, lines: str) -> None:
-        self._file.append_lines(lines)
+    def append(self, name: str, answered: Answered, seconds: float) -> None:
+        status, sha256, text, error, notices, nodes = answered
+        record = {
+            "version": VERSION,
+            "input": name,
+            "sha256": sha256,
+            "options": self._options,
+            "time_limit": self._time_limit,
+            "status": status,
+            "seconds": round(seconds, 6),
+            "nodes": nodes,
+        }
+        if error is not None:
+            record["error"] = error
+        if text is not None:
+            record["partial" if status == "timeout" else "answer"] = text
+        if notices:
+            record["notices"] = notices
+        self._file.append(record)

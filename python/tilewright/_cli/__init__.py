@@ -11,8 +11,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .. import __version__
 from .._base._errors import TilewrightError, TimeLimitExceeded, describe
+from .._base._version import VERSION
 from ._streams import (
     BAD_INPUT,
     INTERNAL_FAULT,
@@ -123,7 +123,7 @@ def _overview(argv: list[str]) -> int:
         parser.error("name a problem and a command, as in: tilewright jigsaw solve puzzle.txt")
     from .._base._run import kernel
 
-    print(f"tilewright {__version__} (kernel: {kernel()})")
+    print(f"tilewright {VERSION} (kernel: {kernel()})")
     return 0
 
 

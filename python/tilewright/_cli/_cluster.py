@@ -28,6 +28,7 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
         return
     client = _connect(address)
     try:
+        _check_versions(client, address)
         _check_workers(client, address)
         yield client.get_executor(pure=False)
     finally:
@@ -37,6 +38,7 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
 
 def _connect(address: str) -> Any:
     import logging
+    import warnings
 
     if not address.strip():  # Dask would take it as no address, and start a cluster of its own
         raise TilewrightError("--scheduler needs an address, such as tcp://HOST:8786")
@@ -46,24 +48,42 @@ def _connect(address: str) -> Any:
         raise TilewrightError("--scheduler needs Dask: pip install 'dask[distributed]' (the extra `cluster`)") from None
     # Dask logs a traceback for each failure that it also raises, even as the process ends. One message is enough.
     logging.disable()
+    warnings.filterwarnings("ignore", "Mismatched versions")  # `_check_versions` says it in a line
     try:
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         raise TilewrightError(f"cannot reach the Dask scheduler at {address}: {error}") from error
 
 
+def _check_versions(client: Any, address: str) -> None:
+    """Dask often works across versions. Where it does not, it may fail in any way, so say beforehand what differs."""
+    try:
+        found = client.get_versions()
+    except Exception as error:
+        raise TilewrightError(f"the Dask scheduler at {address} does not answer: {error}") from error
+    ours = found["client"]["packages"]
+    others = {"the scheduler": found["scheduler"]} | {f"the worker at {at}": it for at, it in found["workers"].items()}
+    for package, parts in ("distributed", 3), ("dask", 3), ("python", 2):
+        for name, other in others.items():
+            theirs = str(other["packages"].get(package))
+            if theirs.split(".")[:parts] != ours[package].split(".")[:parts]:
+                advice = "If the run fails or stalls, install the same versions everywhere"
+                return say(f"{name} has {package} {theirs}, and this machine has {ours[package]}. {advice}")
+
+
 def _check_workers(client: Any, address: str) -> None:
     """Each chunk checks its worker too, for those that join later; but here the worker at fault can be named."""
     import pickle
 
-    from .._runners import _worker
+    from .._runners._parcels import installation_fault, parcel
+    from .._runners._tasks import Chunk
 
     try:
-        replies = client.run(pickle.loads, _worker.parcel("", [], None, 1), on_error="return")
+        replies = client.run(pickle.loads, parcel("", Chunk([], None, 1, 0.0)), on_error="return")
     except Exception as error:
         raise TilewrightError(f"the Dask scheduler at {address} does not answer: {error}") from error
     for worker, reply in sorted(replies.items()):
-        if fault := _worker.installation_fault(f"the worker at {worker}", reply):
+        if fault := installation_fault(f"the worker at {worker}", reply):
             raise fault
     if not replies:
         say(f"the scheduler at {address} has no workers yet: waiting for one")

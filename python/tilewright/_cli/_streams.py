@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from typing import BinaryIO, TextIO
 
 from .._base._errors import InputError
-from .._io._writing import write_whole
 
 FAULT = 1
 BAD_INPUT = 2
@@ -99,6 +98,8 @@ def write(file: str | None, chunks: Iterable[str | bytes]) -> None:
             stream.buffer.writelines(encoded)
             stream.buffer.flush()
         elif file is not None:
+            from .._io._writing import write_whole
+
             write_whole(file, encoded)
     except OSError as error:
         if not is_closed_pipe(error):

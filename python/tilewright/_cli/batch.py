@@ -15,17 +15,17 @@ from .._batch._inputs import find_inputs
 from .._batch._mirror import Mirror
 from .._batch._results import STATUSES, Results
 from .._io._records import RecordFile
-from .._runners._tasks import OneByOne, choose_runner
+from .._runners._scheduler import Scheduler
 from ._cluster import add_scheduler, cluster
 from ._progress import ProgressBar
-from ._reading import add_reading, formats_of, reading_options
-from ._solving import add_solving
+from ._reading import add_reading, reading_options
 from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, printable, say, write
 
 EXAMPLE = {
     "jigsaw": "puzzles/ --results results.jsonl --time-limit 10",
     "boards": "masks/ --glob '*.png' --pattern solid --results results.jsonl --out-dir answers",
 }
+_FEWEST_FOR_PROCESSES = 256  # fewer easy files are solved in the time that processes take to start
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -38,16 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add_scheduler(parser)
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
     parser.add_argument("-o", "--output", metavar="FILE", help="also write the summary here")
-    add_solving(parser, problem)
-    _solve_command(problem).add_listing(parser)
+    _solve_command(problem).add_options(parser)
     add_reading(parser, problem)
 
 
 def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
-    solve, formats = _solve_command(args.problem), formats_of(args.problem)
-    options = solve.answer_options(args)
-    job = Job(formats.load, formats.MOST_BYTES, reading_options(args), solve.answerer(options), options)
+    solve = _solve_command(args.problem)
+    job = Job(solve.PROBLEM, reading_options(args), solve.answer_options(args))
     time_limit = seconds(args.time_limit)
     outputs = _outputs(args)
     with RecordFile(args.results, "a file of batch results") as file:
@@ -61,18 +59,40 @@ def run(args: argparse.Namespace) -> int:
             matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""
             raise InputError(f"there is no input{matching} in {', '.join(args.paths)}")
         with cluster(args.scheduler) as executor, ProgressBar("solving", "inputs") as progress:
-            in_python = executor is None and args.engine == "python"
-            runner = OneByOne(time_limit) if in_python else choose_runner(executor, time_limit, args.threads)
             batch = Batch(inputs, job, results, mirror, progress)
-            if executor is None:
-                batch.sweep(time_limit, thread_count(args.threads))
-            batch.run(runner)
+            if executor is None and args.engine == "python":
+                batch.run(Scheduler(None, time_limit, 1, on="caller"), read_here=None)
+            elif executor is None and len(inputs) >= _FEWEST_FOR_PROCESSES and thread_count(args.threads) > 1:
+                pipes = set(filter(_reads_once, args.paths))
+                batch.run(Scheduler(None, time_limit, args.threads, on="processes"), read_here=pipes)
+            else:
+                batch.run(Scheduler(executor, time_limit, args.threads), read_here=None)
     return _summarise(batch, time.perf_counter() - started, args)
 
 
 def _solve_command(problem: str) -> ModuleType:
-    """It has `add_listing`, `answer_options` and `answerer`, so that both commands give one text."""
-    return importlib.import_module(f".{problem}_solve", __package__)
+    """It has `add_options`, `answer_options` and `PROBLEM`, so that both commands give one text."""
+    command = importlib.import_module(f".{problem}_solve", __package__)
+    if not hasattr(command, "PROBLEM"):  # TEMPORARY
+        from .._base._problem import Problem
+        from ..boards._formats import MOST_BYTES, load
+        from ._solving import add_solving
+
+        command.PROBLEM = Problem(load, MOST_BYTES, _boards)
+        command.add_options = lambda parser: (add_solving(parser, problem), command.add_listing(parser))
+    return command
+
+
+def _boards(*args):
+    from .._base._problem import Answer
+    from .boards_solve import _answer
+
+    return Answer(*_answer(*args)[:2])
+
+
+def _reads_once(path: str) -> bool:
+    """A pipe does, and a name such as /dev/stdin means another file to each process."""
+    return path == "-" or path.startswith(("/dev/", "/proc/")) or not os.path.isfile(path)
 
 
 def _outputs(args: argparse.Namespace) -> list[str]:

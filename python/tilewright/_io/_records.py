@@ -78,10 +78,7 @@ class RecordFile:
             return _parse(reader.readline()) or {}
 
     def append(self, record: Record) -> None:
-        self.append_lines(f"{json.dumps(record)}\n")
-
-    def append_lines(self, lines: str) -> None:
-        self._write(lines.encode())
+        self._write(f"{json.dumps(record)}\n".encode())
 
     def check_version(self, line: Line, known: int) -> None:
         version = line.record.get("version")

@@ -10,7 +10,8 @@ from .._base._clock import Reporter
 from .._base._errors import InputError, quoted
 from .._base._run import OnProgress
 from .._base._values import Outcome
-from ._tasks import Result, Runner, Task
+from ._scheduler import Scheduler
+from ._tasks import Result, Task
 
 
 class Solve(NamedTuple):
@@ -26,20 +27,20 @@ class Solve(NamedTuple):
 
 
 def in_order(
-    items: Iterable[Any], task_for: Callable[[Any], Task], runner: Runner, progress: OnProgress | None
+    items: Iterable[Any], task_for: Callable[[Any], Task], scheduler: Scheduler, progress: OnProgress | None
 ) -> Generator[Outcome[Any], None, None]:
     """`task_for` raises `InputError` for an item of the wrong kind, which is that item's outcome."""
     if isinstance(items, str | bytes) or not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
         raise InputError(f"items must be a sequence or an iterator of inputs, not {quoted(items)}")
     total = len(items) if isinstance(items, Sized) else None
-    return _outcomes(iter(items), total, task_for, runner, progress)
+    return _outcomes(iter(items), total, task_for, scheduler, progress)
 
 
 def _outcomes(
     items: Iterator[Any],
     total: int | None,
     task_for: Callable[[Any], Task],
-    runner: Runner,
+    scheduler: Scheduler,
     progress: OnProgress | None,
 ) -> Generator[Outcome[Any], None, None]:
     early: dict[int, Outcome[Any]] = {}  # ended, but behind one that has not
@@ -55,13 +56,13 @@ def _outcomes(
                 except InputError as error:
                     task = _Refuse(str(error))
                 yield number, task
-                while number + 1 - given >= runner.look_ahead:
+                while number + 1 - given >= scheduler.look_ahead:
                     yield None
         except Exception as error:  # the items' own: it waits until those before it have their outcomes
             failure = error
 
     reporter = Reporter(progress)
-    with closing(runner.run(tasks())) as run:
+    with closing(scheduler.run(tasks())) as run:
         for ended in run:
             if ended:
                 early[ended[0]] = _outcome(ended[1])
@@ -86,5 +87,5 @@ class _Refuse(NamedTuple):
 
 def _outcome(result: Result) -> Outcome[Any]:
     if result.error is not None:
-        return Outcome(result.failure, None, result.error)
-    return Outcome("impossible" if result.value is None else "solved", result.value)
+        return Outcome(result.failure, None, result.error, result.seconds)
+    return Outcome("impossible" if result.value is None else "solved", result.value, None, result.seconds)

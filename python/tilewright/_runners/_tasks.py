@@ -1,19 +1,15 @@
-"""Tasks, and what runs them."""
+"""Tasks, and how a worker runs a chunk of them."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable
+from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from .._base._clock import TICK
 from .._base._errors import TimeLimitExceeded
-from .._base._run import OnProgress, kernel, seconds, thread_count
-from .._base._values import Status
+from .._base._run import OnProgress
+from .._base._values import Progress, Status
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+CHUNK_SECONDS = 0.05  # what a chunk should take, to hide the cost of sending it; and the most for one of its tasks
+STOP = -1  # in place of an offer of threads: the result is no longer wanted
 
 
 class Task(Protocol):
@@ -37,97 +33,73 @@ class Result(NamedTuple):
         return "timeout" if isinstance(self.error, TimeLimitExceeded) else "error"
 
 
-Ended = tuple[Any, Result]  # a task's tag, which never leaves this process, and its result
+class Chunk(NamedTuple):
+    """Tasks that travel together. The time limit and the threads are for each."""
+
+    tasks: list[Task]
+    time_limit: float | None
+    threads: int
+    slow_after: float  # seconds: a task that has run for so long may start again on more threads
 
 
-class Abandoned(BaseException):
-    """Raised by a progress callback to end a task whose result nobody wants."""
+class Reply(NamedTuple):
+    """The results of a chunk's first tasks. If some lack one, the first of those was cut short."""
+
+    results: list[tuple[Any, Exception | None, float]]  # plain tuples pickle several times as quickly
+    seconds: float
 
 
-def attempt(task: Task, time_limit: float | None, threads: int, progress: OnProgress | None) -> Result:
+class _Abandoned(BaseException):
+    """Raised by a progress callback to end a task."""
+
+
+def attempt(
+    task: Task, allowance: float | None, time_limit: float | None, threads: int, progress: OnProgress | None
+) -> tuple[Any, Exception | None, float] | None:
+    """The fields of its `Result`, or None where it needs longer than the allowance and its time limit grants that."""
+    hurried = allowance is not None and (time_limit is None or allowance < time_limit)
     started = perf_counter()
     try:
-        return Result(task(time_limit, threads, progress), None, perf_counter() - started)
+        return task(allowance if hurried else time_limit, threads, progress), None, perf_counter() - started
     except Exception as error:
-        return Result(None, error.with_traceback(None), perf_counter() - started)  # its frames hold the input
+        if hurried and isinstance(error, TimeLimitExceeded):
+            return None
+        return None, error.with_traceback(None), perf_counter() - started  # its frames hold the input
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # PyO3's, which can be neither imported nor pickled
+            raise
+        return None, RuntimeError(f"the engine panicked: {error}"), perf_counter() - started
 
 
-def attempt_within(
-    allowance: float, task: Task, time_limit: float | None, threads: int, progress: OnProgress | None
-) -> Result | None:
-    """The result, or None where the task needs longer than the allowance and its own limit grants that."""
-    if time_limit is not None and time_limit <= allowance:
-        return attempt(task, time_limit, threads, progress)
-    result = attempt(task, allowance, threads, progress)
-    return None if isinstance(result.error, TimeLimitExceeded) else result
+def run_chunk(chunk: Chunk, offer: Callable[[], int]) -> Reply:
+    """Run tasks until one proves too slow to share a chunk. `offer` gives the threads that each could have now."""
+    tasks, time_limit, threads, slow_after = chunk
+    started = perf_counter()
+
+    def watch(_: Progress) -> None:
+        offered, lost = offer(), perf_counter() - started
+        worth_it = time_limit is None or offered * (time_limit - lost) > threads * time_limit
+        if offered == STOP or (offered >= 2 * threads and lost > slow_after and worth_it):
+            raise _Abandoned
+
+    results = []
+    allowance = CHUNK_SECONDS if len(tasks) > 1 else None
+    try:
+        for task in tasks if offer() != STOP else ():
+            if not (result := attempt(task, allowance, time_limit, threads, watch)):
+                break
+            results.append(result)
+            if perf_counter() - started > 5 * CHUNK_SECONDS:
+                break
+    except _Abandoned:
+        pass
+    return Reply(results, perf_counter() - started)
 
 
-class Runner(ABC):
-    """Runs one stream of tasks. Only the thread that iterates over `run` touches the stream."""
-
-    look_ahead: int  # how many tasks past an unfinished one it takes to keep the runner busy
-
-    def run(self, tasks: Iterable[tuple[Any, Task] | None]) -> Generator[Ended | None, None, None]:
-        """Each task's tag and result, as they end, and None after each wait. Closing it abandons the rest.
-
-        The stream gives None where it has no task until another has ended.
-        """
-        try:
-            for entry in tasks:
-                if entry is None:
-                    yield from self._wait(starved=True)
-                    continue
-                if ended := self._add(*entry):
-                    yield ended
-                if self._unfinished():
-                    yield from self._collect(0, starved=False)
-                    while self._full():
-                        yield from self._wait(starved=False)
-            while self._unfinished():
-                yield from self._wait(starved=True)
-        finally:
-            self._close()
-
-    def _wait(self, *, starved: bool) -> Iterable[Ended | None]:
-        return self._collect(TICK, starved=starved) or (None,)
-
-    @abstractmethod
-    def _add(self, tag: Any, task: Task) -> Ended | None:
-        """Accept a task, and return its end if it was run on the spot."""
-
-    def _unfinished(self) -> bool:
-        return False
-
-    def _full(self) -> bool:
-        return False
-
-    def _collect(self, patience: float, *, starved: bool) -> list[Ended]:
-        """What has ended, after a wait of at most `patience` for the first. `starved`: no task is on its way."""
-        return []
-
-    def _close(self) -> None:
-        return
+Runner = Any  # TEMPORARY
 
 
-class OneByOne(Runner):
-    """For tasks in pure Python, which threads would not speed up and could not interrupt."""
+def choose_runner(*terms: Any) -> Any:  # TEMPORARY
+    from ._scheduler import Scheduler
 
-    look_ahead = 1
-
-    def __init__(self, time_limit: float | None) -> None:
-        self._time_limit = time_limit
-
-    def _add(self, tag: Any, task: Task) -> Ended:
-        return tag, attempt(task, self._time_limit, 1, None)
-
-
-def choose_runner(executor: Executor | None, time_limit: float | None, threads: int | None) -> Runner:
-    """The runner for these arguments, checked. An executor's workers fill the cores, so its tasks get one thread."""
-    if executor is not None:
-        from ._executors import InChunks
-
-        return InChunks(executor, seconds(time_limit), 1 if threads is None else thread_count(threads))
-    from ._threads import OnThreads
-
-    kernel()  # a wrong TILEWRIGHT_KERNEL is the run's error, and no input's
-    return OnThreads(seconds(time_limit), thread_count(threads))
+    return Scheduler(*terms)

@@ -9,7 +9,7 @@ from .._base._arguments import instance, one_of, whole
 from .._base._run import OnProgress
 from .._base._values import Outcome
 from .._runners._many import Solve, in_order
-from .._runners._tasks import choose_runner
+from .._runners._scheduler import Scheduler
 from ._model import Puzzle, Solution
 from ._solver import STRATEGIES, solve
 
@@ -37,4 +37,4 @@ def solve_many(
     def task_for(item: Puzzle) -> Solve:
         return Solve(solve, item, options, 4 * len(instance("an item", item, Puzzle)._labels))
 
-    return in_order(items, task_for, choose_runner(executor, time_limit, threads), progress)
+    return in_order(items, task_for, Scheduler(executor, time_limit, threads), progress)

@@ -1,13 +1,16 @@
 """Finding one solution, or each in turn."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from .._base._arguments import one_of, whole
+from .._base._clock import Deadline, Reporter
 from .._base._errors import TimeLimitExceeded
 from .._base._run import OnProgress, Run, run_terms
-from .._native import OutOfTime, jigsaw_solutions, jigsaw_solve
-from ._engine import to_engine, to_placements, to_solution
-from ._model import Puzzle, Solution
+from .._native import JigsawFound, OutOfTime, jigsaw_solutions, jigsaw_solve
+from ._engine import to_engine
+from ._model import Placement, Puzzle, Solution
+from ._search import Search
 
 STRATEGIES = ("auto", "canonical")
 
@@ -27,13 +30,23 @@ def solve(
     placements, and otherwise one that depends only on the puzzle and `seed`. At the time limit it raises
     `TimeLimitExceeded`, whose `best` is the fullest board reached.
     """
-    canonical = one_of("strategy", strategy, STRATEGIES) == "canonical"
-    seed, terms = whole("seed", seed) % 2**64, run_terms(time_limit, threads, progress)
-    try:
-        board = jigsaw_solve(to_engine(puzzle), canonical, seed, terms)
-    except OutOfTime as stopped:
-        raise TimeLimitExceeded(best=to_placements(puzzle, *stopped.args)) from None
-    return None if board is None else to_solution(puzzle, board)
+    found = search(puzzle, one_of("strategy", strategy, STRATEGIES), whole("seed", seed), time_limit, threads, progress)
+    if found.stopped:
+        raise found.stopped
+    return found.solution
+
+
+def search(
+    puzzle: Puzzle, strategy: str, seed: int, time_limit: float | None, threads: int | None, progress: OnProgress | None
+) -> Search:
+    terms = run_terms(time_limit, threads, progress)
+    found = jigsaw_solve(to_engine(puzzle), strategy == "canonical", seed % 2**64, terms)
+    if found.status == "timeout":
+        fullest = _placements(puzzle, found)
+        return Search(None, found.nodes, fullest, found.raised or TimeLimitExceeded(best=fullest))
+    if found.raised:
+        raise found.raised
+    return Search(_solution(puzzle, found) if found.status == "solved" else None, found.nodes)
 
 
 def solutions(
@@ -44,8 +57,13 @@ def solutions(
     progress: OnProgress | None = None,
 ) -> Iterator[Solution]:
     """Each picture once, lazily and in no set order. The time limit counts from this call."""
-    from .._base._clock import Deadline, Reporter
+    return (found.solution for found in searches(puzzle, time_limit, threads, progress) if found.solution)
 
+
+def searches(
+    puzzle: Puzzle, time_limit: float | None, threads: int | None, progress: OnProgress | None
+) -> Iterator[Search]:
+    """Each solution, with the placements made since the one before."""
     engine, deadline, reporter = to_engine(puzzle), Deadline(time_limit), Reporter(progress)
     kernel, _, threads, report = run_terms(None, threads, progress and (lambda each: reporter.report(None, each.nodes)))
 
@@ -53,12 +71,27 @@ def solutions(
         reporter.report(None, 0)  # the engine reports during a long wait for a solution, and this between short ones
         return kernel, deadline.left(), threads, report
 
-    def each() -> Iterator[Solution]:
+    def each() -> Iterator[Search]:
         try:
             boards = jigsaw_solutions(engine, terms())
-            while boards and (board := boards.next(terms())):
-                yield to_solution(puzzle, board)
+            while boards and (found := boards.next(terms())):
+                yield Search(_solution(puzzle, found), found.nodes)
         except OutOfTime:
             raise TimeLimitExceeded from None
 
     return each()
+
+
+def _solution(puzzle: Puzzle, found: JigsawFound) -> Solution:
+    serials = tuple(map(puzzle._serials.__getitem__, found.pieces))
+    labels = itemgetter(*found.labels)(puzzle._labels)
+    return Solution._trusted(puzzle.rows, puzzle.cols, serials, tuple(found.turns), labels)
+
+
+def _placements(puzzle: Puzzle, found: JigsawFound) -> tuple[Placement, ...]:
+    labels = map(puzzle._labels.__getitem__, found.labels)
+    lying = zip(found.cells, found.pieces, found.turns, zip(labels, labels, labels, labels, strict=True), strict=True)
+    return tuple(
+        Placement(*divmod(cell, puzzle.cols), puzzle._serials[piece], turns, edges)
+        for cell, piece, turns, edges in lying
+    )

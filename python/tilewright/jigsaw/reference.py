@@ -12,6 +12,7 @@ from .._base._run import seconds
 from ._figures import Count
 from ._labels import Edges, turned
 from ._model import Piece, Placement, Puzzle, Solution
+from ._search import Search
 
 __all__ = ["count", "solve"]
 
@@ -21,16 +22,28 @@ _Picture = tuple[tuple[Edges, ...], ...]
 
 def solve(puzzle: Puzzle, *, time_limit: float | None = None) -> Solution | None:
     """The canonical solution, or None where there is none."""
-    return next(_solutions(puzzle, time_limit), None)
+    found = next(_searches(puzzle, time_limit))
+    if found.stopped:
+        raise found.stopped
+    return found.solution
 
 
-def _solutions(puzzle: Puzzle, time_limit: float | None = None) -> Iterator[Solution]:
-    return (Solution(puzzle.rows, puzzle.cols, board) for board in _Search(puzzle, time_limit).full_boards())
+def _searches(puzzle: Puzzle, time_limit: float | None) -> Iterator[Search]:
+    """Each solution, and then how the search ended."""
+    search, told = _Textbook(puzzle, time_limit), 0
+    try:
+        for board in search.full_boards():
+            yield Search(Solution(puzzle.rows, puzzle.cols, board), search.nodes - told)
+            told = search.nodes
+    except (TimeLimitExceeded, KeyboardInterrupt) as stopped:
+        yield Search(None, search.nodes - told, search.fullest, stopped)
+    else:
+        yield Search(None, search.nodes - told)
 
 
 def count(puzzle: Puzzle, *, limit: int | None = None, time_limit: float | None = None) -> Count:
     """Collect every picture, and group those that a turn of the whole board makes alike."""
-    search = _Search(puzzle, time_limit)
+    search = _Textbook(puzzle, time_limit)
     pictures: set[_Picture] = set()
     classes: set[_Picture] = set()
     try:
@@ -45,6 +58,9 @@ def count(puzzle: Puzzle, *, limit: int | None = None, time_limit: float | None 
             return Count(len(pictures), len(classes), True, search.nodes)
     except TimeLimitExceeded:
         pass
+    except KeyboardInterrupt as stopped:
+        vars(stopped)["count"] = Count(len(pictures), len(classes), False, search.nodes)  # for the command to print
+        raise
     return Count(len(pictures), len(classes), False, search.nodes)
 
 
@@ -54,7 +70,7 @@ def _rotations(picture: _Picture) -> Iterator[_Picture]:
         yield picture
 
 
-class _Search:
+class _Textbook:
     def __init__(self, puzzle: Puzzle, time_limit: float | None) -> None:
         self.puzzle = puzzle
         self.time_limit = seconds(time_limit)
@@ -118,3 +134,7 @@ class _Search:
         if row > 0 and edges[_TOP] != puzzle._partner(board[-puzzle.cols].edges[_BOTTOM]):
             return False
         return col == 0 or edges[_LEFT] == puzzle._partner(board[-1].edges[_RIGHT])
+
+
+def _solutions(puzzle: Puzzle) -> list[Solution]:  # TEMPORARY
+    return [found.solution for found in _searches(puzzle, None) if found.solution]

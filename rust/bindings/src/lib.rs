@@ -14,9 +14,16 @@ fn kernels() -> Vec<&'static str> {
     Kernel::available().map(Kernel::name).collect()
 }
 
+/// The threads that can run at once, by the process's affinity and its control group's quota.
+#[pyfunction]
+fn usable_cores() -> Option<usize> {
+    std::thread::available_parallelism().ok().map(usize::from)
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(kernels, module)?)?;
+    module.add_function(wrap_pyfunction!(usable_cores, module)?)?;
     boards::register(module)?;
     textbook::register(module)?;
     jigsaw::register(module)

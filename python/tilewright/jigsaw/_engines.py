@@ -1,0 +1,72 @@
+"""The one place that chooses between the Rust engine and its plain twin.
+
+Each is imported only if it is chosen, so the twin runs even where the engine cannot be loaded.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._base._errors import InputError
+from .._base._problem import Options
+from .._base._run import OnProgress
+from ._figures import Count
+from ._model import Puzzle
+from ._search import Search
+
+
+def search(
+    puzzle: Puzzle, options: Options, time_limit: float | None, threads: int | None, progress: OnProgress | None
+) -> Search:
+    """`options` has `engine`, `strategy` and `seed`."""
+    if options["engine"] == "python":
+        from . import reference
+
+        return next(reference._searches(puzzle, time_limit))
+    from . import _solver
+
+    return _solver.search(puzzle, options["strategy"], options["seed"], time_limit, threads, progress)
+
+
+def searches(
+    puzzle: Puzzle, options: Options, time_limit: float | None, threads: int | None, progress: OnProgress | None
+) -> Iterator[Search]:
+    """Every solution, or one search that says `impossible`. The time limit is raised."""
+    if options["engine"] == "python":
+        from . import reference
+
+        each = reference._searches(puzzle, time_limit)
+    else:
+        from . import _solver
+
+        each = _solver.searches(puzzle, time_limit, threads, progress)
+    solved = False
+    for found in each:
+        if found.stopped:
+            raise found.stopped
+        if found.solution:
+            solved = True
+            yield found
+    if not solved:
+        yield Search(None, 0)
+
+
+def count(puzzle: Puzzle, engine: str, *, limit: int | None, time_limit: float | None, **terms: Any) -> Count:
+    """`terms` are the other keywords of `jigsaw.count`."""
+    if engine == "python":
+        from . import reference
+
+        if terms.get("journal") or terms.get("executor"):
+            raise InputError("--journal and --scheduler need the Rust engine")
+        return reference.count(puzzle, limit=limit, time_limit=time_limit)
+    from ._counting import _counter
+
+    return _counter.count(puzzle, limit=limit, time_limit=time_limit, **terms)
+
+
+def why_impossible(puzzle: Puzzle, engine: str) -> list[str]:
+    """What to tell the user about a puzzle that the engine found impossible."""
+    if engine == "python":
+        return []
+    from ._obstacles import explain
+
+    return [f"impossible: {reason}"] if (reason := explain(puzzle)) else []

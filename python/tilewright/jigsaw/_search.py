@@ -1,0 +1,17 @@
+"""All that a search reached, for the commands. `solve` returns only a part of it."""
+
+from typing import NamedTuple
+
+from .._base._values import Status
+from ._model import Placement, Solution
+
+
+class Search(NamedTuple):
+    solution: Solution | None
+    nodes: int  # the placements made
+    fullest: tuple[Placement, ...] = ()  # if it was stopped
+    stopped: BaseException | None = None  # by the time limit, Ctrl-C or the progress callback
+
+    @property
+    def status(self) -> Status:
+        return "timeout" if self.stopped else "solved" if self.solution else "impossible"
