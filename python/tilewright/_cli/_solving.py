@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..jigsaw import Puzzle, Solution
 
 
-def add_solving(parser: argparse.ArgumentParser, problem: str) -> None:
+def add_solving(parser: argparse.ArgumentParser, problem: str = "jigsaw") -> None:
     add_engine(parser)
     if problem == "jigsaw":
         parser.add_argument(
