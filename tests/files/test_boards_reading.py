@@ -138,7 +138,7 @@ def test_what_may_not_be_cells_is_reported():
         ("1\t\t1\n1\t1\t\n", 1, "column 1 is empty"),
         (",a,b\n0,1,1\n1,0,1\n", 1, "numbers the rows"),
         (",0,1\n0,1,1\n1,0,1\n", 1, "numbers the rows"),
-        (b"\x00\x01\x02\x03" * 9, 1, "not text.*nor is it an array or an image"),
+        (b"\x00\x00\x00\x00" * 9, 1, "NUL.*nor is it an array or an image"),
     ],
     ids=lambda value: repr(value)[:30],
 )

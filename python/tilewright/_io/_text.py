@@ -1,14 +1,14 @@
-"""From a file to its text: reading within a limit, decoding, and telling the user what was assumed."""
+"""Reading a file within a limit, and telling the user what was assumed about it."""
 
 from __future__ import annotations
 
-import codecs
 import os
 import warnings
 from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
 from .._base._errors import InputError, quoted
+from ._decoding import decode as decode
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 Content = str | bytes | bytearray | memoryview
@@ -16,13 +16,6 @@ Notify = Callable[[str], None]
 _T = TypeVar("_T")
 
 _CHUNK = 1 << 16
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive (such as .xlsx or .npz): save the data by itself, as CSV for a spreadsheet",
     b"\xd0\xcf\x11\xe0": "an Office document: save it as CSV or plain text",
@@ -87,48 +80,10 @@ def content(data: Content) -> str | bytes:
     raise InputError(f"expected text or bytes, not {quoted(data)}: read() takes a path or an open file")
 
 
-def decode(data: bytes | str, path: str | None = None, notify: Notify | None = None) -> str:
-    """The text, however it was saved, with LF line ends and none of the marks that an editor does not show."""
-    text = data if isinstance(data, str) else _decoded(data, path, notify)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
-        for unseen in "\ufeff\u200b\u2060":
-            text = text.replace(unseen, "")
-        for line_end in "\x85\u2028\u2029":
-            text = text.replace(line_end, "\n")
-    if (at := text.find("\0")) >= 0:
-        raise InputError("this is not text: it holds a NUL character", path, text.count("\n", 0, at) + 1)
-    return text.removesuffix("\x1a")  # the end-of-file mark of DOS, which `copy` still appends
-
-
-def _decoded(data: bytes, path: str | None, notify: Notify | None) -> str:
-    for magic, kind in _NOT_TEXT.items():
-        if data.startswith(magic):
-            raise InputError(f"this is {kind}", path)
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data[:256])
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding or "utf-8", "replace").count("\n") + 1
-    if encoding is None and not any(byte in data for byte in range(9)):
-        try:
-            text = data.decode("cp1252")
-        except UnicodeDecodeError:
-            pass
-        else:
-            if notify:
-                notify(f"line {line} is not UTF-8, so the file was read as Windows-1252")
-            return text
-    raise InputError(f"this is not {(encoding or 'utf-8').upper()} text", path, line)
-
-
-def _unmarked_utf16(start: bytes) -> str | None:
-    """Mostly ASCII in UTF-16 has a zero in most of its high bytes, and in few of the low ones."""
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 4 <= len(start) or min(even, odd) * 16 > len(start):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+def wrong_kind(data: bytes | str) -> InputError | None:
+    """A better error than a reader's own, for a file that no reader of text could have read."""
+    kinds = (kind for magic, kind in _NOT_TEXT.items() if isinstance(data, bytes) and data.startswith(magic))
+    return next((InputError(f"this is {kind}") for kind in kinds), None)
 
 
 def located(path: str | None, notify: Notify, read: Callable[[Notify], _T]) -> _T:

@@ -1,6 +1,7 @@
 """A puzzle as the engine's flat integers, and the engine's boards as solutions."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from .. import _native
 from .._base._arguments import instance
@@ -22,15 +23,18 @@ def label_names(puzzle: Puzzle) -> list[str]:
     return [*alone, *[""] * (len(alone) % 2), *halves]
 
 
-def to_engine(puzzle: Puzzle) -> _native.Jigsaw:
-    names = label_names(instance("puzzle", puzzle, Puzzle))
+def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> _native.Jigsaw:
+    """`names` is `label_names(puzzle)`, for a caller that has it."""
+    names = names or label_names(instance("puzzle", puzzle, Puzzle))
     numbers = dict(zip(names, range(len(names)), strict=True))
     hints = []
     if puzzle.hints:
         places = {serial: place for place, serial in enumerate(puzzle._serials)}
         hints = [(hint.row * puzzle.cols + hint.col, places[hint.serial], hint.turns) for hint in puzzle.hints]
-    first_paired = min((numbers[label] for label in puzzle._paired() if label in numbers), default=None)
-    labels = [numbers[label] for label in puzzle._labels]
+    first_paired = None
+    if paired := puzzle._paired():
+        first_paired = min((numbers[label] for label in paired if label in numbers), default=None)
+    labels = itemgetter(*puzzle._labels)(numbers)
     return _native.Jigsaw(puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired)
 
 

@@ -1,14 +1,31 @@
 """What a label is, and which label it touches."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
 
 from .._base._errors import InputError, quoted
 
 RIM = "0"
+CLOCKWISE = "NESW"
 MATCHES = ("same", "opposite")
 Edges = tuple[str, str, str, str]
 Pair = tuple[str, str]
+Halves = str | Pair  # "case", or the two endings
+
+
+class Spelling(NamedTuple):
+    """What a file said that its puzzle does not keep, but that a notice or a link must go by."""
+
+    edge_order: str = CLOCKWISE
+    with_plus: frozenset[str] = frozenset()  # the labels that lost their `+` under `match="opposite"`
+    motifs_order: str | None = None
+
+
+AS_USUAL = Spelling()
+
+
+def spelling_of(puzzle: object) -> Spelling:
+    return getattr(puzzle, "_spelling", AS_USUAL)
 
 
 def normal_label(label: Any, match: str) -> str:
@@ -53,6 +70,32 @@ def checked_pairs(given: Iterable[Any], match: str) -> tuple[Pair, ...]:
                 both = f"with {quoted(earlier)} and with {quoted(touches)}"
                 raise InputError(f"label {quoted(label)} is in two pairs: {both}")
     return tuple(pairs)
+
+
+def paired_halves(labels: Collection[str], halves: Halves) -> list[Pair]:
+    """The pairs that `--halves` makes of these labels. The other half need not be among them."""
+    others = _in_other_case(labels) if isinstance(halves, str) else _with_other_ending(labels, halves)
+    return list(dict.fromkeys((min(pair), max(pair)) for pair in others.items() if pair[1] not in ("", pair[0])))
+
+
+def _in_other_case(labels: Collection[str]) -> dict[str, str]:
+    others = {label: label.swapcase() for label in labels if label.swapcase().swapcase() == label}
+    lone = {label for label, other in others.items() if other not in others}
+    for label in lone:  # `Cat` goes with `cat`, unless either has its exact opposite
+        if label != label.lower() == label[0].lower() + label[1:] and label.lower() in lone:
+            others[label], others[label.lower()] = label.lower(), label
+    return others
+
+
+def _with_other_ending(labels: Collection[str], endings: Pair) -> dict[str, str]:
+    short, long = sorted(endings, key=len)
+    # The longer ending comes second and so prevails, where one ends in the other.
+    return {
+        label: label.removesuffix(one) + other
+        for label in labels
+        for one, other in ((short, long), (long, short))
+        if label.endswith(one)
+    }
 
 
 def partner(label: str, match: str) -> str:

@@ -1,58 +1,92 @@
-"""Why a puzzle is impossible, where a counting argument shows it. That is nearly always a typing slip."""
+"""Why a puzzle is impossible, where a counting argument shows it: nearly always a typing slip or a misread file."""
 
+from typing import NamedTuple
+
+from .._base._errors import counted
+from .._native import JigsawObstacle
 from ._engine import label_names, to_engine
+from ._misreadings import other_readings
 from ._model import Puzzle
 
 _SIDES = ("top", "right", "bottom", "left")
-_RIM_PIECES = {1: "side", 2: "corner", 3: "end", 4: "all-0"}
+
+
+class Diagnosis(NamedTuple):
+    reason: str | None  # None where only a search can tell
+    notices: list[str]  # each names the flags of another reading that the pieces suggest
+
+
+def diagnose(puzzle: Puzzle) -> Diagnosis:
+    """What can be said, with no search, of a puzzle that has been found impossible."""
+    names = label_names(puzzle)
+    engine = to_engine(puzzle, names)
+    obstacle = engine.obstacle()
+    reason = None if obstacle is None else _in_words(obstacle, puzzle, names[obstacle.label])
+    return Diagnosis(reason, other_readings(puzzle, names, engine, obstacle.kind if obstacle else None))
 
 
 def explain(puzzle: Puzzle) -> str | None:
-    """The reason in words, or None where only a search can tell."""
-    names = label_names(puzzle)
+    return diagnose(puzzle).reason
 
-    def appears(label: int, times: int, place: str = "") -> str:
-        return f"label {names[label]} appears {_times(times)}{place}"
 
-    def other(label: int) -> str:
-        return puzzle._partner(names[label])
+def _in_words(obstacle: JigsawObstacle, puzzle: Puzzle, label: str) -> str:
+    found, needed, partner = obstacle.found, obstacle.needed, puzzle._partner(label)
+    other = "" if partner == label else f"its partner {partner} appears "
+    match obstacle.kind:
+        case "hints_clash":
+            return f"the hints {_hint(puzzle, obstacle.first)} and {_hint(puzzle, obstacle.second)} cannot both hold"
+        case "hint_misfits" if not puzzle.turn and puzzle.hints[obstacle.first].turns:
+            return f"the hint {_hint(puzzle, obstacle.first)} turns its piece, but pieces do not turn"
+        case "hint_misfits" | "rim_edges" | "rim_pieces":
+            return _about_the_rim(obstacle, puzzle)
+        case "unpaired" if partner == label:
+            return f"label {label} appears {_times(found)}, so one has no partner"
+        case "unpaired":
+            return f"label {label} appears {_times(found)}, but {other}{_times(needed)}"
+        case "unpaired_on_side":
+            here = f"{_times(found)} at the {_SIDES[obstacle.side]} of a piece"
+            there = f"{_times(needed)} at the {_SIDES[obstacle.side ^ 2]}"
+            return f"pieces do not turn, and label {label} appears {here}, but {other}{there}"
+        case "too_many_unpaired":
+            which = "" if puzzle.turn else f" {_SIDES[obstacle.side]} or {_SIDES[obstacle.side ^ 2]}"
+            return f"{found}{which} edges have no partner, but only {needed} can lie outside"
+        case "unpaired_in_frame":
+            return (
+                f"the frame cannot close: going clockwise round it, label {label} appears {_times(found)} "
+                f"on the front of a piece, but {other}{_times(needed)} on the back of one"
+            )
+        case "unmet":
+            return f"too few other pieces have label {partner} to touch piece {puzzle._serials[obstacle.first]}"
+    apart = f"piece {puzzle._serials[obstacle.first]} to piece {puzzle._serials[obstacle.second]}"
+    return f"no chain of matching labels joins {apart}{' along the frame' * (obstacle.kind == 'apart_in_frame')}"
 
-    def hint(place: int) -> str:
-        row, col, serial, turns = puzzle.hints[place]
-        return f"{row},{col}={serial}" + ("" if turns is None else f"@{turns}")
 
-    match to_engine(puzzle).obstacle():
-        case ("hints_clash", one, another):
-            return f"the hints {hint(one)} and {hint(another)} cannot both hold"
-        case ("hint_misfits", place) if not puzzle.turn and puzzle.hints[place].turns:
-            return f"the hint {hint(place)} turns its piece, but pieces do not turn"
-        case ("hint_misfits", place):
-            return f"the hint {hint(place)} does not agree with the rim: every 0 is needed there, and nothing else fits"
-        case ("zeros", found, needed):
-            spare = ", and the rest must pair up" if found > needed else ""
-            return f"label 0 appears {_times(found)}, but the rim has {needed} edges{spare}"
-        case ("rim_pieces", outer_sides, found, needed):
-            sort = "middle" if outer_sides == 2 and min(puzzle.rows, puzzle.cols) == 1 else _RIM_PIECES[outer_sides]
-            pieces = f"there is 1 {sort} piece" if found == 1 else f"there are {found} {sort} pieces"
-            return f"{pieces}{'' if puzzle.turn else ' facing one way'}, but the board needs {needed}"
-        case ("unpaired", label, times, _) if other(label) == names[label]:
-            return f"{appears(label, times)}, so one has no partner"
-        case ("unpaired", label, times, others):
-            return f"{appears(label, times)}, but {other(label)} {_times(others)}"
-        case ("unpaired_on_side", label, side, times, others):
-            here, there = f" at the {_SIDES[side]}", f" at the {_SIDES[side ^ 2]}"
-            return f"{appears(label, times, here)}, but {other(label)} {_times(others)}{there}"
-        case ("too_many_unpaired", unpaired, outer_edges):
-            return f"{unpaired} edges have no partner, but only {outer_edges} can lie outside"
-        case ("unpaired_in_frame", label, times, others):
-            after = appears(label, times, " just after a 0")
-            return f"the frame cannot close: {after}, but {other(label)} {_times(others)} just before one"
-        case ("unmet", piece, label):
-            return f"too few other pieces have label {other(label)} to touch piece {puzzle._serials[piece]}"
-        case ("apart", one, another):
-            return f"no chain of matching labels joins piece {puzzle._serials[one]} to piece {puzzle._serials[another]}"
-    return None
+def _about_the_rim(obstacle: JigsawObstacle, puzzle: Puzzle) -> str:
+    rim, edges, outer = puzzle.rim, puzzle._labels.count(puzzle.rim), 2 * (puzzle.rows + puzzle.cols)
+    if not edges:
+        return f"no edge has the rim's label {rim}"
+    if obstacle.kind == "hint_misfits":
+        where = "every outer edge of that cell" + (", and on no other edge" if edges == outer else "")
+        return f"the hint {_hint(puzzle, obstacle.first)} does not agree with the rim: label {rim} must be on {where}"
+    if obstacle.kind == "rim_edges":
+        spare = f", and the other {edges - outer} cannot pair up" if edges > outer + 1 else ""
+        return f"label {rim} appears {_times(edges)}, but the rim has {outer} edges{spare}"
+    sides = [name for side, name in enumerate(_SIDES) if obstacle.outer_sides >> side & 1]
+    if not puzzle.turn:
+        place = f"at the {' and '.join(sides)}"
+    elif len(sides) == 2:
+        place = "on opposite edges" if obstacle.outer_sides in (0b0101, 0b1010) else "round a corner"
+    else:
+        place = f"on {counted(len(sides), 'edge')}"
+    only = " and nowhere else" if edges == outer and len(sides) < 4 else ""
+    needs = f"the board needs {counted(obstacle.needed, 'piece')} with label {rim} {place}{only}"
+    return f"{needs}, but the puzzle has {obstacle.found or 'none'}"
+
+
+def _hint(puzzle: Puzzle, place: int) -> str:
+    row, col, serial, turns = puzzle.hints[place]
+    return f"{row},{col}={serial}" + ("" if turns is None else f"@{turns}")
 
 
 def _times(count: int) -> str:
-    return "once" if count == 1 else f"{count} times"
+    return {0: "nowhere", 1: "once", 2: "twice"}.get(count) or f"{count} times"

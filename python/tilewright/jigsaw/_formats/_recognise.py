@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from ..._base._errors import InputError
 from ..._io._lines import MOST_TITLES, Line, lines, may_be_title, whole_numbers
-from ..._io._text import Notify, decode
+from ..._io._text import Notify, decode, wrong_kind
 from .._model import MOST_PIECES, Puzzle
 from . import CLOCKWISE
 from ._draft import Draft, Reading, finish
@@ -21,6 +21,8 @@ _BINARY = re.compile(r"[01]{1,16}|1(?:[.,]1*)?[eE]\+15")
 
 
 def read_any(data: bytes | str, reading: Reading, notify: Notify) -> Puzzle:
+    if error := wrong_kind(data):
+        raise error
     text = decode(data, notify=notify)
     if not text.strip():
         raise InputError("there is no puzzle here: the input is empty")

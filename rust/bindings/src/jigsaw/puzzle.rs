@@ -2,7 +2,6 @@
 
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 use tilewright_control::Stopped;
 use tilewright_jigsaw::{Grid, Hint, Label, Malformed, Obstacle, Puzzle, Variants};
 
@@ -39,35 +38,68 @@ impl Jigsaw {
         Puzzle::new(Grid { rows, cols }, pieces.to_vec(), hints, variants).map(Self).map_err(malformed)
     }
 
-    /// The obstacle's name and then its fields, or None.
-    fn obstacle<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        let flat = |obstacle| match obstacle {
-            Obstacle::HintsClash(one, other) => ("hints_clash", one, other).into_pyobject(py),
-            Obstacle::HintMisfits(hint) => ("hint_misfits", hint).into_pyobject(py),
-            Obstacle::Zeros { found, needed } => ("zeros", found, needed).into_pyobject(py),
+    fn obstacle(&self) -> Option<JigsawObstacle> {
+        self.0.obstacle().map(JigsawObstacle::from)
+    }
+
+    /// From 0 to 3: the rim's pieces are wrong, the labels are, the hints are, or nothing is.
+    fn fit_reordered(&self, sides: [usize; 4]) -> u8 {
+        self.0.fit_reordered(sides) as u8
+    }
+
+    fn likely_rim(&self) -> Option<Label> {
+        self.0.likely_rim()
+    }
+}
+
+/// An `Obstacle`, flat. The fields that its kind lacks are 0.
+#[pyclass(frozen, get_all, module = "tilewright._native")]
+#[derive(Default)]
+struct JigsawObstacle {
+    kind: &'static str,
+    /// The hints or the pieces concerned, by their places.
+    first: usize,
+    second: usize,
+    label: Label,
+    side: usize,
+    outer_sides: u8,
+    /// What was counted, and the count that it should agree with.
+    found: usize,
+    needed: usize,
+}
+
+impl From<Obstacle> for JigsawObstacle {
+    fn from(obstacle: Obstacle) -> Self {
+        let between = |kind, first, second| Self { kind, first, second, ..Self::default() };
+        let counted = |kind, found, needed| Self { kind, found, needed, ..Self::default() };
+        match obstacle {
+            Obstacle::HintsClash(one, other) => between("hints_clash", one, other),
+            Obstacle::HintMisfits(hint) => between("hint_misfits", hint, 0),
+            Obstacle::Zeros { found, needed } => counted("rim_edges", found, needed),
             Obstacle::RimPieces { outer_sides, found, needed } => {
-                ("rim_pieces", outer_sides, found, needed).into_pyobject(py)
+                Self { outer_sides, ..counted("rim_pieces", found, needed) }
             }
             Obstacle::Unpaired { label, times, partner_times } => {
-                ("unpaired", label, times, partner_times).into_pyobject(py)
+                Self { label, ..counted("unpaired", times, partner_times) }
             }
             Obstacle::UnpairedOnSide { label, side, times, partner_times } => {
-                ("unpaired_on_side", label, side, times, partner_times).into_pyobject(py)
+                Self { label, side, ..counted("unpaired_on_side", times, partner_times) }
             }
-            Obstacle::TooManyUnpaired { unpaired, outer_edges } => {
-                ("too_many_unpaired", unpaired, outer_edges).into_pyobject(py)
+            Obstacle::TooManyUnpaired { side, unpaired, outer_edges } => {
+                Self { side, ..counted("too_many_unpaired", unpaired, outer_edges) }
             }
             Obstacle::UnpairedInFrame { label, times, partner_times } => {
-                ("unpaired_in_frame", label, times, partner_times).into_pyobject(py)
+                Self { label, ..counted("unpaired_in_frame", times, partner_times) }
             }
-            Obstacle::Unmet { piece, label } => ("unmet", piece, label).into_pyobject(py),
-            Obstacle::Apart(one, other) => ("apart", one, other).into_pyobject(py),
-        };
-        self.0.obstacle().map(flat).transpose()
+            Obstacle::Unmet { piece, label } => Self { label, ..between("unmet", piece, 0) },
+            Obstacle::Apart(one, other) => between("apart", one, other),
+            Obstacle::ApartInFrame(one, other) => between("apart_in_frame", one, other),
+        }
     }
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("OutOfTime", module.py().get_type::<OutOfTime>())?;
+    module.add_class::<JigsawObstacle>()?;
     module.add_class::<Jigsaw>()
 }

@@ -13,31 +13,73 @@ pub enum Obstacle {
     HintMisfits(usize),
     /// There are too few zeros for the rim, or an odd number to spare.
     Zeros { found: usize, needed: usize },
-    /// Too few or too many pieces for the cells that have this many outer sides.
-    RimPieces { outer_sides: usize, found: usize, needed: usize },
+    /// Too few or too many pieces for the cells that have these outer sides, a bit each, clockwise from the top.
+    RimPieces { outer_sides: u8, found: usize, needed: usize },
     /// A label, and how often it and its partner appear.
     Unpaired { label: Label, times: usize, partner_times: usize },
     /// Pieces do not turn, and the label is on this side more or less often than its partner is on the facing one.
     UnpairedOnSide { label: Label, side: usize, times: usize, partner_times: usize },
-    /// With no border, more labels lack a partner than there are outer edges to take them.
-    TooManyUnpaired { unpaired: usize, outer_edges: usize },
+    /// With no border, more labels lack a partner than there are outer edges to take them. Where pieces do not
+    /// turn, that is among the edges on this side and the facing one.
+    TooManyUnpaired { side: usize, unpaired: usize, outer_edges: usize },
     /// Round the frame, the label leads on clockwise more or less often than its partner leads back.
     UnpairedInFrame { label: Label, times: usize, partner_times: usize },
     /// This piece has the label more often than the other pieces have its partner.
     Unmet { piece: usize, label: Label },
     /// No chain of matching labels joins these two pieces.
     Apart(usize, usize),
+    /// No chain of matching labels along the frame joins these two of its pieces.
+    ApartInFrame(usize, usize),
+}
+
+/// How far a puzzle gets through the counting arguments. It ranks the ways in which one file could be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    WrongRimPieces,
+    WrongLabels,
+    WrongHints,
+    NoObstacle,
 }
 
 impl Puzzle {
     /// Takes time linear in the pieces, the hints and the labels.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        let arguments: &[fn(&Self) -> Option<Obstacle>] = if self.variants.border {
-            &[hints, rim_pieces, zeros, pairs, pairs_by_side, frame, unmet, connection]
-        } else {
-            &[hints, spare_labels, connection]
+        hints(self).or_else(|| rim_pieces(self)).or_else(|| labels(self))
+    }
+
+    /// The fit if each piece had, at its top, right, bottom and left, the labels that it now has on these sides.
+    pub fn fit_reordered(&self, sides: [usize; 4]) -> Fit {
+        let pieces = self.pieces.iter().map(|edges| sides.map(|side| edges[side % 4])).collect();
+        let other = Self { pieces, hints: self.hints.clone(), ..*self };
+        (rim_pieces(&other).map(|_| Fit::WrongRimPieces))
+            .or_else(|| labels(&other).map(|_| Fit::WrongLabels))
+            .or_else(|| hints(&other).map(|_| Fit::WrongHints))
+            .unwrap_or(Fit::NoObstacle)
+    }
+
+    /// The label other than 0 that is on just the edges that a rim takes, in whatever order a piece lists them.
+    /// If there are no zeros at all, one with edges to spare will do, since the rim's label may touch inside too.
+    pub fn likely_rim(&self) -> Option<Label> {
+        let all = self.tally(self.pieces.as_flattened().iter().copied());
+        let needed = self.grid.outer_edges();
+        let covers_the_rim = |&label: &usize| {
+            // For each number from 1 to 4, the pieces with that many such edges, less the cells that need them.
+            let mut spare = [0_isize; 4];
+            for (cell, edges) in self.pieces.iter().enumerate() {
+                let has = edges.iter().filter(|&&each| usize::from(each) == label).count();
+                spare[..has].iter_mut().for_each(|each| *each += 1);
+                spare[..self.grid.outer_sides(cell).len()].iter_mut().for_each(|each| *each -= 1);
+            }
+            spare.iter().all(|&each| each >= 0)
         };
-        arguments.iter().find_map(|argument| argument(self))
+        (1..self.labels)
+            .filter(|&label| self.partner(label as Label) == label as Label || all[label ^ 1] == 0)
+            .filter(|&label| {
+                all[label] == needed || (all[0] == 0 && all[label] > needed && all[label].is_multiple_of(2))
+            })
+            .filter(covers_the_rim)
+            .min_by_key(|&label| all[label])
+            .map(|label| label as Label)
     }
 
     fn tally(&self, labels: impl Iterator<Item = Label>) -> Vec<usize> {
@@ -105,13 +147,25 @@ fn hints(puzzle: &Puzzle) -> Option<Obstacle> {
     None
 }
 
+fn labels(puzzle: &Puzzle) -> Option<Obstacle> {
+    let arguments: &[fn(&Puzzle) -> Option<Obstacle>] = if puzzle.variants.border {
+        &[zeros, pairs, pairs_by_side, frame, unmet, connection]
+    } else {
+        &[spare_labels, connection]
+    };
+    arguments.iter().find_map(|argument| argument(puzzle))
+}
+
 fn rim_pieces(puzzle: &Puzzle) -> Option<Obstacle> {
+    if !puzzle.variants.border {
+        return None;
+    }
     let (mut cells, mut pieces) = ([0; 16], [0; 16]);
     for (cell, &edges) in puzzle.pieces.iter().enumerate() {
         cells[usize::from(puzzle.grid.outer_sides(cell).0)] += 1;
         pieces[usize::from(Sides::zeros(edges).0)] += 1;
     }
-    // Those with zeros that could be the outer sides of such a cell. Unless the rim is strict, more zeros may do too.
+    // How many have zeros that could be the outer sides of such a cell. Where zeros are to spare, more of them will do.
     let suiting = |counts: &[usize; 16], outer: Sides| -> usize {
         let serves = |zeros: Sides| if puzzle.strict_rim { zeros == outer } else { zeros.covers(outer) };
         let suits = |&zeros: &u8| (0..puzzle.turns()).any(|turns| serves(Sides(zeros).turned(turns)));
@@ -125,7 +179,7 @@ fn rim_pieces(puzzle: &Puzzle) -> Option<Obstacle> {
     corners_first.into_iter().filter(|&outer| cells[usize::from(outer)] > 0).map(Sides).find_map(|outer| {
         let (found, needed) = (suiting(&pieces, outer), suiting(&cells, outer));
         let wrong = if puzzle.strict_rim { found != needed } else { found < needed };
-        wrong.then_some(Obstacle::RimPieces { outer_sides: outer.len(), found, needed })
+        wrong.then_some(Obstacle::RimPieces { outer_sides: outer.0, found, needed })
     })
 }
 
@@ -156,14 +210,16 @@ fn pairs_by_side(puzzle: &Puzzle) -> Option<Obstacle> {
 }
 
 fn spare_labels(puzzle: &Puzzle) -> Option<Obstacle> {
-    let too_many =
-        |unpaired, outer_edges| (unpaired > outer_edges).then_some(Obstacle::TooManyUnpaired { unpaired, outer_edges });
+    let too_many = |side, unpaired, outer_edges| {
+        (unpaired > outer_edges).then_some(Obstacle::TooManyUnpaired { side, unpaired, outer_edges })
+    };
     if puzzle.variants.turn {
         let all = puzzle.tally(puzzle.pieces.as_flattened().iter().copied());
         let spare = |(label, times, others): (_, usize, _)| {
             if puzzle.partner(label) != label { times.saturating_sub(others) } else { times % 2 }
         };
         return too_many(
+            TOP,
             all[0] % 2 + puzzle.beside_partners(&all, &all).map(spare).sum::<usize>(),
             puzzle.grid.outer_edges(),
         );
@@ -171,7 +227,7 @@ fn spare_labels(puzzle: &Puzzle) -> Option<Obstacle> {
     [(TOP, BOTTOM, puzzle.grid.cols), (RIGHT, LEFT, puzzle.grid.rows)].into_iter().find_map(|(one, other, length)| {
         let (these, those) = (puzzle.tally_side(one), puzzle.tally_side(other));
         let spare: usize = puzzle.beside_partners(&these, &those).map(|each| each.1.abs_diff(each.2)).sum();
-        too_many(these[0].abs_diff(those[0]) + spare, 2 * length)
+        too_many(one, these[0].abs_diff(those[0]) + spare, 2 * length)
     })
 }
 
@@ -188,7 +244,10 @@ fn frame(puzzle: &Puzzle) -> Option<Obstacle> {
     let [on, back] = [0, 1].map(|way| puzzle.tally(ring(puzzle).map(|(_, labels)| labels[way])));
     let unpaired = puzzle.beside_partners(&on, &back).find(|each| each.1 != each.2);
     unpaired.map(|(label, times, partner_times)| Obstacle::UnpairedInFrame { label, times, partner_times }).or_else(
-        || apart(puzzle, ring(puzzle).map(|(piece, labels)| (piece, labels.map(|label| Some(link(puzzle, label, 0)))))),
+        || {
+            apart(puzzle, ring(puzzle).map(|(piece, labels)| (piece, labels.map(|label| Some(link(puzzle, label, 0))))))
+                .map(|(one, other)| Obstacle::ApartInFrame(one, other))
+        },
     )
 }
 
@@ -211,7 +270,7 @@ fn connection(puzzle: &Puzzle) -> Option<Obstacle> {
             (!is_outer).then(|| link(puzzle, edges[side], axis))
         })
     };
-    apart(puzzle, puzzle.pieces.iter().copied().map(links).enumerate())
+    apart(puzzle, puzzle.pieces.iter().copied().map(links).enumerate()).map(|(one, other)| Obstacle::Apart(one, other))
 }
 
 /// The same number for edges that can touch.
@@ -223,7 +282,7 @@ fn link(puzzle: &Puzzle, label: Label, axis: usize) -> usize {
 fn apart<const N: usize>(
     puzzle: &Puzzle,
     pieces: impl Iterator<Item = (usize, [Option<usize>; N])> + Clone,
-) -> Option<Obstacle> {
+) -> Option<(usize, usize)> {
     let mut leader: Vec<usize> = (0..2 * puzzle.labels).collect();
     let group = |leader: &mut [usize], mut at: usize| {
         while leader[at] != at {
@@ -242,5 +301,5 @@ fn apart<const N: usize>(
     let any = |links: [Option<usize>; N]| links.into_iter().flatten().next();
     let mut groups = pieces.map(|(piece, links)| (piece, any(links).map(|link| group(&mut leader, link))));
     let first = groups.next()?;
-    groups.find(|each| each.1 != first.1).map(|each| Obstacle::Apart(first.0, each.0))
+    groups.find(|each| each.1 != first.1).map(|each| (first.0, each.0))
 }
