@@ -13,7 +13,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["avx512", "avx2", "portable"])
+KERNELS = ["avx512", "avx2", "portable"]
+
+
+def pytest_terminal_summary(terminalreporter):
+    for name in KERNELS:
+        if name not in _native.kernels():
+            terminalreporter.write_line(f"NOT TESTED: this processor lacks the {name} kernel")
+
+
+@pytest.fixture(params=KERNELS)
 def kernel(request, monkeypatch):
     """Run the test on each kernel, in this process and in those it starts."""
     if request.param not in _native.kernels():

@@ -1,8 +1,12 @@
 """What tests in every folder share."""
 
+import _thread
+import contextlib
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -18,6 +22,19 @@ def run(*args, stdin="", timeout=120, **options):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+@contextlib.contextmanager
+def interrupted_after(seconds):
+    """Ctrl-C for this process, on any platform, even where it runs as a background job."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(seconds, _thread.interrupt_main)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, before)
 
 
 def figures(count):

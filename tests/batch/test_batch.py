@@ -22,7 +22,7 @@ def test_a_line_has_the_documented_fields(batch):
     done = batch("./in//")
     line = done.new["in/a.txt"]
     assert 0 < line.pop("seconds") < 60
-    assert line.pop("nodes") >= 0
+    assert line.pop("nodes") >= 12
     assert line == {
         "version": 1,
         "input": "in/a.txt",

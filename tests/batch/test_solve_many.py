@@ -1,5 +1,6 @@
 import itertools
 import multiprocessing
+import pickle
 import subprocess
 import sys
 import threading
@@ -52,6 +53,12 @@ def test_a_bad_item_spoils_no_other(executor):
     assert outcomes[2] == Outcome("impossible")
     assert isinstance(outcomes[1].error, InputError) and "must be a Puzzle" in str(outcomes[1].error)
     assert isinstance(outcomes[3].error, TimeLimitExceeded) and len(outcomes[3].error.best) > 16
+
+
+def test_an_outcome_has_its_seconds_but_is_not_compared_by_them(executor):
+    quick, slow = jigsaw.solve_many([PUZZLES[0], ENDLESS], executor=executor, time_limit=0.2)
+    assert quick.seconds > 0 and slow.seconds >= 0.2
+    assert {quick} == {Outcome("solved", quick.value)} and pickle.loads(pickle.dumps(quick)).seconds == quick.seconds
 
 
 def test_nothing_is_read_before_it_is_asked_for():

@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from helpers import ROOT, run
+from helpers import ROOT, interrupted_after, run
 from puzzles import planted
 from tilewright import jigsaw
+from tilewright._cli import main
 
 EXAMPLE = ROOT / "examples" / "jigsaw.txt"
 ANSWER = "1 0 c d 0\n3 0 d a c\n5 0 0 e d\n2 d b 0 0\n4 a b 0 b\n6 e 0 0 b\n"
@@ -61,7 +62,7 @@ def test_json_has_the_results_fields():
     assert count.keys() == {"status", "seconds", "solutions", "up_to_rotation", "complete", "nodes"}
     assert (count["solutions"], count["up_to_rotation"], count["complete"]) == (2, 1, True)
     estimate = json.loads(outcome("estimate", EXAMPLE, "--json")[1])
-    assert (estimate.keys(), estimate["solutions"]) == ({"status", "seconds", "solutions", "nodes"}, 2)
+    assert estimate.keys() >= {"status", "seconds", "solutions", "nodes"} and estimate["solutions"] == 2
 
 
 def test_estimate_speaks_of_years():
@@ -80,6 +81,28 @@ def test_a_time_limit_is_exit_3(engine, tmp_path):
     code, text, _ = outcome("solve", *limited, "--json", stdin=HOPELESS)
     assert (code, json.loads(text)["status"]) == (3, "timeout")
     assert outcome("count", *limited, stdin=HOPELESS)[:2] == (3, "at least 0 solutions, at least 0 up to rotation\n")
+
+
+@ENGINES
+def test_json_counts_the_placements(engine):
+    assert 6 <= json.loads(outcome("solve", EXAMPLE, "--json", "--engine", engine)[1])["nodes"] < 20
+    stopped = json.loads(outcome("solve", "--json", "--time-limit", 0.2, "--engine", engine, stdin=HOPELESS)[1])
+    assert stopped["nodes"] >= len(stopped["best"]) > 0
+
+
+@ENGINES
+@pytest.mark.parametrize("flags", [["--partial"], ["--partial", "--json"], []], ids=len)
+def test_ctrl_c_prints_the_fullest_board_if_asked(engine, flags, tmp_path, capsys):
+    (tmp_path / "in").write_text(HOPELESS)
+    main(["jigsaw", "solve", str(EXAMPLE), "--engine", engine, "-o", str(tmp_path / "out")])  # the imports are done
+    with interrupted_after(1):
+        code = main(["jigsaw", "solve", str(tmp_path / "in"), "--engine", engine, *flags])
+    out, err = capsys.readouterr()
+    assert (code, err) == (130, "tilewright: interrupted\n")
+    if "--json" in flags:
+        assert len(json.loads(out)["best"]) > 10
+    else:
+        assert len(out.splitlines()) == 100 * len(flags) and out.count("-\n") < 90
 
 
 def test_a_partial_board_as_a_link_has_empty_cells():

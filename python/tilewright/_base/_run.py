@@ -16,31 +16,35 @@ _MOST_THREADS = 1024
 
 def kernel() -> str:
     """The kernel in use: the one that `TILEWRIGHT_KERNEL` names, else the fastest."""
-    from .. import _native  # late, so that the reference runs without it
-
-    available = _native.kernels()
+    available = _kernels()
     name = os.environ.get("TILEWRIGHT_KERNEL") or available[0]
     if name not in available:
         raise InputError(f"TILEWRIGHT_KERNEL is {quoted(name)}, but this processor runs {', '.join(available)}")
     return name
 
 
+@cache
+def _kernels() -> list[str]:
+    from .._native import kernels  # late, so that the reference runs without it
+
+    return kernels()
+
+
 def thread_count(threads: int | None) -> int:
     """`threads`, checked; for None, every core that this process may use, or that its quota of CPU time is worth."""
     if threads is not None:
         return min(whole("threads", threads, 1), _MOST_THREADS)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _quota() or cores)
+    return _within_quota(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 @cache
-def _quota() -> int | None:
-    """Rust's count of the cores, which heeds a container's CPU quota. It reads several files, and so is kept."""
+def _within_quota(cores: int) -> int:
+    """Rust's own count heeds a container's CPU quota. It reads several files, which costs more than an easy puzzle."""
     try:
-        from .. import _native
+        from .._native import usable_cores
     except ImportError:  # the reference runs without it
-        return None
-    return _native.usable_cores()
+        return cores
+    return min(cores, usable_cores() or cores)
 
 
 def seconds(time_limit: float | None) -> float | None:

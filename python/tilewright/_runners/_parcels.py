@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._base._errors import TilewrightError
+from .._base._run import kernel
 from .._base._version import VERSION
 from ._tasks import STOP, Chunk, Reply, run_chunk
 
@@ -31,7 +32,7 @@ def parcel(run_name: str, chunk: Chunk) -> bytes:
 def open_parcel(version: str, contents: bytes) -> Reply:
     if version != VERSION:
         raise ImportError(f"it has version {VERSION}", name="tilewright")
-    from .. import _native  # noqa: F401  # a broken installation is the worker's fault, and no task's
+    kernel()  # a broken installation is the worker's fault, and no task's
 
     run_name, chunk = pickle.loads(contents)
     cancelled = _dask_cancellation()

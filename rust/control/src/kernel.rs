@@ -1,10 +1,24 @@
 //! The choice of instruction set, made at run time so that one build serves every processor.
 
+use std::io::Write;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
     Portable,
     Avx2,
     Avx512,
+}
+
+const LEVELS: [Level; 3] = [Level::Avx512, Level::Avx2, Level::Portable];
+
+impl Level {
+    fn name(self) -> &'static str {
+        match self {
+            Level::Portable => "portable",
+            Level::Avx2 => "avx2",
+            Level::Avx512 => "avx512",
+        }
+    }
 }
 
 /// An instruction set that this processor has. No other can be constructed, which is what the kernels' `unsafe` relies on.
@@ -17,7 +31,15 @@ impl Kernel {
 
     /// Every kernel that runs here, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Level::Avx512, Level::Avx2, Level::Portable].into_iter().filter(|&level| supported(level)).map(Self)
+        LEVELS.into_iter().filter(|&level| supported(level)).map(Self)
+    }
+
+    /// The same, for a test of every kernel. It names those left out on standard error, past the harness's capture.
+    pub fn to_test() -> impl Iterator<Item = Self> {
+        for level in LEVELS.into_iter().filter(|&level| !supported(level)) {
+            let _ = writeln!(std::io::stderr(), "NOT TESTED: this processor lacks the {} kernel", level.name());
+        }
+        Self::available()
     }
 
     pub fn fastest() -> Self {
@@ -30,11 +52,7 @@ impl Kernel {
     }
 
     pub fn name(self) -> &'static str {
-        match self.0 {
-            Level::Portable => "portable",
-            Level::Avx2 => "avx2",
-            Level::Avx512 => "avx512",
-        }
+        self.0.name()
     }
 
     /// Code may enable `avx2,bmi1,bmi2,lzcnt,popcnt`. True of the AVX-512 kernel too.
