@@ -59,7 +59,7 @@ class Puzzle(Value):
     """
 
     _fields = ("rows", "cols", "_serials", "_labels", "hints", "turn", "border", "match", "pairs", "rim")
-    __slots__ = (*_fields, "_pieces", "_partners")
+    __slots__ = (*_fields, "_pieces", "_partners", "_spelling")
     _later_fields = ((), RIM)
     rows: int
     cols: int
