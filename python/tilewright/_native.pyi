@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Final, Literal
 
 from ._base._run import Run
@@ -32,13 +33,25 @@ class Jigsaw:
         cls,
         rows: int,
         cols: int,
-        labels: list[int],
+        labels: Sequence[int],
         hints: list[tuple[int, int, int | None]],
         turn: bool,
         border: bool,
         first_paired: int | None,
     ) -> Jigsaw: ...
-    def obstacle(self) -> tuple[str, *tuple[int, ...]] | None: ...
+    def obstacle(self) -> JigsawObstacle | None: ...
+    def fit_reordered(self, sides: Sequence[int]) -> int: ...
+    def likely_rim(self) -> int | None: ...
+
+class JigsawObstacle:
+    kind: Final[str]
+    first: Final[int]
+    second: Final[int]
+    label: Final[int]
+    side: Final[int]
+    outer_sides: Final[int]
+    found: Final[int]
+    needed: Final[int]
 
 class JigsawFound:
     status: Final[Literal["solved", "impossible", "timeout"]]

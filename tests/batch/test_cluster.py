@@ -128,7 +128,8 @@ def test_a_large_input_travels_without_dasks_warning(cluster, tmp_path):
 
 def test_another_version_of_dask_is_named_in_one_line(cluster, tmp_path):
     write_files(tmp_path, {"in/a": easy(1)})
-    script = "import sys, distributed; distributed.__version__ = '2024.1.0'; from tilewright._cli import main; main()"
+    older = "import importlib.metadata as it; it.version = lambda name: '2024.1.0'"
+    script = f"{older}; from tilewright._cli import main; main()"
     command = [sys.executable, "-c", script, *BATCH, "--scheduler", cluster.address]
     notice, summary = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
     assert "the scheduler has distributed 20" in notice and "this machine has 2024.1.0" in notice

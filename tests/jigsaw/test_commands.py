@@ -111,6 +111,24 @@ def test_a_partial_board_as_a_link_has_empty_cells():
     assert code == 3 and "board_w=10" in text and "aaaa" in text
 
 
+@ENGINES
+@pytest.mark.filterwarnings("error")
+def test_another_reading_is_suggested_wherever_a_puzzle_proves_impossible(engine, tmp_path):
+    (tmp_path / "in").write_text(text := EXAMPLE.read_text().replace("0", "x"))
+    for command in ["solve"], ["solve", "--all"], ["batch", "--results", "r"]:
+        assert outcome(*command, "in", "--engine", engine, cwd=tmp_path)[2].count("--rim x") == 1
+    assert "--rim x" in json.loads((tmp_path / "r").read_text())["notices"][-1]
+    calls = {
+        "rust": [jigsaw.solve, lambda it: list(jigsaw.solutions(it)), lambda it: list(jigsaw.solve_many([it]))],
+        "python": [jigsaw.reference.solve, jigsaw.reference.count],
+    }
+    for call in calls[engine]:
+        with pytest.warns(UserWarning, match="--rim x") as warned:
+            call(jigsaw.parse(text))
+        assert len(warned) == 1
+        assert call(jigsaw.parse(text, rim="x"))
+
+
 def test_a_journal_is_never_overwritten_by_the_answer(tmp_path):
     code, _, message = outcome("count", EXAMPLE, "--journal", "j", "-o", "./j", cwd=tmp_path)
     assert code == 2 and "overwrite the journal" in message
@@ -120,9 +138,9 @@ def test_a_journal_is_never_overwritten_by_the_answer(tmp_path):
     ("puzzle", "flags", "reason"),
     [
         ("1 2 1 0 a 0 0 2 0 0 0 b", "", "label a appears once, so one has no partner"),
-        ("2 2 1 0 a a 0 2 0 a a 0 3 0 a a 0 4 0 a 0 a", "", "there are 3 corner pieces, but the board needs 4"),
-        ("1 1 1 0 0 0 a", "", "there are 0 all-0 pieces, but the board needs 1"),
-        ("1 2 1 0 a 0 0 2 0 0 0 a", "--match opposite", "label a appears 2 times, but -a 0 times"),
+        ("2 2 1 0 a a 0 2 0 a a 0 3 0 a a 0 4 0 a 0 a", "", "the board needs 4 pieces with label 0 round a corner"),
+        ("1 1 1 0 0 0 a", "", "the board needs 1 piece with label 0 on 4 edges, but the puzzle has none"),
+        ("1 2 1 0 a 0 0 2 0 0 0 a", "--match opposite", "label a appears twice, but its partner -a appears nowhere"),
         ("1 2 1 0 a 0 0 2 0 0 0 a", "--hint 0,0=1 --hint 0,1=1", "the hints 0,0=1 and 0,1=1 cannot both hold"),
         ("1 2 1 0 a 0 0 2 0 0 0 a", "--hint 0,0=1@1", "the hint 0,0=1@1 does not agree with the rim"),
         ("1 2 1 0 a 0 0 2 0 0 0 a", "--hint 0,1=1@2 --no-turn", "but pieces do not turn"),

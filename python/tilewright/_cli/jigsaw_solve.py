@@ -8,9 +8,9 @@ from .._base._errors import TimeLimitExceeded
 from .._base._problem import Options
 from ..jigsaw._answer import PROBLEM as PROBLEM
 from ..jigsaw._answer import found_for, text_of
-from ..jigsaw._engines import why_impossible
 from ..jigsaw._model import Puzzle
 from ..jigsaw._search import Search
+from ..jigsaw._warning import why_impossible
 from ._options import add_file, add_json, add_output
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         nonlocal last, nodes
         for number, last in enumerate(_ending_in_timeout(each) if args.json else each):
             nodes += last.nodes
-            for notice in why_impossible(puzzle, args.engine) if last.status == "impossible" else ():
+            for notice in why_impossible(puzzle) if last.status == "impossible" else ():
                 say(notice)
             if args.json:
                 yield _as_json(puzzle, last, nodes, started)

@@ -27,13 +27,20 @@ class Solve(NamedTuple):
 
 
 def in_order(
-    items: Iterable[Any], task_for: Callable[[Any], Task], scheduler: Scheduler, progress: OnProgress | None
+    items: Iterable[Any],
+    task_for: Callable[[Any], Task],
+    scheduler: Scheduler,
+    progress: OnProgress | None,
+    if_impossible: Callable[[Any], None] | None = None,
 ) -> Generator[Outcome[Any], None, None]:
-    """`task_for` raises `InputError` for an item of the wrong kind, which is that item's outcome."""
+    """`task_for` raises `InputError` for an item of the wrong kind, which is that item's outcome.
+
+    `if_impossible` is called, on the caller's thread, with each item that proves so.
+    """
     if isinstance(items, str | bytes) or not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
         raise InputError(f"items must be a sequence or an iterator of inputs, not {quoted(items)}")
     total = len(items) if isinstance(items, Sized) else None
-    return _outcomes(iter(items), total, task_for, scheduler, progress)
+    return _outcomes(iter(items), total, task_for, scheduler, progress, if_impossible)
 
 
 def _outcomes(
@@ -42,12 +49,13 @@ def _outcomes(
     task_for: Callable[[Any], Task],
     scheduler: Scheduler,
     progress: OnProgress | None,
+    if_impossible: Callable[[Any], None] | None,
 ) -> Generator[Outcome[Any], None, None]:
     early: dict[int, Outcome[Any]] = {}  # ended, but behind one that has not
     given = 0
     failure: Exception | None = None
 
-    def tasks() -> Iterator[tuple[int, Task] | None]:
+    def tasks() -> Iterator[tuple[tuple[int, Any], Task] | None]:
         nonlocal failure
         try:
             for number, item in enumerate(items):
@@ -55,7 +63,7 @@ def _outcomes(
                     task = task_for(item)
                 except InputError as error:
                     task = _Refuse(str(error))
-                yield number, task
+                yield (number, item), task
                 while number + 1 - given >= scheduler.look_ahead:
                     yield None
         except Exception as error:  # the items' own: it waits until those before it have their outcomes
@@ -65,7 +73,10 @@ def _outcomes(
     with closing(scheduler.run(tasks())) as run:
         for ended in run:
             if ended:
-                early[ended[0]] = _outcome(ended[1])
+                (number, item), result = ended
+                early[number] = _outcome(result)
+                if if_impossible and early[number].status == "impossible":
+                    if_impossible(item)
             finished = given + len(early)
             reporter.report(finished / total if total else None, finished)
             while given in early:

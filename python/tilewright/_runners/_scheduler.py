@@ -123,12 +123,12 @@ class Scheduler:
         try:
             future = self._replied.get(timeout=TICK)
         except Empty:
-            return [None]
+            return (None,)
         entries, width = self._sent.pop(future)
         self._busy -= width
         ended = self._receive(future, entries)
         self._send(starved=starved and not ended)  # an end may let the stream go on
-        return ended or [None]
+        return ended or (None,)
 
     def _send(self, *, starved: bool) -> None:
         """Keep a chunk waiting for each worker, unless a task has taken several."""

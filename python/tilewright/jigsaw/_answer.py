@@ -6,10 +6,11 @@ from itertools import chain
 from .._base._errors import TimeLimitExceeded
 from .._base._problem import Answer, Options, Problem
 from .._base._run import OnProgress
-from ._engines import search, searches, why_impossible
+from ._engines import search, searches
 from ._formats import MOST_BYTES, format_answer, format_placements, format_url, load
 from ._model import Puzzle
 from ._search import Search
+from ._warning import why_impossible
 
 
 def found_for(
@@ -42,7 +43,7 @@ def answer(
         raise found.stopped
     status = found.status
     texts = chain([text_of(puzzle, options, found)], (text_of(puzzle, options, each, later=True) for each in rest))
-    notices = why_impossible(puzzle, options["engine"]) if status == "impossible" else ()
+    notices = why_impossible(puzzle) if status == "impossible" else ()
     return Answer(status, texts, notices, None if "all" in options else found.nodes)
 
 

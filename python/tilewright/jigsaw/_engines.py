@@ -41,9 +41,7 @@ def searches(
         each = _solver.searches(puzzle, time_limit, threads, progress)
     solved = False
     for found in each:
-        if found.stopped:
-            raise found.stopped
-        if found.solution:
+        if found.result():
             solved = True
             yield found
     if not solved:
@@ -57,16 +55,13 @@ def count(puzzle: Puzzle, engine: str, *, limit: int | None, time_limit: float |
 
         if terms.get("journal") or terms.get("executor"):
             raise InputError("--journal and --scheduler need the Rust engine")
-        return reference.count(puzzle, limit=limit, time_limit=time_limit)
+        return reference._count(puzzle, limit, time_limit)
     from ._counting import _counter
 
     return _counter.count(puzzle, limit=limit, time_limit=time_limit, **terms)
 
 
-def why_impossible(puzzle: Puzzle, engine: str) -> list[str]:
-    """What to tell the user about a puzzle that the engine found impossible."""
-    if engine == "python":
-        return []
-    from ._obstacles import explain
+def why_impossible(puzzle: Puzzle, engine: str = "") -> list[str]:  # TEMPORARY
+    from . import _warning
 
-    return [f"impossible: {reason}"] if (reason := explain(puzzle)) else []
+    return _warning.why_impossible(puzzle)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._base._arguments import instance, one_of, whole
 from .._base._run import OnProgress
@@ -11,7 +11,8 @@ from .._base._values import Outcome
 from .._runners._many import Solve, in_order
 from .._runners._scheduler import Scheduler
 from ._model import Puzzle, Solution
-from ._solver import STRATEGIES, solve
+from ._solver import STRATEGIES, search
+from ._warning import warn_of_other_readings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,6 +36,11 @@ def solve_many(
     options = {"strategy": one_of("strategy", strategy, STRATEGIES), "seed": whole("seed", seed)}
 
     def task_for(item: Puzzle) -> Solve:
-        return Solve(solve, item, options, 4 * len(instance("an item", item, Puzzle)._labels))
+        return Solve(_solve_quietly, item, options, 4 * len(instance("an item", item, Puzzle)._labels))
 
-    return in_order(items, task_for, Scheduler(executor, time_limit, threads), progress)
+    return in_order(items, task_for, Scheduler(executor, time_limit, threads), progress, warn_of_other_readings)
+
+
+def _solve_quietly(puzzle: Puzzle, **terms: Any) -> Solution | None:
+    """A worker's warnings would not reach the caller."""
+    return search(puzzle, **terms).result()

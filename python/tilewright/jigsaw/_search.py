@@ -15,3 +15,9 @@ class Search(NamedTuple):
     @property
     def status(self) -> Status:
         return "timeout" if self.stopped else "solved" if self.solution else "impossible"
+
+    def result(self) -> Solution | None:
+        """What `solve` returns or raises."""
+        if self.stopped:
+            raise self.stopped
+        return self.solution

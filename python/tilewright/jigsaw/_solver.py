@@ -11,6 +11,7 @@ from .._native import JigsawFound, OutOfTime, jigsaw_solutions, jigsaw_solve
 from ._engine import to_engine
 from ._model import Placement, Puzzle, Solution
 from ._search import Search
+from ._warning import warn_of_other_readings
 
 STRATEGIES = ("auto", "canonical")
 
@@ -30,10 +31,11 @@ def solve(
     placements, and otherwise one that depends only on the puzzle and `seed`. At the time limit it raises
     `TimeLimitExceeded`, whose `best` is the fullest board reached.
     """
-    found = search(puzzle, one_of("strategy", strategy, STRATEGIES), whole("seed", seed), time_limit, threads, progress)
-    if found.stopped:
-        raise found.stopped
-    return found.solution
+    strategy, seed = one_of("strategy", strategy, STRATEGIES), whole("seed", seed)
+    solution = search(puzzle, strategy, seed, time_limit, threads, progress).result()
+    if solution is None:
+        warn_of_other_readings(puzzle)
+    return solution
 
 
 def search(
@@ -57,7 +59,17 @@ def solutions(
     progress: OnProgress | None = None,
 ) -> Iterator[Solution]:
     """Each picture once, lazily and in no set order. The time limit counts from this call."""
-    return (found.solution for found in searches(puzzle, time_limit, threads, progress) if found.solution)
+    listed = searches(puzzle, time_limit, threads, progress)  # the arguments are checked now, not at the first `next`
+
+    def each() -> Iterator[Solution]:
+        found = None
+        for found in listed:
+            assert found.solution
+            yield found.solution
+        if found is None:
+            warn_of_other_readings(puzzle)
+
+    return each()
 
 
 def searches(

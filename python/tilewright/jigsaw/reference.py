@@ -13,6 +13,7 @@ from ._figures import Count
 from ._labels import Edges, turned
 from ._model import Piece, Placement, Puzzle, Solution
 from ._search import Search
+from ._warning import warn_of_other_readings
 
 __all__ = ["count", "solve"]
 
@@ -22,10 +23,10 @@ _Picture = tuple[tuple[Edges, ...], ...]
 
 def solve(puzzle: Puzzle, *, time_limit: float | None = None) -> Solution | None:
     """The canonical solution, or None where there is none."""
-    found = next(_searches(puzzle, time_limit))
-    if found.stopped:
-        raise found.stopped
-    return found.solution
+    solution = next(_searches(puzzle, time_limit)).result()
+    if solution is None:
+        warn_of_other_readings(puzzle)
+    return solution
 
 
 def _searches(puzzle: Puzzle, time_limit: float | None) -> Iterator[Search]:
@@ -43,6 +44,13 @@ def _searches(puzzle: Puzzle, time_limit: float | None) -> Iterator[Search]:
 
 def count(puzzle: Puzzle, *, limit: int | None = None, time_limit: float | None = None) -> Count:
     """Collect every picture, and group those that a turn of the whole board makes alike."""
+    found = _count(puzzle, limit, time_limit)
+    if found.complete and not found.solutions:
+        warn_of_other_readings(puzzle)
+    return found
+
+
+def _count(puzzle: Puzzle, limit: int | None, time_limit: float | None) -> Count:
     search = _Textbook(puzzle, time_limit)
     pictures: set[_Picture] = set()
     classes: set[_Picture] = set()
