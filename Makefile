@@ -2,15 +2,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DIST ?= dist
+IN_VENV := PATH="$(CURDIR)/$(BIN):$$PATH"
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo test test-wheel lint bench wheel build clean
+# Zig links against glibc 2.17, which manylinux2014 asks for, however new this machine's own is.
+ifeq ($(shell uname -s),Linux)
+PORTABLE := --zig --compatibility manylinux2014
+endif
+
+.PHONY: demo test test-wheel test-arm test-windows test-free-threaded lint bench wheel build clean
 
 demo: build
 	$(BIN)/tilewright jigsaw solve examples/jigsaw.txt
 	$(BIN)/tilewright boards solve examples/boards.txt
 
-test: build lint
+test: .venv/wheel-tools build lint
 	cargo test --workspace --exclude tilewright-bindings --locked
 	$(BIN)/pytest -n auto
 
@@ -22,13 +28,23 @@ test-wheel: wheel
 	build/wheel-venv/bin/python -m pip install --quiet --group test $(DIST)/tilewright-*.whl
 	build/wheel-venv/bin/pytest -n auto --ignore tests/packaging $(ARGS)
 
+# The same on other platforms. docs/platforms.md says what each installs.
+test-arm: .venv/wheel-tools
+test-arm test-windows: build .venv/dev-tools
+	platforms/$(@:test-%=%).sh $(ARGS)
+
+test-free-threaded:
+	platforms/free-threaded.sh $(ARGS)
+
 # Run a linter that a machine may lack (a minimal Rust has no rustfmt or clippy), or say that it was not run.
 if_installed = @if $(1) --version >/dev/null 2>&1; then echo "$(1) $(2)"; $(1) $(2); else echo "NOT RUN: $(1) is not installed"; fi
 
-lint: .venv/dev-tools
+lint: build .venv/dev-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest tilewright._native
+	$(BIN)/lint-imports
 	$(call if_installed,cargo fmt,--check)
 	$(call if_installed,cargo clippy,--workspace --all-targets --locked -- -D warnings)
 	$(call if_installed,actionlint,.github/workflows/*.yml)
@@ -37,16 +53,22 @@ bench: build .venv/dev-tools
 	$(BIN)/python benchmarks/bench.py $(ARGS)
 
 # The wheel reuses what `build` compiled. That the sdist lacks nothing is shown by the test that installs it.
-wheel: .venv/build-tools
+# Only a free-threaded Python needs a wheel of its own: make wheel FOR=python3.14t
+FOR ?= $(PYO3_PYTHON)
+wheel: .venv/wheel-tools
 	rm -f $(DIST)/tilewright-*.whl $(DIST)/tilewright-*.tar.gz
-	$(BIN)/maturin build --release --locked --interpreter "$(PYO3_PYTHON)" --out $(DIST)
+	$(IN_VENV) maturin build --release --locked $(PORTABLE) --interpreter "$(FOR)" --out $(DIST)
+ifdef PORTABLE
+	$(BIN)/auditwheel show $(DIST)/tilewright-*.whl | tr '\n' ' ' | grep -Eo 'following +platform +tag: +"manylinux_2_17_\w+"'
+endif
 	$(BIN)/maturin sdist --out $(DIST)
 
 # Not `maturin develop`, which would install every development tool for a mere demo. An editable install
 # compiles no bytecode, and without it the command starts slowly wherever Python may not write any.
+# Once Zig is there it links this build too, so that the tests and the wheel share one compilation.
 build: .venv/build-tools
 	@echo "Compiling: the first time takes a minute or so."
-	PATH="$(CURDIR)/$(BIN):$$PATH" MATURIN_PEP517_ARGS=--locked \
+	$(IN_VENV) MATURIN_PEP517_ARGS="--locked $$(test ! -e .venv/wheel-tools || echo $(PORTABLE))" \
 		$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q python
 
@@ -60,4 +82,10 @@ clean:
 
 .venv/dev-tools: .venv/build-tools pyproject.toml
 	$(BIN)/python -m pip install --quiet --group dev
+	touch $@
+
+.venv/wheel-tools: .venv/build-tools
+ifdef PORTABLE
+	$(BIN)/python -m pip install --quiet --no-compile auditwheel ziglang
+endif
 	touch $@
