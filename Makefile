@@ -23,10 +23,7 @@ test: .venv/wheel-tools build lint
 # The Python tests, against the wheel alone: make test-wheel ON=python3.15
 ON ?= $(PYTHON)
 test-wheel: wheel
-	$(ON) -m venv --clear build/wheel-venv
-	build/wheel-venv/bin/python -m pip install --quiet "pip>=25.1"
-	build/wheel-venv/bin/python -m pip install --quiet --group test $(DIST)/tilewright-*.whl
-	build/wheel-venv/bin/pytest -n auto --ignore tests/packaging $(ARGS)
+	platforms/test-wheel.sh "$(ON)" $(DIST) $(ARGS)
 
 # The same on other platforms. docs/platforms.md says what each installs.
 test-arm: .venv/wheel-tools

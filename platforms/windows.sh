@@ -3,15 +3,17 @@
 platform=windows
 source "$(dirname "$0")/common.sh"
 
-version=3.11
+version=3.13 # on earlier ones, Dask waits for ever for a clock as coarse as that of Windows
 prefix="$cache/windows"
 mingw=x86_64-w64-mingw32
+lld="$cache/rust/lib/rustlib/x86_64-unknown-linux-gnu/bin/rust-lld"
 
 debian_packages wine wine64 gcc-mingw-w64-x86-64-win32 mingw-w64-tools
 cross_rust
 conda_packages "$prefix" --platform win-64 "python=$version" m2w64-gcc
-rm -rf "$prefix/lib" # packages for any platform land there, as on Linux, and Windows cannot tell it from Lib
+rm -rf "${prefix:?}/lib" # packages for any platform land there, and Windows cannot tell it from Lib
 cp "$prefix"/Library/mingw-w64/bin/{gcc,cc}.exe
+rm -f "$prefix/DLLs/_wmi.pyd" # it crashes Wine 8, and the module `platform` can do without it
 # pip judges by the host which packages are "for Windows only", so it must be told of colorama.
 test_tools "$prefix/Lib/site-packages" --python-version "$version" --platform win_amd64 colorama pip
 
@@ -26,7 +28,7 @@ for name in kernel32 ntdll userenv ws2_32 dbghelp; do
 done
 for name in ucrtbase vcruntime140; do
     gendef - "$prefix/$name.dll" >"$work/$name.def" 2>/dev/null
-    "$cache"/rust/lib/rustlib/*/bin/rust-lld -flavor link /machine:x64 /def:"$work/$name.def" /out:"$libraries/$name.lib"
+    "$lld" -flavor link /machine:x64 /def:"$work/$name.def" /out:"$libraries/$name.lib"
 done
 $mingw-gcc -O2 -c platforms/windows/startup.c -o "$work/startup.o"
 $mingw-ar rcs "$libraries/msvcrt.lib" "$work/startup.o"

@@ -46,7 +46,9 @@ ANSWERS = {
     "sheets": lambda: (boards.format_input([sheet]) for sheet in sheets()),
     "canonical": lambda: (jigsaw.format_answer(jigsaw.solve(each, strategy="canonical")) for each in puzzles()),
     "auto": lambda: (
-        jigsaw.format_answer(jigsaw.solve(each, seed=seed)) for each in puzzles() + searched_puzzles() for seed in (0, 1)
+        jigsaw.format_answer(jigsaw.solve(each, seed=seed))
+        for each in puzzles() + searched_puzzles()
+        for seed in (0, 1)
     ),
     "counts": lambda: (figures(jigsaw.count(each)) for each in [*puzzles(), *counted_puzzles().values()]),
     "cuts": lambda: (

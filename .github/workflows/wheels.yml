@@ -12,7 +12,11 @@ permissions:
 
 concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
-  cancel-in-progress: true
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+defaults:
+  run:
+    shell: bash
 
 jobs:
   # One abi3 wheel a platform, built and tested on that platform's own processor.
@@ -30,16 +34,13 @@ jobs:
           - { platform: macos-arm, runner: macos-15 }
           - { platform: windows-x86-64, runner: windows-2025 }
           - { platform: windows-arm, runner: windows-11-arm }
-    defaults:
-      run:
-        shell: bash
     steps:
       - name: Keep line ends as they are committed
         run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         id: oldest
         with:
           python-version: "3.11"
@@ -48,7 +49,7 @@ jobs:
           args: --release --locked --out dist
           manylinux: "2014"
           rust-toolchain: stable
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         id: newest
         with:
           python-version: "3.x"
@@ -58,14 +59,64 @@ jobs:
           OLDEST: ${{ steps.oldest.outputs.python-path }}
           NEWEST: ${{ steps.newest.outputs.python-path }}
         run: |
-          for python in "$OLDEST" "$NEWEST"; do
-            "$python" -m pip install "pip>=25.1"
-            "$python" -m pip install --group test dist/*.whl
-            "$python" -m pytest -n auto --ignore tests/packaging
-          done
-      - uses: actions/upload-artifact@v4
+          sh platforms/test-wheel.sh "$OLDEST" dist
+          sh platforms/test-wheel.sh "$NEWEST" dist
+      - uses: actions/upload-artifact@v7
         with:
-          name: wheel-${{ matrix.platform }}
+          name: dist-${{ matrix.platform }}
+          path: dist/*.whl
+          if-no-files-found: error
+
+  # For Alpine and others whose C library is musl. No runner has it, so the tests run in a container.
+  musllinux:
+    name: musllinux-${{ matrix.processor }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { processor: x86_64, runner: ubuntu-24.04 }
+          - { processor: aarch64, runner: ubuntu-24.04-arm }
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.processor }}-unknown-linux-musl
+          args: --release --locked --out dist
+          manylinux: musllinux_1_2
+          rust-toolchain: stable
+      - name: Test the wheel on Alpine
+        run: >
+          docker run --rm --init --volume "$PWD:/source" --workdir /source python:3-alpine
+          sh -c "apk add build-base linux-headers && sh platforms/test-wheel.sh python dist"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: dist-musllinux-${{ matrix.processor }}
+          path: dist/*.whl
+          if-no-files-found: error
+
+  # CPython without the GIL cannot load an abi3 wheel. This one is for a single version of it.
+  free-threaded:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        id: python
+        with:
+          python-version: "3.14t"
+          update-environment: false
+      - env:
+          FREE_THREADED: ${{ steps.python.outputs.python-path }}
+        run: make test-wheel FOR="$FREE_THREADED" ON="$FREE_THREADED"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: dist-free-threaded
           path: dist/*.whl
           if-no-files-found: error
 
@@ -74,13 +125,33 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: make test
       - run: .venv/bin/maturin sdist --out dist
-      - uses: actions/upload-artifact@v4
+      - name: The tag names the version that was built
+        if: github.ref_type == 'tag'
+        run: test -f "dist/tilewright-${GITHUB_REF_NAME#v}.tar.gz"
+      - uses: actions/upload-artifact@v7
         with:
-          name: sdist
+          name: dist-source
           path: dist/*.tar.gz
           if-no-files-found: error
+
+  # Trusted publishing stores no token. Only this job may prove its identity, and it runs none of the project's code.
+  publish:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    needs: [wheel, musllinux, free-threaded, source]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: dist-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
