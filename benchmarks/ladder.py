@@ -60,7 +60,8 @@ def _ladder(bench: Bench) -> None:
     def within(name: str, seconds: float) -> set[Rung]:
         return {rung for rung, took in times[name].items() if took is not None and took <= seconds}
 
-    print(f"Puzzles solved, of {len(rungs)}, with the seed {bench.seed!r}. Tilewright has {THREADS} threads.")
+    print(f"Puzzles solved, of {len(rungs)}, with the seed {bench.seed!r}.")
+    print(f"Tilewright has {THREADS} threads, inside a running Python. The baseline has one, and is a whole process.")
     bounds = [limit / 100, limit / 10, limit]
     rows = ([name, *(len(within(name, bound)) for bound in bounds)] for name in times)
     table(["Solver", *(f"In {bound:g} s" for bound in bounds)], rows)
@@ -70,7 +71,7 @@ def _ladder(bench: Bench) -> None:
     picture.parent.mkdir(exist_ok=True)
     picture.write_text(ladder_picture.draw(times, limit), encoding="utf-8")
     print(f"The picture is in {picture.relative_to(ROOT)}.\n")
-    bench.target("ladder, solved", len(solved), at_least=70)
+    bench.target("ladder, solved", len(solved), at_least=76)
     bench.target("ladder, solved by the baseline alone", len(within("Baseline", limit) - solved), at_most=0)
 
 

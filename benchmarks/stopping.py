@@ -19,6 +19,11 @@ def run(bench: Bench) -> None:
         searches[f"solve, {name}"] = partial(jigsaw.solve, puzzle)
         searches[f"solve canonical, {name}"] = partial(jigsaw.solve, puzzle, strategy="canonical")
         searches[f"count, {name}"] = partial(jigsaw.count, puzzle)
+    for rung in (
+        [] if bench.quick else [(64, 64, 14, "hints-25"), (64, 64, 60, "no-border"), (1, 4096, 2500, "no-border")]
+    ):
+        name = "{}x{} with {} labels, {}".format(*rung)
+        searches[f"solve, {name}"] = partial(jigsaw.solve, jigsaw.parse(workloads.ruled(*rung)))
     side = 512 if bench.quick else 16384
     sheets = {family: boards.parse(workloads.boards(family, side, side))[0] for family in ("defects-1e-3", "perfect")}
     sheets["tiles"] = shapes.sheet(shapes.tiles(70)(side, side), side, "checker")
