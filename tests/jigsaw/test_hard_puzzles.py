@@ -22,6 +22,9 @@ HARD = {
     "no border": ((10, 10, 9), {"border": False}),
     "halves": ((12, 12, 3), {"match": "opposite"}),
     "Wang tiles": ((20, 20, 3), {"turn": False, "border": False}),
+    "beliefs": ((22, 22, 22), {"hints": 130}),
+    "a growing patch": ((24, 30, 250), {"border": False}),
+    "an Euler trail": ((1, 200, 100), {"border": False}),
     "everything": ((9, 9, 2), {"turn": False, "border": False, "match": "opposite", "hints": 3}),
 }
 

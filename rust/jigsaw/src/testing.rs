@@ -8,7 +8,7 @@ use crate::model::rng::Rng;
 use crate::walk::order::{self};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{Halt, Walker};
-use crate::{Edges, Grid, Puzzle, Variants, turned};
+use crate::{Edges, Grid, Hint, Puzzle, Variants, turned};
 
 pub const USUAL: Variants = Variants { turn: true, border: true, first_paired: None };
 
@@ -32,6 +32,17 @@ pub fn planted(rows: usize, cols: usize, labels: usize, variants: Variants, seed
     rng.shuffle(&mut pieces);
     pieces.iter_mut().for_each(|edges| *edges = turned(*edges, rng.below(4) * usize::from(variants.turn)));
     Puzzle::new(grid, pieces, Vec::new(), variants).unwrap()
+}
+
+/// With that many scattered hints, of which every other one gives the turns.
+pub fn hinted(rows: usize, cols: usize, labels: usize, variants: Variants, hints: usize, seed: u64) -> Puzzle {
+    let (grid, mut rng) = (Grid { rows, cols }, Rng(seed));
+    let (picture, mut cells) = (picture(grid, labels, variants, &mut rng), Vec::from_iter(0..grid.cells()));
+    rng.shuffle(&mut cells);
+    let turns = |piece: usize| piece % 4 * usize::from(variants.turn);
+    let pieces = (0..cells.len()).map(|piece| turned(picture[cells[piece]], (4 - turns(piece)) % 4)).collect();
+    let hint = |piece: usize| Hint { cell: cells[piece], piece, turns: (piece % 2 == 1).then(|| turns(piece)) };
+    Puzzle::new(grid, pieces, (0..hints).map(hint).collect(), variants).unwrap()
 }
 
 pub fn short_rows(puzzle: &Puzzle) -> Route {

@@ -1,15 +1,24 @@
 //! Finding one solution, or each in turn.
+//!
+//! `solve` runs the textbook search, and then a `portfolio` of numbered tasks from a `schedule`. A task is a slice of a
+//! complete walk, or an *attempt*, which may fail and prove nothing: a `dive`, or a try by one of the `specialists`.
+//! `repair` fills the gaps that an attempt leaves, and `partial` keeps the fullest board for when time runs out.
 
 mod dive;
+mod index;
 mod partial;
 mod portfolio;
 mod repair;
 mod schedule;
 mod solutions;
 mod solve;
+mod specialists;
 #[cfg(test)]
 mod tests;
 
 pub use solutions::Solutions;
 pub(crate) use solutions::sample;
 pub use solve::{Answer, Solver, Strategy, solve};
+
+#[allow(dead_code)]
+type Unused = crate::walk::route::Trail;

@@ -1,36 +1,42 @@
 //! The fullest board reached, for when time runs out.
+//!
+//! It never gets worse with more time, because it is the fullest of all the boards offered, and a longer search offers
+//! a board at least as full for each one that a shorter search does. Nothing is done after the stop that depends on
+//! where the stop fell.
 
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Mutex;
 
 use tilewright_control::locked;
 
 use crate::find::repair::Repair;
-use crate::model::pool::Picture;
+use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::Placement;
-use crate::walk::route::{self, Route};
+use crate::tuning::REPAIR_FALLBACK_EFFORT;
+use crate::walk::route;
 
-/// The last repair comes after the time limit. It takes about a quarter as long as the search did, within these bounds on
-/// its effort: a few hundredths of a second at most.
-const LAST_EFFORT: (u128, u128) = (100_000, 8_000_000);
-
-/// What the threads of a search offer their boards to.
+/// What the threads of a search offer their boards to: the most pieces, and the board that has them.
 #[derive(Default)]
-pub struct Fullest(Mutex<Option<(usize, Arc<Route>, Picture)>>);
+pub struct Fullest(Mutex<(usize, Vec<Option<Placement>>)>);
 
 impl Fullest {
-    pub fn offer(&self, route: &Arc<Route>, picture: Picture) {
+    pub fn offer(&self, pool: &Pool, picture: &Picture) {
         let (pieces, mut fullest) = (picture.iter().flatten().count(), locked(&self.0));
-        if fullest.as_ref().is_none_or(|known| known.0 < pieces) {
-            *fullest = Some((pieces, route.clone(), picture));
+        if fullest.1.is_empty() || fullest.0 < pieces {
+            *fullest = (pieces, route::placements(pool, picture));
         }
     }
 
-    /// Row by row, after a last repair to a search that took that long. Empty if nothing was offered.
-    pub fn placements(&self, searched: Duration) -> Vec<Option<Placement>> {
-        let Some((_, route, picture)) = locked(&self.0).take() else { return Vec::new() };
-        let mut repair = Repair::new(&route, picture, 0);
-        repair.run((searched.as_nanos() / 10).clamp(LAST_EFFORT.0, LAST_EFFORT.1) as usize);
-        route::placements(&route.pool, &repair.fullest)
+    /// Row by row, and never full: a full board would pass for the answer, which the clock must have no part in.
+    pub fn into_board(self, pool: &Pool) -> Vec<Option<Placement>> {
+        let cells = pool.puzzle.grid.cells();
+        let mut fallback = Repair::new(pool, vec![None; cells], 0);
+        fallback.run(REPAIR_FALLBACK_EFFORT);
+        self.offer(pool, &fallback.fullest);
+        let (pieces, mut board) = std::mem::take(&mut *locked(&self.0));
+        if pieces == cells {
+            let is_free = |&cell: &usize| pool.puzzle.hints.iter().all(|hint| hint.cell != cell);
+            board[(0..cells).rfind(is_free).unwrap_or(cells - 1)] = None;
+        }
+        board
     }
 }

@@ -1,7 +1,9 @@
 //! The search for one solution, as an endless numbered list of tasks that depends on the puzzle and the seed alone.
 //!
-//! Ever wider dives alternate with slices of one complete walk. The walk is not even planned until the first few dives
-//! have failed, and it gets most of the time once its end is in sight. Costs are in placements of the kernel.
+//! Attempts alternate with slices of one complete walk. The attempts are ever wider dives, and ever longer tries by the
+//! specialist that suits the puzzle, if one does. The walk is not even planned until the first few have failed, and it
+//! gets most of the time once its end is in sight. A task is charged what it is expected to cost, in placements of the
+//! kernel, so the list does not depend on how any task turns out.
 
 use std::sync::Arc;
 
@@ -11,30 +13,22 @@ use crate::cost::parts;
 use crate::cost::pricing::{self, Priced};
 use crate::find::dive::Diver;
 use crate::find::partial::Fullest;
+use crate::find::specialists::Specialist;
 use crate::model::pool::Pool;
 use crate::model::rng::Rng;
+use crate::tuning::{
+    ATTEMPTS_HEAD_START, DIVE_FIRST_WIDTH, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_ROOT_NODES,
+    SLICE_ROOTS, SPECIALIST_HEAD_START, SPECIALIST_LENGTHENING, SPECIALIST_LONGEST, SPECIALIST_SHARE, WALK_PLANNED_FOR,
+    WALK_SHARES,
+};
 use crate::walk::order::Order;
 use crate::walk::route::{Path, Route, WALKER_COST};
 use crate::walk::sifter::Tree;
 use crate::walk::walker::{Halt, Walker};
 
-/// The walk is cut at the depth below which a path has about this many placements.
-const ROOT_NODES: f64 = 3_000.0;
-/// The most paths in a slice of the walk, and the most placements made to find them.
-const SLICE_ROOTS: usize = 512;
-const SLICE_NODES: u64 = 30_000;
-/// What the dives get before the walk is planned, and the most placements that the planning allows for.
-const HEAD_START: f64 = 5e6;
-const PLANNED_FOR: f64 = 4e8;
-/// What the walk gets for each unit that the dives get, until they have had the given share of its expected cost: little
-/// at first, then most, and half once it has far outrun the forecast.
-const WALK_SHARES: [(f64, f64); 3] = [(0.05, 0.03), (6.0, 0.6), (1.0, f64::INFINITY)];
-/// Dives take turns among this many orders, each wider than the last by `GROWTH`.
-const DIVE_ORDERS: usize = 2;
-const GROWTH: f64 = 1.6;
-
 pub enum Task {
     Dive { diver: Arc<Diver>, width: usize, seed: u64 },
+    Special { specialist: Arc<Specialist>, length: f64, seed: u64 },
     Slice { tree: Tree, roots: Vec<Path> },
 }
 
@@ -50,7 +44,7 @@ struct Walk {
 impl Walk {
     fn new(priced: Priced, control: &Control) -> Self {
         let (whole_cost, Priced { route, probe, .. }) = (libm::exp(priced.ln_cost()), priced);
-        let depth = probe.depth_for(ROOT_NODES);
+        let depth = probe.depth_for(SLICE_ROOT_NODES);
         let root_cost = 100.0 + route.placement_cost() * libm::exp(probe.ln_nodes_below(depth) - probe.levels[depth]);
         Self {
             cursor: Walker::new(&route, &[], depth),
@@ -68,13 +62,19 @@ pub struct Schedule {
     /// The next to take a slice from is the last.
     walks: Vec<Walk>,
     divers: Vec<Arc<Diver>>,
+    specialist: Option<Arc<Specialist>>,
     rng: Rng,
     issued: u64,
     dives: usize,
+    special_tries: usize,
+    /// What has been handed out so far.
     dive_cost: f64,
+    special_cost: f64,
     walk_cost: f64,
+    /// What all of the walk is expected to cost.
     whole_walk: f64,
-    budget: f64,
+    /// No task is handed out once more than this is spent.
+    pub budget: f64,
     slices_running: usize,
 }
 
@@ -88,34 +88,51 @@ impl Schedule {
         })
     }
 
-    /// Dives and the cheapest walk, up to a cost of about `budget`. The pool must have no pin.
+    /// Attempts and the cheapest walk, up to a cost of about `budget`. The pool must have no pin.
     pub fn mixed(pool: &Arc<Pool>, seed: u64, budget: f64, control: &Control) -> Result<Self, Stopped> {
         let shortlist = pricing::shortlist(pool, &pricing::staircases(pool.puzzle.grid));
         let diver = |(_, order): &(f64, Order)| {
             control.check().map(|()| Arc::new(Diver::new(Route::new(pool.clone(), order), control.kernel)))
         };
         let divers = shortlist.iter().take(DIVE_ORDERS).map(diver).collect::<Result<_, _>>()?;
-        Ok(Self { unplanned: Some(pool.clone()), divers, rng: Rng(seed), budget, ..Self::default() })
+        let specialist = Specialist::suiting(pool).map(Arc::new);
+        Ok(Self { unplanned: Some(pool.clone()), divers, specialist, rng: Rng(seed), budget, ..Self::default() })
     }
 
     /// The next task and its number, from 1. `None` once the walk is all handed out, or the budget is spent.
     pub fn next(&mut self, fullest: &Fullest, control: &Control) -> Result<Option<(u64, Task)>, Stopped> {
-        if let Some(pool) = self.unplanned.as_ref().filter(|_| self.dive_cost > HEAD_START) {
-            let parts = parts::parts_for(&pool.puzzle, PLANNED_FOR, control)?;
+        if let Some(pool) = self.unplanned.as_ref().filter(|_| self.attempts_cost() > ATTEMPTS_HEAD_START) {
+            let parts = parts::parts_for(&pool.puzzle, WALK_PLANNED_FOR, control)?;
             self.walks = parts.into_iter().map(|(_, priced)| Walk::new(priced, control)).collect();
             (self.unplanned, self.whole_walk) = (None, self.walks.iter().map(|walk| walk.whole_cost).sum());
         }
-        if self.is_handed_out() || self.dive_cost + self.walk_cost > self.budget {
+        if self.is_handed_out() || self.spent() > self.budget {
             return Ok(None);
         }
         let walk_is_due = self.unplanned.is_none() && (self.divers.is_empty() || self.walk_cost < self.owed_to_walk());
         self.issued += 1;
-        Ok(Some((self.issued, if walk_is_due { self.slice(fullest, control) } else { self.dive() })))
+        let task =
+            if walk_is_due { self.slice(fullest, control) } else { self.special().unwrap_or_else(|| self.dive()) };
+        Ok(Some((self.issued, task)))
+    }
+
+    /// The cost of the tasks handed out.
+    pub fn spent(&self) -> f64 {
+        self.attempts_cost() + self.walk_cost
+    }
+
+    /// What all of the walk is expected to cost, once it is planned.
+    pub fn forecast(&self) -> Option<f64> {
+        self.unplanned.is_none().then_some(self.whole_walk)
+    }
+
+    fn attempts_cost(&self) -> f64 {
+        self.dive_cost + self.special_cost
     }
 
     fn owed_to_walk(&self) -> f64 {
         let stage = |(owed, from): (f64, f64), (share, until): (f64, f64)| {
-            let to = self.dive_cost.min(until * self.whole_walk.max(1.0));
+            let to = self.attempts_cost().min(until * self.whole_walk.max(1.0));
             (owed + share * (to - from), to)
         };
         WALK_SHARES.into_iter().fold((0.0, 0.0), stage).0
@@ -131,9 +148,21 @@ impl Schedule {
         self.is_handed_out() && self.slices_running == 0
     }
 
+    /// The specialist's next try, if the dives have had enough to match it. So a costly one never delays an easy puzzle.
+    fn special(&mut self) -> Option<Task> {
+        let specialist = self.specialist.clone()?;
+        let length = libm::pow(SPECIALIST_LENGTHENING, self.special_tries as f64).min(SPECIALIST_LONGEST);
+        let cost = self.special_cost + specialist.cost(length);
+        (cost <= SPECIALIST_HEAD_START + SPECIALIST_SHARE * self.dive_cost).then(|| {
+            (self.special_cost, self.special_tries) = (cost, self.special_tries + 1);
+            Task::Special { specialist, length, seed: self.rng.bits() }
+        })
+    }
+
     fn dive(&mut self) -> Task {
         let diver = self.divers[self.dives % self.divers.len()].clone();
-        let width = (8.0 * libm::pow(GROWTH, self.dives as f64)).min(diver.widest() as f64) as usize;
+        let width =
+            (DIVE_FIRST_WIDTH * libm::pow(DIVE_WIDENING, self.dives as f64)).min(diver.widest() as f64) as usize;
         self.dives += 1;
         self.dive_cost += diver.cost(width);
         Task::Dive { diver, width, seed: self.rng.bits() }
@@ -143,12 +172,12 @@ impl Schedule {
         let Walk { tree, cursor, root_cost, .. } = self.walks.last_mut().expect("the walk is not all handed out");
         let (tree, mut roots, mut halt) = (tree.clone(), Vec::new(), Halt::Reached);
         while halt == Halt::Reached && roots.len() < SLICE_ROOTS {
-            halt = cursor.advance(&tree.route, SLICE_NODES - cursor.nodes);
+            halt = cursor.advance(&tree.route, SLICE_CURSOR_NODES - cursor.nodes);
             roots.extend((halt == Halt::Reached).then(|| cursor.path().to_vec()));
         }
         let nodes = std::mem::take(&mut cursor.nodes);
         control.add_nodes(nodes);
-        fullest.offer(&tree.route, tree.route.picture(cursor.longest()));
+        fullest.offer(&tree.route.pool, &tree.route.picture(cursor.longest()));
         self.walk_cost += nodes as f64 * WALKER_COST + roots.len() as f64 * *root_cost;
         if halt == Halt::Exhausted {
             self.walks.pop();

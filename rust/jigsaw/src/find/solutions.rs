@@ -9,17 +9,15 @@ use tilewright_control::{Control, Kernel, Stopped};
 
 use crate::cost::pricing::{self, Priced, SMALL_TREE};
 use crate::find::partial::Fullest;
-use crate::find::portfolio::{self, Ending};
+use crate::find::portfolio;
 use crate::find::schedule::Schedule;
 use crate::model::pool::Pool;
 use crate::model::puzzle::{Placement, Puzzle};
 use crate::model::symmetry::Symmetry;
-use crate::walk::route::{self, Path, Route};
+use crate::tuning::{SAMPLE_LEAST_COST, SAMPLE_MOST_CLASSES, SAMPLE_SHARE};
+use crate::walk::route::Route;
 use crate::walk::sifter::{Sifter, Tree};
 use crate::walk::walker::{self, Board, Halt};
-
-/// `sample` keeps a hash of each class, so it does not try for more than this many.
-const LARGEST_SAMPLE: u64 = 4_000_000;
 
 /// Every picture, once.
 pub struct Solutions {
@@ -40,21 +38,15 @@ impl Solutions {
             sifter.start(vec![vec![Vec::new()]]);
             return Ok(Some(Self { route: glance.route, sifter }));
         }
-        let first =
-            match portfolio::run(Schedule::mixed(&pool, 0, f64::INFINITY, control)?, &Fullest::default(), control) {
-                Ending::Found(first) => first,
-                Ending::Impossible => return Ok(None),
-                Ending::GaveUp => return Err(Stopped),
-            };
+        let Some(first) = search(&pool, 0, f64::INFINITY, control)? else { return Ok(None) };
         let shortlist = pricing::shortlist(&pool, &pricing::staircases(puzzle.grid));
         let route = pricing::cheapest(&pool, &shortlist, glance.nodes().min(1e4 * SMALL_TREE), control)?.route;
-        Ok(Some(Self::around(route, &first.0, &first.1, control.kernel)))
+        Ok(Some(Self::around(route, &first, control.kernel)))
     }
 
-    /// Walk `route`, from a solution that was found on `other`.
-    fn around(route: Arc<Route>, other: &Route, solution: &Path, kernel: Kernel) -> Self {
-        let placements = route::placements(&other.pool, &other.picture(solution));
-        let tiles = route.steps.iter().filter_map(|step| route.pool.tile_for(placements[step.cell]?));
+    /// Walk `route`, starting from a solution, which is given row by row.
+    fn around(route: Arc<Route>, solution: &[Placement], kernel: Kernel) -> Self {
+        let tiles = route.steps.iter().filter_map(|step| route.pool.tile_for(solution[step.cell]));
         let (mut board, mut groups) = (Board::new(&route, &[]), Vec::new());
         for tile in tiles {
             let siblings = board.candidates(&route).into_iter().filter(|&sibling| sibling != tile);
@@ -80,30 +72,32 @@ impl Solutions {
     }
 }
 
+fn search(pool: &Arc<Pool>, seed: u64, budget: f64, control: &Control) -> Result<Option<Vec<Placement>>, Stopped> {
+    portfolio::run(&mut Schedule::mixed(pool, seed, budget, control)?, &Fullest::default(), control)
+}
+
 /// Look for `wanted` classes, for a small share of a count of `nodes` placements. If they are found, their pictures.
 pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Result<Option<u64>, Stopped> {
     let (pool, symmetry) = (Arc::new(Pool::new(puzzle, None)), Symmetry::of(puzzle));
-    let (mut classes, mut pictures) = (HashSet::new(), 0);
-    let (mut budget, mut seed) = (nodes / 20.0, 0);
-    while budget > 1e6 && wanted <= LARGEST_SAMPLE {
+    let (mut classes, mut pictures, mut route) = (HashSet::new(), 0, None);
+    let (mut budget, mut seed) = (SAMPLE_SHARE * nodes, 0);
+    while budget > SAMPLE_LEAST_COST as f64 && wanted <= SAMPLE_MOST_CLASSES {
         let before = control.nodes();
-        let Ending::Found((found_on, path)) =
-            portfolio::run(Schedule::mixed(&pool, seed, budget, control)?, &Fullest::default(), control)
-        else {
-            break;
-        };
-        let route = Arc::new(Route::new(pool.clone(), &found_on.order()));
-        let Solutions { route, mut sifter } = Solutions::around(route, &found_on, &path, control.kernel);
+        let Ok(Some(solution)) = search(&pool, seed, budget, control) else { break };
+        let route = route.get_or_insert_with(|| {
+            Arc::new(Route::new(pool.clone(), &pricing::shortlist(&pool, &pricing::staircases(puzzle.grid))[0].1))
+        });
+        let Solutions { route, mut sifter } = Solutions::around(route.clone(), &solution, control.kernel);
         // The neighbourhood is worth going on with for as long as it yields new classes sooner than a new search.
-        let search = 1_000_000 + 10 * (control.nodes() - before);
-        let mut give_up_at = search;
+        let patience = SAMPLE_LEAST_COST + 10 * (control.nodes() - before);
+        let mut give_up_at = patience;
         while sifter.nodes < give_up_at && (sifter.nodes as f64) < budget {
             control.check()?;
             match sifter.advance() {
                 Halt::Reached => {
                     let class = symmetry.class(&pool, &route.picture(sifter.solution()));
                     if classes.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(class.iter().min())) {
-                        (pictures, give_up_at) = (pictures + class.len() as u64, sifter.nodes + search);
+                        (pictures, give_up_at) = (pictures + class.len() as u64, sifter.nodes + patience);
                     }
                     if classes.len() as u64 == wanted {
                         return Ok(Some(pictures));
@@ -114,7 +108,7 @@ pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Re
             }
         }
         control.add_nodes(sifter.nodes);
-        (budget, seed) = (budget - (search + sifter.nodes) as f64, seed + 1);
+        (budget, seed) = (budget - (patience + sifter.nodes) as f64, seed + 1);
     }
-    Ok(None)
+    control.check().map(|()| None)
 }

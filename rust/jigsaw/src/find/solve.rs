@@ -1,21 +1,20 @@
 //! Finding one solution: the textbook search first, and then the portfolio.
+//!
+//! Most puzzles fall to the textbook search before anything cleverer could be set up, and users are promised its answer
+//! for those. The walker makes no placement that the textbook does not, so it gets there at least as soon.
 
 use std::sync::Arc;
 
 use tilewright_control::{Control, Stopped};
 
 use crate::find::partial::Fullest;
-use crate::find::portfolio::{self, Ending};
+use crate::find::portfolio;
 use crate::find::schedule::Schedule;
 use crate::model::pool::Pool;
 use crate::model::puzzle::{Placement, Puzzle};
-use crate::walk::route::Route;
+use crate::tuning::{TEXTBOOK_PLACEMENTS, TEXTBOOK_PLACEMENTS_PER_CHECK};
+use crate::walk::route::{Route, WALKER_COST};
 use crate::walk::walker::{Halt, Walker};
-
-/// `Auto` gives the textbook's answer whenever the textbook reaches it within this many placements. The walker makes no
-/// placement that the textbook does not.
-const TEXTBOOK_PLACEMENTS: u64 = 1_000_000;
-const SLICE: u64 = 4_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -28,14 +27,19 @@ pub enum Answer {
     /// Row by row.
     Solved(Vec<Placement>),
     Impossible,
-    /// The fullest board reached, row by row.
+    /// The fullest board reached, row by row. It has at least one gap, and a later stop never gives it more.
     OutOfTime(Vec<Option<Placement>>),
 }
 
-/// A search in its textbook stage. Most puzzles never leave it.
+/// A search that can be carried out in parts.
 pub struct Solver {
     route: Route,
     walker: Walker,
+    /// The walker's placements that a `Control` has been told of.
+    reported: u64,
+    /// Made when the textbook search gives up.
+    schedule: Option<Schedule>,
+    fullest: Fullest,
 }
 
 impl Solver {
@@ -43,7 +47,8 @@ impl Solver {
     pub fn new(puzzle: &Puzzle) -> Option<Self> {
         puzzle.obstacle().is_none().then(|| {
             let route = Route::textbook(Arc::new(Pool::new(puzzle, None)));
-            Self { walker: Walker::new(&route, &[], route.len()), route }
+            let walker = Walker::new(&route, &[], route.len());
+            Self { route, walker, reported: 0, schedule: None, fullest: Fullest::default() }
         })
     }
 
@@ -56,24 +61,65 @@ impl Solver {
         }
     }
 
+    /// The placements that `attempt` has made.
+    pub fn nodes(&self) -> u64 {
+        self.walker.nodes
+    }
+
+    /// Search on for about that cost, in placements of the kernel. `None` if there is no answer yet; never `OutOfTime`.
+    /// However the work is split among calls, the answer is `finish`'s. After an error, do not call it again.
+    pub fn advance(&mut self, seed: u64, cost: f64, control: &Control) -> Result<Option<Answer>, Stopped> {
+        self.search(Strategy::Auto { seed }, self.spent() + cost, control)
+    }
+
+    /// The cost so far. The last task of a call may have gone well beyond what was asked.
+    pub fn spent(&self) -> f64 {
+        self.textbook_cost() + self.schedule.as_ref().map_or(0.0, Schedule::spent)
+    }
+
+    /// What a complete search is expected to cost, once that is known.
+    pub fn forecast(&self) -> Option<f64> {
+        self.schedule.as_ref()?.forecast()
+    }
+
+    /// `control` is told of every placement, those of earlier calls to `attempt` included.
     pub fn finish(mut self, strategy: Strategy, control: &Control) -> Answer {
-        while self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS && control.check().is_ok() {
-            if let Some(answer) = self.attempt(SLICE) {
-                return answer;
+        self.search(strategy, f64::INFINITY, control).ok().flatten().unwrap_or_else(|| {
+            self.fullest.offer(&self.route.pool, &self.route.picture(self.walker.longest()));
+            Answer::OutOfTime(self.fullest.into_board(&self.route.pool))
+        })
+    }
+
+    fn textbook_cost(&self) -> f64 {
+        WALKER_COST * self.nodes() as f64
+    }
+
+    fn report(&mut self, control: &Control) {
+        control.add_nodes(self.walker.nodes - std::mem::replace(&mut self.reported, self.walker.nodes));
+    }
+
+    /// Go on until `budget` is spent in all.
+    fn search(&mut self, strategy: Strategy, budget: f64, control: &Control) -> Result<Option<Answer>, Stopped> {
+        self.report(control);
+        while self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS {
+            control.check()?;
+            let answer = self.attempt(TEXTBOOK_PLACEMENTS_PER_CHECK);
+            self.report(control);
+            if answer.is_some() || self.spent() > budget {
+                return Ok(answer);
             }
-            control.add_nodes(SLICE);
         }
-        let pool = self.route.pool.clone();
-        let schedule = control.check().and_then(|()| match strategy {
-            Strategy::Auto { seed } => Schedule::mixed(&pool, seed, f64::INFINITY, control),
-            Strategy::Canonical => Schedule::in_order(Route::textbook(pool.clone()), control),
-        });
-        let (fullest, reached) = (Fullest::default(), self.route.picture(self.walker.longest()));
-        fullest.offer(&Arc::new(self.route), reached);
-        match schedule.map(|schedule| portfolio::run(schedule, &fullest, control)) {
-            Ok(Ending::Found((route, path))) => Answer::Solved(route.solution(&path)),
-            Ok(Ending::Impossible) => Answer::Impossible,
-            Ok(Ending::GaveUp) | Err(Stopped) => Answer::OutOfTime(fullest.placements(control.elapsed())),
+        control.check()?;
+        let (pool, budget) = (&self.route.pool, budget - self.textbook_cost());
+        let schedule = match (&mut self.schedule, strategy) {
+            (Some(schedule), _) => schedule,
+            (none, Strategy::Auto { seed }) => none.insert(Schedule::mixed(pool, seed, budget, control)?),
+            (none, Strategy::Canonical) => none.insert(Schedule::in_order(Route::textbook(pool.clone()), control)?),
+        };
+        schedule.budget = budget;
+        match portfolio::run(schedule, &self.fullest, control) {
+            Ok(solution) => Ok(Some(solution.map_or(Answer::Impossible, Answer::Solved))),
+            Err(Stopped) => control.check().map(|()| None),
         }
     }
 }

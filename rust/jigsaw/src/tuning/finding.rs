@@ -1,1 +1,88 @@
-//! Finding.
+//! Finding one solution. Costs are in placements of the kernel, and "by measuring" means on generated puzzles of the
+//! kinds in the benchmark's `ladder` and `rules`.
+
+/// `Auto` gives the textbook's answer whenever the textbook reaches it within this many placements. A promise to users.
+pub const TEXTBOOK_PLACEMENTS: u64 = 1_000_000;
+/// Placements of the textbook search between looks at the clock. A round figure.
+pub const TEXTBOOK_PLACEMENTS_PER_CHECK: u64 = 4_000;
+
+/// The complete walk is cut at the depth below which a path has about this many placements. A round figure.
+pub const SLICE_ROOT_NODES: f64 = 3_000.0;
+/// The most paths in a slice of the walk, and the most placements made to find them: a few milliseconds' work.
+pub const SLICE_ROOTS: usize = 512;
+pub const SLICE_CURSOR_NODES: u64 = 30_000;
+/// What the attempts get before the walk is planned, and the most placements that the planning allows for. Round figures.
+pub const ATTEMPTS_HEAD_START: f64 = 5e6;
+pub const WALK_PLANNED_FOR: f64 = 4e8;
+/// What the walk gets for each unit that the attempts get, until they have had the given share of its expected cost:
+/// little at first, then most, and half once it has far outrun the forecast. Round figures, checked on the ladder.
+pub const WALK_SHARES: [(f64, f64); 3] = [(0.05, 0.03), (6.0, 0.6), (1.0, f64::INFINITY)];
+
+/// Dives take turns among this many fill orders. The first has this width, and each is wider than the last by this
+/// factor. Round figures, checked on the ladder.
+pub const DIVE_ORDERS: usize = 2;
+pub const DIVE_FIRST_WIDTH: f64 = 8.0;
+pub const DIVE_WIDENING: f64 = 1.6;
+/// What one board of a dive's beam costs for one cell. A rough ratio of times.
+pub const DIVE_BOARD_COST: f64 = 70.0;
+/// The cells at the end for which a dive has its whole width. A round figure, checked on the ladder.
+pub const DIVE_LATE_CELLS: usize = 100;
+/// The most that the tree below a board may cost when the kernel takes over, as a multiple of what the board did. Most
+/// cost far less. A round figure, checked on the ladder.
+pub const HAND_OVER_RATIO: f64 = 3.0;
+/// A narrower beam ends sooner than the kernel is set up, and on a larger puzzle the kernel is little faster. Round figures.
+pub const HAND_OVER_LEAST_WIDTH: usize = 100;
+pub const HAND_OVER_MOST_KINDS: usize = 200;
+pub const HAND_OVER_MOST_CELLS: usize = 400;
+/// Boards in the probe that decides when to hand over, and in a group for the kernel. Round figures.
+pub const HAND_OVER_PROBE: usize = 128;
+pub const HAND_OVER_GROUP: usize = 256;
+
+/// A repair's effort is in tiles looked at. This much for each unit that the failed attempt cost. A round figure.
+pub const REPAIR_SHARE: f64 = 0.05;
+/// The effort between looks at the clock, and the most for the first pass over the gaps: some milliseconds.
+pub const REPAIR_EFFORT_PER_CHECK: usize = 200_000;
+pub const REPAIR_FIRST_PASS: usize = 8_000_000;
+/// The effort on the board that is given if time runs out before any search has a fuller one: some milliseconds.
+pub const REPAIR_FALLBACK_EFFORT: usize = 2_000_000;
+
+/// What a specialist gets for each unit that the dives get, and what it may spend before they start. By measuring.
+pub const SPECIALIST_SHARE: f64 = 2.0;
+pub const SPECIALIST_HEAD_START: f64 = 2e6;
+/// Each of a specialist's attempts is longer than the last by this factor, up to this many times the first. Round figures.
+pub const SPECIALIST_LENGTHENING: f64 = 1.25;
+pub const SPECIALIST_LONGEST: f64 = 100.0;
+
+/// With more cells than this to a hint, beliefs stay too vague to be of use. By measuring.
+pub const BELIEF_CELLS_PER_HINT: usize = 25;
+/// The rounds of the first attempt, and the power to which the last round raises a cell's old belief. By measuring.
+pub const BELIEF_ROUNDS: f64 = 40.0;
+pub const BELIEF_LAST_POWER: f32 = 0.7;
+/// The share of an old message that stays, which keeps beliefs from swinging. By measuring; not sensitive.
+pub const BELIEF_DAMPING: f32 = 0.2;
+/// A candidate less likely than this is dropped, and no label's message is lower. By measuring; not sensitive.
+pub const BELIEF_NEGLIGIBLE: f32 = 1e-6;
+/// A cell far from the hints waits until it has no more than its share of this many candidates, counting labels that
+/// have at least this share of an even chance. By measuring.
+pub const BELIEF_CANDIDATES: usize = 1_000_000;
+pub const BELIEF_LIVE_LABEL: f32 = 0.01;
+/// The most candidates and message entries, together, that an attempt may start with: about 80 MB.
+pub const BELIEF_MOST_ENTRIES: usize = 6_000_000;
+/// What one candidate costs in a round. A rough ratio of times.
+pub const BELIEF_CANDIDATE_COST: f64 = 5.0;
+
+/// A patch is trusted to have met the rim once false patches are this much rarer than at their commonest. By measuring.
+pub const GROWTH_TRUSTED_BELOW: f64 = 0.02;
+/// What one placement costs, and the most that may be expected from one first piece. A rough ratio; a round figure.
+pub const GROWTH_PLACEMENT_COST: f64 = 20.0;
+pub const GROWTH_MOST_PLACEMENTS: f64 = 1e10;
+
+/// The choices of axis that a strip's first attempt tries, and what a piece costs in each. A round figure; a rough ratio.
+pub const STRIP_TRIES: f64 = 16.0;
+pub const STRIP_PIECE_COST: f64 = 60.0;
+
+/// `sample` keeps a hash of each class, so it does not try for more than this many: 64 MB or so.
+pub const SAMPLE_MOST_CLASSES: u64 = 4_000_000;
+/// The share of a count that `sample` may spend, and the least cost that is worth a search. Round figures.
+pub const SAMPLE_SHARE: f64 = 0.05;
+pub const SAMPLE_LEAST_COST: u64 = 1_000_000;
