@@ -66,7 +66,7 @@ fn jigsaw_solve(py: Python<'_>, puzzle: &Jigsaw, canonical: bool, seed: u64, run
     } else {
         let Some(mut solver) = Solver::new(&puzzle.0) else { return Ok(Found::of(Answer::Impossible, 0)) };
         if let Some(answer) = solver.attempt(BRIEF_SEARCH) {
-            return Ok(Found::of(answer, 0));
+            return Ok(Found::of(answer, solver.nodes()));
         }
         run.interruptible(py, |control| Found::of(solver.finish(strategy, control), control.nodes()))?
     };
