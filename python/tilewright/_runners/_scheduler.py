@@ -42,6 +42,7 @@ class Scheduler:
     threads, in processes, or one by one on the caller's thread, which suits tasks that nothing else could interrupt.
     """
 
+    workers: int  # how many tasks run at once
     look_ahead: int  # how many tasks past an unfinished one it takes to keep the workers busy
 
     def __init__(
@@ -56,7 +57,7 @@ class Scheduler:
         self._least_threads = 1 if executor is None or threads is None else thread_count(threads)
         if self._on in ("threads", "processes"):
             kernel()  # a wrong TILEWRIGHT_KERNEL is the run's error, and no input's
-        self._workers: Workers = Threads(thread_count(threads)) if executor is None else Borrowed(executor)
+        self._pool: Workers = Threads(thread_count(threads)) if executor is None else Borrowed(executor)
         self._unsent: deque[_Entry] = deque()
         self._unsent_weight = 0
         self._alone: deque[_Entry] = deque()
@@ -75,7 +76,7 @@ class Scheduler:
         """
         if self._on == "processes":
             with contextlib.suppress(OSError, NotImplementedError):  # then threads will do
-                self._workers = Processes(min(self._cores, _MOST_PROCESSES))
+                self._pool = Processes(min(self.workers, _MOST_PROCESSES))
         try:
             for entry in tasks:
                 if entry is None:
@@ -94,11 +95,11 @@ class Scheduler:
             while self._sent or self._unsent or self._alone:
                 yield from self._wait(starved=True)
         finally:
-            self._workers.close(self._sent)
+            self._pool.close(self._sent)
 
     def _count_workers(self) -> None:
-        self._cores, self._counted = self._workers.count(), monotonic()
-        self.look_ahead = (2 * self._cores + 1) * _MOST_TASKS
+        self.workers, self._counted = self._pool.count(), monotonic()
+        self.look_ahead = (2 * self.workers + 1) * _MOST_TASKS
 
     def _easy_here(self) -> bool:
         return self._on == "threads" and self._usual_seconds < _EASY_SECONDS
@@ -115,7 +116,7 @@ class Scheduler:
 
     def _full(self) -> bool:
         """Whether to wait before taking another task. To try one, the caller's thread needs a core of its own."""
-        return self._busy >= self._cores if self._easy_here() else self._has_chunk()
+        return self._busy >= self.workers if self._easy_here() else self._has_chunk()
 
     def _wait(self, *, starved: bool) -> Sequence[Ended | None]:
         """`starved`: no task is on its way."""
@@ -135,9 +136,9 @@ class Scheduler:
         if monotonic() - self._counted > _RECOUNT_SECONDS:
             self._count_workers()
         unfinished = len(self._sent) + len(self._unsent) + len(self._alone)
-        offer = self._cores // unfinished if starved and unfinished and self._on != "executor" else 0
-        self._workers.offer(offer)
-        while self._busy < self._cores * (1 if self._busy > len(self._sent) else 2):
+        offer = self.workers // unfinished if starved and unfinished and self._on != "executor" else 0
+        self._pool.offer(offer)
+        while self._busy < self.workers * (1 if self._busy > len(self._sent) else 2):
             if self._alone:
                 self._submit([self._alone.popleft()], max(1, offer))
             elif self._has_chunk() or (self._unsent and (starved or monotonic() - self._last_sent > TICK)):
@@ -158,7 +159,7 @@ class Scheduler:
         left = None if self._time_limit is None else max(0.0, self._time_limit - entries[0][2])
         chunk = Chunk([task for _, task, _ in entries], left, width * self._least_threads, 2 * self._usual_seconds)
         try:
-            future = self._workers.submit(chunk)
+            future = self._pool.submit(chunk)
         except BrokenExecutor as error:
             future = Future()
             future.set_exception(error)
@@ -192,9 +193,9 @@ class Scheduler:
     def _failed(self, error: BaseException, entries: list[_Entry]) -> list[Ended]:
         """Tasks catch their own errors, so this one is the worker's. It may still be one task that kills workers."""
         if isinstance(error, BrokenExecutor) and self._on == "processes":  # a child was killed: threads do the rest
-            if isinstance(self._workers, Processes):
-                self._workers.close(())
-                self._workers = Threads(self._cores)
+            if isinstance(self._pool, Processes):
+                self._pool.close(())
+                self._pool = Threads(self.workers)
         elif self._on != "executor" or not isinstance(error, Exception):
             raise error
         elif fault := installation_fault("a worker", error):
