@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tilewright import _cli
+
 
 @pytest.fixture(scope="session")
 def zoo(tmp_path_factory):
@@ -20,3 +22,16 @@ def zoo(tmp_path_factory):
         return program
 
     return built
+
+
+@pytest.fixture(scope="session")
+def suite(tmp_path_factory):
+    """`suite("boards")` is the folder of the default test set."""
+
+    @cache
+    def written(problem):
+        folder = tmp_path_factory.mktemp(problem)
+        assert _cli.main([problem, "suite", "--out", str(folder)]) == 0
+        return folder
+
+    return written

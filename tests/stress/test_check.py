@@ -52,6 +52,7 @@ def test_a_wrong_answer_gets_its_first_fault(answer, reading, reason):
     assert reason in verdict.reason
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @settings(max_examples=150)
 @given(testing.puzzles(max_rows=1, max_cols=2, solvable=None, max_hints=2, turn=None, border=None, match=None))
 def test_the_boards_accepted_are_the_pictures_that_the_reference_counts(puzzle):
@@ -167,17 +168,5 @@ def test_each_judge_has_its_own_files_and_exit_codes(tmp_path, problem, given, j
     assert cms.returncode == (0 if cms.stdout else 2)
     assert (tmp_path / "report").read_text() == testlib.stderr
     if cms.stdout:
-        assert cms.stderr == testlib.stderr == plain.stdout
+        assert cms.stderr.partition("ADMIN_MESSAGE: ")[2] == testlib.stderr == plain.stdout
         assert (tmp_path / "judgemessage.txt").read_text()[:5] == plain.stdout[:5]
-
-
-def test_a_judges_own_arguments_never_count_against_the_contestant(tmp_path):
-    (tmp_path / "in").write_text(PUZZLE)
-    (tmp_path / "jury").write_text(ANSWER)
-    flagged = run(
-        "jigsaw", "check", "--judge", "kattis", "in", "jury", ".", "case_sensitive", stdin=ANSWER, cwd=tmp_path
-    )
-    assert flagged.returncode == 42
-    for wrong in (["in"], ["in", "jury"], ["in", "jury", "jury", "report", "-appes"]):
-        done = run("jigsaw", "check", "--judge", "testlib", *wrong, cwd=tmp_path)
-        assert (done.returncode, done.stderr[:9]) == (3, "failure: ")

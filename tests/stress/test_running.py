@@ -1,12 +1,14 @@
 """`stress` as a command: its report, and how it treats a program that misbehaves."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -14,12 +16,13 @@ import pytest
 from helpers import TILEWRIGHT, run
 from tilewright import boards, jigsaw
 from tilewright._base._dice import Dice
-from tilewright._stress._boards import Boards
+from tilewright._judging._contest import SLOW, WRONG, Fault
 from tilewright._stress._hunt import Hunt
-from tilewright._stress._jigsaw import Jigsaw
-from tilewright._stress._problem import SLOW, WRONG, Fault
+from tilewright.boards._testing import _contest as sheets_contest
 from tilewright.jigsaw._generator import lay_out
+from tilewright.jigsaw._testing import _contest as puzzle_contest
 
+Jigsaw, Boards = puzzle_contest.Contest, sheets_contest.Contest
 unix = pytest.mark.skipif(sys.platform == "win32", reason="it uses sh and signals")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands us a program's orphans")
 PYTHON = [sys.executable, "-S", "-c"]
@@ -63,6 +66,7 @@ def test_the_report_shows_saves_and_replays_the_fault(tmp_path, zoo):
             60,
             "\\x1b[2Joops\n\ncrash: it exited with code 1",
         ),
+        ("def f(): f()\nf()", 60, "it ran out of stack. Python limits recursion"),
         ("while True: print('a' * 999)", 60, "endless output: "),
         ("import time; time.sleep(99)", 0.2, "too slow: it was still running after 0.2 s"),
     ],
@@ -141,12 +145,56 @@ def test_no_process_outlives_an_interrupt(tmp_path, ending):
     assert not any(is_alive(int(pid)) for pid in pids.read_text().split())
 
 
-def test_time_running_out_is_excused_only_where_a_plain_jigsaw_search_may_be_long():
+def test_time_running_out_is_a_fault_only_where_every_board_could_be_tried():
+    tiny, small = (lay_out(Dice(0), "planted", 2, cols, "abcdef") for cols in (2, 3))
     easy = lay_out(Dice(0), "planted", 10, 10, "abcdefghijklmnopqrstuvwxyz", evenly=True)
     hard = lay_out(Dice(0), "planted", 4, 5, "abc")
-    problem = Jigsaw(())
-    assert [problem.excuses(case, 2, None) for case in (easy, hard)] == [False, True]
-    assert [problem.spares(case, hard, 2) for case in (easy, hard)] == [False, True]
+    on_tiny, on_small, on_hard = (Jigsaw().excuse(case, 2, None) for case in (tiny, small, hard))
+    assert on_tiny is None
+    assert [on_small.spares(case) for case in (tiny, small, easy)] == [False, True, True]
+    assert [on_hard.spares(case) for case in (easy, hard)] == [False, True]
+
+
+@unix
+def test_a_solver_that_may_only_prune_less_is_not_accused_and_the_doubt_is_told(tmp_path, baseline):
+    script = 'tee copy | "$0"; [ "$(wc -l <copy)" -le 10 ] || sleep 99'
+    options = "--runs", 50, "--seconds", 100, "--time-limit", 1
+    done = stress(tmp_path, "jigsaw", *options, "--", "sh", "-c", script, baseline("jigsaw_first"))
+    assert (done.returncode, done.stdout[:14]) == (0, "no fault found")
+    assert "cannot tell slow from hung" in done.stderr
+    assert os.listdir(tmp_path / "found") == ["slow.txt"]
+
+
+@unix
+@pytest.mark.parametrize(
+    ("io", "script", "advice"),
+    [
+        ("stdio", '"$0" <boards.in >boards.out', "use --io files"),
+        ("files", '"$0"', "use --io stdio"),
+        ("files", '"$0" <boards.in >/dev/null; echo 1 >boards.out', None),
+        ("stdio", "echo wrong", None),
+    ],
+)
+def test_the_wrong_kind_of_input_and_output_is_named(tmp_path, baseline, io, script, advice):
+    done = stress(tmp_path, "boards", "--io", io, "--time-limit", 60, "--", "sh", "-c", script, baseline("boards"))
+    assert done.returncode == 1
+    assert re.findall(r"use --io \w+", done.stdout) == ([advice] if advice else [])
+    assert os.listdir(tmp_path) == ["found"]
+
+
+@linux
+def test_a_solver_gets_a_judges_stack_or_else_is_told_of_the_limit(tmp_path, zoo):
+    import resource
+
+    def within(hard):
+        command = "boards", "stress", "--runs", 1, "--seconds", 0, "--time-limit", 60, "--save", tmp_path, "--"
+        limit = partial(resource.setrlimit, resource.RLIMIT_STACK, (8 << 20, hard))
+        return run(*command, zoo("boards"), "deep", preexec_fn=limit).stdout
+
+    assert "its stack could not be raised beyond 16 MiB" in within(16 << 20)
+    if resource.getrlimit(resource.RLIMIT_STACK)[1] != resource.RLIM_INFINITY:
+        pytest.skip("the stack has a hard limit here")
+    assert within(resource.RLIM_INFINITY).startswith("no fault found")
 
 
 @pytest.mark.parametrize(
@@ -155,6 +203,7 @@ def test_time_running_out_is_excused_only_where_a_plain_jigsaw_search_may_be_lon
         (lambda cells: 0.02 + cells * 1e-5, True),
         (lambda cells: 0.02 + cells**2 * 1e-7, True),
         (lambda cells: 0.02 + (cells / 60_000) ** 3, True),
+        (lambda cells: 0.02 + cells**2 * 1e-5, True),
         (lambda cells: 0.02 if cells < 70_000 else 99, False),
         (lambda cells: 0.5 if cells < 512 * 512 else 99, False),
     ],
@@ -166,10 +215,10 @@ def test_a_slow_cutter_is_excused_and_one_that_hangs_is_not(seconds, excused):
         taken = seconds(problem.size(case))
         return taken if taken < 2 else None
 
-    assert problem.excuses([boards.generate(512, 512)], 2, timer) == excused
+    assert bool(problem.excuse([boards.generate(512, 512)], 2, timer)) == excused
 
 
-@pytest.mark.parametrize(("on_small", "kind"), [(b"impossible", WRONG), (None, SLOW)])
+@pytest.mark.parametrize(("on_small", "kind"), [(b"impossible", WRONG), (None, None)])
 def test_a_solver_that_hangs_is_reported_by_a_wrong_answer_if_it_gives_one(on_small, kind):
     hung = []
 
@@ -180,8 +229,10 @@ def test_a_solver_that_hangs_is_reported_by_a_wrong_answer_if_it_gives_one(on_sm
             return Fault(SLOW, "it hangs")
         return (hung and on_small) or jigsaw.format_answer(jigsaw.solve(puzzle)).encode()
 
-    _, fault = Hunt(Jigsaw(()), SimpleNamespace(run=solver), 600, 0).find(600, 100, None)
-    assert fault.kind == kind
+    hunt = Hunt(Jigsaw(()), SimpleNamespace(run=solver), 600, 0)
+    found = hunt.find(600, 100, None)
+    assert hunt.excused
+    assert (found and found[1].kind) == kind
 
 
 @pytest.mark.parametrize("problem", ["jigsaw", "boards"])
@@ -191,8 +242,8 @@ def test_with_no_command_the_engine_meets_the_reference(tmp_path, problem):
 
 
 def test_a_difference_from_the_reference_is_found(monkeypatch):
-    monkeypatch.setattr(jigsaw, "solve", lambda puzzle, **options: None)
-    monkeypatch.setattr(boards, "squares", lambda sheet, **options: ())
+    monkeypatch.setattr(puzzle_contest, "_solve", lambda *_: None)
+    monkeypatch.setattr(sheets_contest, "squares", lambda sheet, **options: ())
     for problem, reason in ((Jigsaw, "has a solution"), (Boards, "not the reference's")):
         _, fault = Hunt(problem(()), None, 60, 0).find(60, 20, None)
         assert reason in fault.reason

@@ -72,3 +72,9 @@ def test_the_command_and_its_exit_codes(tmp_path):
 def test_the_contests_own_files_are_valid(public_data):
     for name in ("small", "large"):
         assert run("boards", "validate", public_data / "codejam" / f"{name}.in").returncode == 0
+
+
+@pytest.mark.parametrize(("problem", "code"), [("jigsaw", 42), ("boards", 43)])
+def test_kattis_has_its_own_exit_codes_and_may_pass_flags(problem, code):
+    assert run(problem, "validate", "--judge", "kattis", "--max_n", "10", "strict", stdin=PUZZLE).returncode == code
+    assert run(problem, "validate", "--max_n", stdin=PUZZLE).returncode == 2

@@ -1,19 +1,20 @@
 """Every wrong solver is caught and shrunk, and no right one is accused. Runs bound these tests, never the clock."""
 
 import itertools
+from functools import cache
 
 import pytest
 
 from tilewright import boards, jigsaw
 from tilewright._base._dice import Dice
-from tilewright._stress import _puzzles
-from tilewright._stress._boards import Boards
+from tilewright._judging._contest import CRASH, WRONG
 from tilewright._stress._hunt import Hunt, Shrinker
-from tilewright._stress._jigsaw import Jigsaw
-from tilewright._stress._problem import CRASH, WRONG
 from tilewright._stress._program import Program
 from tilewright.boards import _validator as sheets_validator
+from tilewright.boards._testing._contest import Contest as Boards
 from tilewright.jigsaw import _validator as puzzle_validator
+from tilewright.jigsaw._testing import _effort
+from tilewright.jigsaw._testing._contest import Contest as Jigsaw
 
 PROBLEMS = {"jigsaw": Jigsaw, "boards": Boards}
 VALIDATORS = {"jigsaw": puzzle_validator, "boards": sheets_validator}
@@ -22,7 +23,7 @@ PYTHON_RUNS = 200  # what a solver in Python gets through in the default time, w
 
 # The fault, its kind, and the most pieces or cells that it may be shrunk to.
 JIGSAW_ZOO = [
-    ("missed-turn", WRONG, 2),
+    ("misses-turn-3", WRONG, 2),
     ("flips", WRONG, 6),
     ("uses-twice", WRONG, 6),
     ("never-frees", WRONG, 6),
@@ -32,8 +33,8 @@ JIGSAW_ZOO = [
     ("first-turn-only", WRONG, 12),
     ("false-symmetry", WRONG, 12),
     ("pins-a-corner", WRONG, 6),
-    ("remembers-too-little", WRONG, 12),
-    ("shallow-backtracking", WRONG, 20),
+    ("remembers-only-pieces", WRONG, 12),
+    ("backtracks-by-12", WRONG, 20),
     ("skips-twins", WRONG, 2),
     ("twins-by-sorted-labels", WRONG, 6),
     ("serial-by-labels", WRONG, 2),
@@ -59,18 +60,69 @@ BOARDS_ZOO = [
     ("low-bit-first", WRONG, 16),
     ("cuts-left-over", WRONG, 8),
     ("counts-left-over", WRONG, 12),
-    ("row-in-a-word", WRONG, 136),
+    ("row-in-bits-64", WRONG, 136),
     ("results-of-99", CRASH, 400),
     ("array-of-500", CRASH, 504),
     ("byte-score", WRONG, 256 * 256),
     ("short-count", WRONG, 66_000),
     ("queue-of-200000", CRASH, 201_000),
 ]
+# Tables of a fixed size. Shrinking these takes thousands of runs and shows nothing more.
+TABLES = {
+    "jigsaw": ["table-of-5", "table-of-16", "backwards-table-of-16", "index-of-5", "index-of-16", "index-of-64"],
+    "boards": ["ties-of-65536", "sizes-of-32"],
+}
+# More faults, which only `suite` is held to.
+RARER = {
+    "jigsaw": """misses-turn-1 misses-turn-2 misses-turn-4 inner-misses-turn one-axis-symmetry one-turn-if-symmetric
+        one-turn-if-three-alike drops-plain o-for-zero two-zeros-at-most nine-rows nine-columns needs-two-columns
+        needs-two-pieces needs-inner-pieces pins-first-corner table-by-serial mask-of-32 backtracks-by-50 keeps-rows-1
+        keeps-rows-5 gives-up-after-1000 remembers-only-edges no-top-rim no-left-rim no-right-rim ignores-beside
+        never-impossible shouts prints-by-columns""",
+    "boards": """repair-of-250 repair-falls-short two-corners-checked drops-stale black-corner-only sides-to-511
+        never-whole sizes-of-80 always-lists-1 short-count-above-1 needs-two-rows row-in-bits-32 row-in-bits-256
+        letters-off-by-one""",
+}
+EVERY_FAULT = [
+    (problem, fault)
+    for problem, shrunk in (("jigsaw", JIGSAW_ZOO), ("boards", BOARDS_ZOO))
+    for fault in (*(each[0] for each in shrunk), *TABLES[problem], *RARER[problem].split())
+]
+
+
+@cache
+def suite_tests(problem, folder):
+    return [(PROBLEMS[problem]().read(str(file)), file.read_bytes()) for file in sorted(folder.glob("*.in"))]
+
+
+def fails_suite(problem, command, folder):
+    with Program(list(map(str, command)), NO_HURRY, problem) as program:
+        hunt = Hunt(PROBLEMS[problem](), program, NO_HURRY, 0)
+        return any(hunt.timed_attempt(*test)[0] for test in suite_tests(problem, folder))
+
+
+@pytest.mark.parametrize(("problem", "fault"), EVERY_FAULT)
+def test_the_default_suite_fails_a_wrong_solver(zoo, suite, problem, fault):
+    assert fails_suite(problem, [zoo(problem), fault], suite(problem))
+
+
+@pytest.mark.parametrize(
+    ("problem", "habit"),
+    [("boards", ""), *(("jigsaw", each) for each in ("", "backwards", "anticlockwise", "no-zero-inside", "rim-last"))],
+)
+def test_the_default_suite_passes_a_right_solver(zoo, suite, problem, habit):
+    assert not fails_suite(problem, [zoo(problem), habit], suite(problem))
+
+
+@pytest.mark.parametrize(("problem", "fault"), [(problem, each) for problem in TABLES for each in TABLES[problem]])
+def test_a_table_of_a_fixed_size_overflows_early_in_the_hunt(zoo, problem, fault):
+    with Program([str(zoo(problem)), fault], NO_HURRY, problem) as program:
+        assert Hunt(PROBLEMS[problem](), program, NO_HURRY, 0).find(NO_HURRY, 70, None)
 
 
 def hunted(problem, command, runs, shapes=()):
     """The shrunk input and its fault, or None."""
-    with Program(list(map(str, command)), NO_HURRY, None) as program:
+    with Program(list(map(str, command)), NO_HURRY, problem) as program:
         hunt = Hunt(PROBLEMS[problem](shapes), program, NO_HURRY, 0)
         found = hunt.find(NO_HURRY, runs, None)
         if found is None:
@@ -79,7 +131,7 @@ def hunted(problem, command, runs, shapes=()):
         shrinker = Shrinker(hunt, *found)
         shrinker.shrink(NO_HURRY, None)
         assert hunt.repeats(shrinker.case, found[1])
-        return hunt.problem.text(shrinker.case), shrinker.fault
+        return hunt.contest.text(shrinker.case), shrinker.fault
 
 
 @pytest.mark.parametrize(("fault", "kind", "most"), JIGSAW_ZOO)
@@ -134,21 +186,21 @@ def test_only_strict_contest_inputs_are_sent_by_default(name):
 
 
 def test_the_sweep_reaches_every_size_and_deep_searches_early():
-    sent = list(itertools.islice(Jigsaw(()).sweep(Dice(2)), 360))
+    sent = list(itertools.islice(Jigsaw(()).sweep(Dice(2)), 365))
     assert len({(case.rows, case.cols) for case in sent}) == 100
     assert (4, 5, 4) in {(case.rows, case.cols, len({*itertools.chain(*case.cells)})) for case in sent}
-    assert all(_puzzles.solved_within(case, _puzzles.DEEP) for case in sent)
+    assert all(_effort.solved_within(case, _effort.DEEP) for case in sent)
 
 
 def test_sheets_with_dozens_of_sizes_come_only_after_a_slow_solver_has_run_out_of_time():
     sent = itertools.islice(Boards(()).sweep(Dice(2)), 700)
     sizes = [len(boards.solve(case[0])) if case[0].rows * case[0].cols > 400**2 else 0 for case in sent]
     assert max(sizes[:500]) <= 6
-    assert max(sizes[500:]) > 12
+    assert max(sizes[500:]) > 80
 
 
 @pytest.mark.parametrize("shape", Jigsaw.shapes)
 def test_each_shape_can_be_sent_by_itself(shape):
     for case in itertools.islice(Jigsaw([shape]).sweep(Dice(3)), 60):
-        assert _puzzles.solved_within(case, _puzzles.DEEP) == (shape != "impossible")
+        assert _effort.solved_within(case, _effort.DEEP) == (shape != "impossible")
         assert shape != "row" or 1 in (case.rows, case.cols)

@@ -8,14 +8,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from .._base._errors import InputError
 from .._base._run import seconds
+from .._judging._contest import SLOW, Fault
 from .._stress._hunt import Hunt, Shrinker
-from .._stress._problem import SLOW, Fault
 from .._stress._program import Program
 from .._stress._system import command_line
+from ._contests import contest_of
 from ._options import at_least_one, duration
 from ._progress import ProgressBar
 from ._streams import FAULT, INTERRUPTED, printable, say, write
@@ -33,12 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add("--runs", type=at_least_one, metavar="N", help="end the hunt after this many, if --seconds has not")
     add("--seconds", type=duration, default=10, metavar="S", help="to hunt, and as long again to shrink (default: 10)")
     add("--seed", type=int, default=0, metavar="N", help="another seed sends other inputs (default: 0)")
-    shapes = _problem(problem).shapes
+    shapes = contest_of(problem).shapes
     add("--shape", choices=(*shapes, "all"), action="append", help="repeatable (default: what the contest allows)")
     add("--time-limit", type=duration, default=_TIME_LIMIT, metavar="SECONDS", help="for each run (default: 2)")
     add("--io", choices=("stdio", "files"), default="stdio", help=f"files: {problem}.in and {problem}.out")
     add("--save", metavar="DIR", help="for input.txt and output.txt (default: a new temporary folder)")
-    add("--replay", metavar="FILE", help="run on this one input instead of hunting")
+    add("--replay", metavar="PATH", help="instead of hunting, run on this file, or on each .in in this folder")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -47,57 +49,43 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--time-limit must be more than 0")
     if args.save is not None and os.path.exists(args.save) and not os.path.isdir(args.save):
         raise InputError("--save takes a folder, and this is a file", args.save)
-    kind = _problem(args.problem)
+    kind = contest_of(args.problem)
     asked = args.shape or ()
-    problem = kind([shape for shape in kind.shapes if shape in asked or "all" in asked])
-    program = Program(args.command, time_limit, args.problem if args.io == "files" else None) if args.command else None
+    contest = kind([shape for shape in kind.shapes if shape in asked or "all" in asked])
+    program = Program(args.command, time_limit, args.problem, files=args.io == "files") if args.command else None
     with program or contextlib.nullcontext():
-        hunt = Hunt(problem, program, time_limit, args.seed)
-        return _hunt(args, hunt) if args.replay is None else _replay(args, hunt)
-
-
-def _problem(name: str) -> Any:
-    if name == "jigsaw":
-        from .._stress._jigsaw import Jigsaw
-
-        return Jigsaw
-    from .._stress._boards import Boards
-
-    return Boards
+        hunt = Hunt(contest, program, time_limit, args.seed)
+        if args.replay is None:
+            return _hunt(args, hunt)
+        return _replay_folder(args, hunt) if os.path.isdir(args.replay) else _replay(args, hunt)
 
 
 def _hunt(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
-    problem = hunt.problem
+    contest = hunt.contest
     started = time.monotonic()
     with ProgressBar("hunting", "runs") as progress:
         found = hunt.find(args.seconds, args.runs, progress)
-    if hunt.excused is not None:
-        say(
-            f"time ran out on {problem.describe(hunt.excused)}, as it may for a plain, correct solver, "
-            "so only lighter inputs followed; raise --time-limit to send them all"
-        )
+    if hunt.excused:
+        _tell_of_time_out(args, hunt)
     if found is None:
         runs = f"{hunt.runs} run{'s' * (hunt.runs != 1)}"
         write(None, [f"no fault found in {runs} ({time.monotonic() - started:.1f} s)\n"])
         return 0
     shrinker = Shrinker(hunt, *found)
+    advice = _io_advice(args, hunt, *found)
     code, steady = FAULT, True
     try:
         with ProgressBar("shrinking", "runs") as progress:
-            shrinker.shrink(args.seconds, progress)
+            shrinker.shrink(0 if advice else args.seconds, progress)
         steady = shrinker.fault.kind == SLOW or hunt.repeats(shrinker.case, shrinker.fault) is not None
     except KeyboardInterrupt:
         say("interrupted: this is the smallest input so far")
         code = INTERRUPTED
-    data, fault = problem.text(shrinker.case), shrinker.fault
-    try:
-        saved = _save(args.save, data, fault.output)
-    except OSError as error:
-        say(f"cannot save in {args.save}: {error.strerror}")
-        saved = _save(None, data, fault.output)
-    lines = [*_report(data, fault), f"found on run {hunt.runs}, on {problem.describe(found[0])}"]
-    if problem.size(shrinker.case) < problem.size(found[0]):
-        lines[-1] += f", and shrunk to {problem.describe(shrinker.case)}"
+    data, fault = contest.text(shrinker.case), shrinker.fault
+    saved = _save(args.save, {"input.txt": data, "output.txt": fault.output})
+    lines = [*_report(data, fault), *advice, f"found on run {hunt.runs}, on {contest.describe(found[0])}"]
+    if contest.size(shrinker.case) < contest.size(found[0]):
+        lines[-1] += f", and shrunk to {contest.describe(shrinker.case)}"
     if not steady:
         lines.append(
             "the fault does not show on every run: look for chance, or for memory that is read before it is set"
@@ -106,20 +94,64 @@ def _hunt(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
     return code
 
 
+def _tell_of_time_out(args: argparse.Namespace, hunt: Hunt[Any]) -> None:
+    case, excuse = min(hunt.excused, key=lambda each: hunt.contest.size(each[0]))
+    say(f"time ran out on {hunt.contest.describe(case)}, and stress cannot tell slow from hung: {excuse.reason}")
+    say("only lighter inputs followed; raise --time-limit to send them all")
+    if hunt.program is not None:
+        say(f"replay: {_replay_command(args, _save(args.save, {'slow.txt': hunt.contest.text(case)}))}")
+
+
+def _io_advice(args: argparse.Namespace, hunt: Hunt[Any], case: Any, fault: Fault) -> list[str]:
+    if not hunt.wants_other_io(case, fault):
+        return []
+    if args.io == "stdio":
+        return [f"it answers in {args.problem}.out when it is given {args.problem}.in: use --io files"]
+    return ["it answers on standard output when it is given standard input: use --io stdio"]
+
+
 def _replay(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
-    case = hunt.problem.read(args.replay)
-    data = hunt.problem.text(case)
+    case = hunt.contest.read(args.replay)
     fault = hunt.attempt(case)
-    _show(["no fault"] if fault is None else list(_report(data, fault)))
-    return 0 if fault is None else FAULT
+    if fault is None:
+        _show(["no fault"])
+        return 0
+    _show([*_report(hunt.contest.text(case), fault), *_io_advice(args, hunt, case, fault)])
+    return FAULT
 
 
-def _save(folder: str | None, data: bytes, output: bytes) -> str:
-    folder = tempfile.mkdtemp(prefix="tilewright-stress-") if folder is None else folder or os.curdir
-    os.makedirs(folder, exist_ok=True)
-    write(os.path.join(folder, "input.txt"), [data])
-    write(os.path.join(folder, "output.txt"), [output])
-    return os.path.join(folder, "input.txt")
+def _replay_folder(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
+    """As a judge would: each file's own bytes are sent, and running out of time has no excuse."""
+    folder = Path(args.replay)
+    files = sorted(file for file in folder.rglob("*.in") if not file.is_dir())
+    if not files:
+        raise InputError("there is no file named *.in in this folder", args.replay)
+    tests = {file.relative_to(folder).as_posix(): (hunt.contest.read(str(file)), file) for file in files}
+    failures = []
+    for name, (case, file) in tests.items():
+        fault, taken = hunt.timed_attempt(case, file.read_bytes())
+        verdict = "ok" if fault is None else f"{fault.kind}: {fault.reason}"
+        _show([f"{name:{max(map(len, tests))}}  {taken:6.3f} s  {verdict}"])
+        if fault is not None:
+            failures.append((case, fault))
+    advice = _io_advice(args, hunt, *failures[0]) if failures else []
+    _show([*advice, f"{len(tests) - len(failures)} of {len(tests)} passed"])
+    return FAULT if failures else 0
+
+
+def _save(folder: str | None, files: dict[str, bytes]) -> str:
+    """The path of the first. Where they cannot go in `folder`, they go in a temporary one."""
+    place = tempfile.mkdtemp(prefix="tilewright-stress-") if folder is None else folder or os.curdir
+    try:
+        os.makedirs(place, exist_ok=True)
+        for name, data in files.items():
+            write(os.path.join(place, name), [data])
+    except OSError as error:
+        if folder is None:
+            raise
+        say(f"cannot save in {folder}: {error.strerror}")
+        return _save(None, files)
+    return os.path.join(place, next(iter(files)))
 
 
 def _report(data: bytes, fault: Fault) -> Iterator[str]:
@@ -135,7 +167,7 @@ def _report(data: bytes, fault: Fault) -> Iterator[str]:
 
 
 def _show(lines: list[str]) -> None:
-    write(None, [printable("\n".join(lines).expandtabs() + "\n")])
+    write(None, [f"{printable(line.expandtabs())}\n" for line in lines])
 
 
 def _replay_command(args: argparse.Namespace, saved: str) -> str:

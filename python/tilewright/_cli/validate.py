@@ -2,22 +2,33 @@
 
 import argparse
 import contextlib
-import importlib
 
 from .._base._errors import InputError
-from ._options import add_file
+from .._judging._judges import KATTIS_ACCEPTED, KATTIS_REJECTED
+from ._contests import part_of, take_words
 from ._streams import FAULT, printable, source, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt", "boards": "sheets.txt"}
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
-    add_file(parser)
+    parser.usage = "%(prog)s [FILE]  (default: standard input)\n       %(prog)s --judge kattis [FLAG...] < INPUT"
+    take_words(parser)
+    parser.add_argument("--judge", choices=("kattis",), help="read standard input, and exit with 42 if valid, else 43")
 
 
 def run(args: argparse.Namespace) -> int:
-    validator = importlib.import_module(f"..{args.problem}._validator", __package__)
-    given = source(args.file)
+    if args.judge is not None:  # the words are the problem's own flags, and none applies
+        return KATTIS_ACCEPTED if _report(args.problem, "-") else KATTIS_REJECTED
+    if len(args.words) > 1:
+        raise InputError(f"expected one FILE, not {len(args.words)}")
+    return 0 if _report(args.problem, args.words[0] if args.words else "-") else FAULT
+
+
+def _report(problem: str, file: str) -> bool:
+    """Print the verdict, and say whether the file is valid."""
+    validator = part_of(problem, "_validator")
+    given = source(file)
     with open(given, "rb") if isinstance(given, str) else contextlib.nullcontext(given) as stream:
         data = stream.read(validator.MOST_BYTES + 1)
     try:
@@ -26,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         validator.validate(data)
     except InputError as error:
         error.path = given if isinstance(given, str) else "standard input"
-        write(None, [printable(f"invalid: {error}\n")])
-        return FAULT
+        write(None, [printable(f"invalid: {error}"), "\n"])
+        return False
     write(None, ["valid\n"])
-    return 0
+    return True

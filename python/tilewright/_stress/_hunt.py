@@ -13,8 +13,8 @@ from .._base._dice import Dice
 from .._base._errors import InputError, TimeLimitExceeded
 from .._base._run import OnProgress
 from .._base._values import Progress
-from .._io._text import decode
-from ._problem import SLOW, WRONG, Case, Fault, Problem, Step
+from .._io._decoding import decode
+from .._judging._contest import ENDLESS, SLOW, WRONG, Case, Contest, Excuse, Fault, Step
 from ._program import Program
 
 _Result = bytes | Fault | None  # output still to be judged, a fault, or nothing to object to
@@ -27,10 +27,10 @@ _MOST_SPARED = 2000  # inputs in a row, before the hunt concludes that none is l
 class Hunt(Generic[Case]):
     """One solver under test: `program`, or with None the engine against the reference."""
 
-    def __init__(self, problem: Problem[Case], program: Program | None, time_limit: float, seed: int) -> None:
-        self.problem, self.program, self.time_limit, self.seed = problem, program, time_limit, seed
+    def __init__(self, contest: Contest[Case], program: Program | None, time_limit: float, seed: int) -> None:
+        self.contest, self.program, self.time_limit, self.seed = contest, program, time_limit, seed
         self.runs = 0
-        self.excused: Case | None = None  # the last input on which time ran out through no fault of the solver
+        self.excused: list[tuple[Case, Excuse[Case]]] = []  # where time ran out, perhaps through no fault
 
     def find(self, seconds: float, most_runs: int | None, progress: OnProgress | None) -> tuple[Case, Fault] | None:
         """The first fault of the sweep. `runs` is then the number of its run."""
@@ -39,10 +39,7 @@ class Hunt(Generic[Case]):
             self.runs += 1
             fault = self._judged(case, result)
             if fault is not None and fault.kind == SLOW:
-                if self._excuses(case):
-                    self.excused, fault = case, None
-                elif fault := self.attempt(case):  # a stall of the machine does not happen twice
-                    return self._plainer(case, fault)
+                fault = self._after_time_out(case)
             if fault is not None:
                 return case, fault
             if progress:
@@ -52,14 +49,31 @@ class Hunt(Generic[Case]):
         return None
 
     def attempt(self, case: Case) -> Fault | None:
-        return self._judged(case, self._run(case, self.problem.text(case)))
+        return self._judged(case, self._run(case, self.contest.text(case)))
+
+    def timed_attempt(self, case: Case, data: bytes) -> tuple[Fault | None, float]:
+        """On `data`, which spells `case`. The seconds are the run's alone."""
+        started = time.monotonic()
+        result = self._run(case, data)
+        seconds = time.monotonic() - started
+        return self._judged(case, result), seconds
+
+    def wants_other_io(self, case: Case, fault: Fault) -> bool:
+        """Whether the program does better on files if it was given streams, or the reverse."""
+        if self.program is None or fault.kind == ENDLESS:
+            return False
+        result = self.program.run(self.contest.text(case), other_io=True)
+        if not isinstance(result, bytes) or not result:
+            return False
+        better = not fault.output or self._judged(case, result) is None
+        return better and self.attempt(case) is not None  # or else it was only luck
 
     def repeats(self, case: Case, fault: Fault) -> Fault | None:
         """The fault on `case`, if it is the same as `fault`."""
         found = self.attempt(case)
         if found is None or (found.kind, found.variety) != (fault.kind, fault.variety):
             return None
-        return None if found.kind == SLOW and self._excuses(case) else found
+        return None if found.kind == SLOW and self._excuse(case) else found
 
     def _results(self, deadline: float, most_runs: int | None) -> Iterator[tuple[Case, _Result]]:
         """Starting a program empties the caches. So quick runs come in bursts, between making inputs and judging."""
@@ -77,11 +91,11 @@ class Hunt(Generic[Case]):
         yield from burst
 
     def _inputs(self) -> Iterator[tuple[Case, bytes]]:
-        sweep = self.problem.sweep(Dice("stress", self.seed))
+        sweep = self.contest.sweep(Dice("stress", self.seed))
         spared = 0
-        while made := [(case, self.problem.text(case)) for case in islice(sweep, _MADE_AHEAD)]:
+        while made := [(case, self.contest.text(case)) for case in islice(sweep, _MADE_AHEAD)]:
             for case, data in made:
-                if self.excused is None or not self.problem.spares(case, self.excused, self.time_limit):
+                if not any(excuse.spares(case) for _, excuse in self.excused):
                     spared = 0
                     yield case, data
                 elif (spared := spared + 1) == _MOST_SPARED:
@@ -91,7 +105,7 @@ class Hunt(Generic[Case]):
         if self.program is not None:
             return self.program.run(data)
         try:
-            return self.problem.compare(case, self.time_limit)
+            return self.contest.compare(case, self.time_limit)
         except TimeLimitExceeded:
             return Fault(SLOW, f"the two were still running after {self.time_limit:g} s")
 
@@ -99,29 +113,34 @@ class Hunt(Generic[Case]):
         if not isinstance(result, bytes):
             return result
         try:
-            fault = self.problem.judge(case, decode(result))
+            fault = self.contest.judge(case, decode(result))
         except InputError as error:
             fault = Fault(WRONG, str(error), "unreadable")
         return fault and fault._replace(output=result)
 
-    def _plainer(self, case: Case, fault: Fault) -> tuple[Case, Fault]:
-        """A search that misses the solution is too slow on a large input, and plainly wrong on a small one."""
-        deadline = time.monotonic() + self.time_limit
-        for smaller in self.problem.fresh(case, Dice("plainer", self.seed)) if fault.kind == SLOW else ():
-            if (found := self.attempt(smaller)) and found.kind != SLOW:
-                return smaller, found
-            if time.monotonic() >= deadline:
-                break
-        return case, fault
+    def _after_time_out(self, case: Case) -> Fault | None:
+        """A stall of the machine does not happen twice, so neither a fault nor the first excuse rests on one run."""
+        if self.excused and (excuse := self._excuse(case)):
+            fault = None
+        elif (fault := self.attempt(case)) is None or fault.kind != SLOW:
+            return fault
+        else:
+            excuse = self._excuse(case)
+        if excuse is None:
+            return fault
+        self.excused.append((case, excuse))
+        return None
 
-    def _excuses(self, case: Case) -> bool:
-        return self.program is None or self.problem.excuses(case, self.time_limit, self._timed)
+    def _excuse(self, case: Case) -> Excuse[Case] | None:
+        if self.program is None:
+            return Excuse(
+                "the reference is plain Python", lambda other: self.contest.size(other) >= self.contest.size(case)
+            )
+        return self.contest.excuse(case, self.time_limit, self._timed)
 
     def _timed(self, case: Case) -> float | None:
-        data = self.problem.text(case)
-        started = time.monotonic()
-        result = self._run(case, data)
-        return None if isinstance(result, Fault) and result.kind == SLOW else time.monotonic() - started
+        fault, seconds = self.timed_attempt(case, self.contest.text(case))
+        return None if fault and fault.kind == SLOW else seconds
 
 
 class Shrinker(Generic[Case]):
@@ -133,27 +152,27 @@ class Shrinker(Generic[Case]):
 
     def __init__(self, hunt: Hunt[Case], case: Case, fault: Fault) -> None:
         self.case, self.fault = case, fault
-        self._hunt, self._problem = hunt, hunt.problem
-        self._tried = {hash(self._problem.text(case))}
+        self._hunt, self._contest = hunt, hunt.contest
+        self._tried = {hash(self._contest.text(case))}
 
     def shrink(self, seconds: float, progress: OnProgress | None) -> None:
         self._started, self._progress = time.monotonic(), progress
         dice = Dice("shrink", self._hunt.seed)
         self._seconds = 0.85 * seconds  # the rest is for tidying
         with contextlib.suppress(TimeLimitExceeded):
-            self._descend(self.case, self._problem.cuts())
+            self._descend(self.case, self._contest.cuts())
             while self._start_afresh(dice):
                 pass
         self._seconds = seconds
         with contextlib.suppress(TimeLimitExceeded):
             if self.fault.kind != SLOW:  # there, each step that succeeds costs a whole time limit
-                self._descend(self.case, [*self._problem.tidyings(), *self._problem.cuts()])
+                self._descend(self.case, [*self._contest.tidyings(), *self._contest.cuts()])
 
     def _start_afresh(self, dice: Dice) -> bool:
-        size = self._problem.size(self.case)
-        for candidate in islice(filter(self._fails, self._problem.fresh(self.case, dice)), _MOST_DETOURS):
-            self._descend(candidate, self._problem.cuts())
-            if self._problem.size(self.case) < size:
+        size = self._contest.size(self.case)
+        for candidate in islice(filter(self._fails, self._contest.fresh(self.case, dice)), _MOST_DETOURS):
+            self._descend(candidate, self._contest.cuts())
+            if self._contest.size(self.case) < size:
                 return True
         return False
 
@@ -172,7 +191,7 @@ class Shrinker(Generic[Case]):
         elapsed = time.monotonic() - self._started
         if elapsed >= self._seconds:
             raise TimeLimitExceeded
-        key = hash(self._problem.text(candidate))
+        key = hash(self._contest.text(candidate))
         if key in self._tried:
             return False
         self._tried.add(key)
@@ -182,6 +201,6 @@ class Shrinker(Generic[Case]):
         if fault is None:
             return False
         self._latest = fault
-        if self._problem.size(candidate) < self._problem.size(self.case):
+        if self._contest.size(candidate) < self._contest.size(self.case):
             self.case, self.fault = candidate, fault
         return True

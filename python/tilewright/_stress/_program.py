@@ -15,8 +15,8 @@ import time
 from typing import IO
 
 from .._base._errors import InputError, quoted
-from ._problem import CRASH, ENDLESS, SLOW, WRONG, Fault
-from ._system import Child, Orphans, ending, endings_as_interrupts, scratch_file
+from .._judging._contest import CRASH, ENDLESS, SLOW, WRONG, Fault
+from ._system import Child, Orphans, ending, endings_as_interrupts, judges_stack, scratch_file, stack_advice
 
 _MOST_OUTPUT = 4 << 20
 _LONGEST_ANSWER = 64 << 10  # no right answer to a contest input comes near it
@@ -25,56 +25,67 @@ _GLANCE = 0.005  # seconds between looks at how much has been written
 
 
 class Program:
-    """`command`, on standard streams, or with `stem` on the files STEM.in and STEM.out in a fresh folder."""
+    """`command`, on standard streams, or with `files` on STEM.in and STEM.out in a fresh folder."""
 
-    def __init__(self, command: list[str], time_limit: float, stem: str | None) -> None:
-        self.time_limit, self.stem = time_limit, stem
+    def __init__(self, command: list[str], time_limit: float, stem: str, *, files: bool = False) -> None:
+        self.time_limit, self.stem, self.files = time_limit, stem, files
         found = shutil.which(command[0])
         if found is None:
             raise InputError(f"cannot start {quoted(command[0], 200)}: {_why_not(command[0])}")
         self.command = [found, *command[1:]]
-        if stem is not None:
-            own = (f"{stem}.in", f"{stem}.out")
-            self.command = [
-                os.path.abspath(word) if os.path.exists(word) and os.path.normpath(word) not in own else word
-                for word in self.command
-            ]
+        own = (f"{stem}.in", f"{stem}.out")
+        self._from_elsewhere = [
+            os.path.abspath(word) if os.path.exists(word) and os.path.normpath(word) not in own else word
+            for word in self.command
+        ]
 
     def __enter__(self) -> Program:
         self._exits = contextlib.ExitStack()
         self._exits.enter_context(endings_as_interrupts())
+        self._exits.enter_context(judges_stack())
         self._orphans = self._exits.enter_context(Orphans())
         return self
 
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def run(self, data: bytes) -> bytes | Fault:
-        """The output, or a fault that shows without reading it. Nothing that the program started is left running."""
-        with scratch_file() as stdin, scratch_file() as stdout, scratch_file() as stderr, self._folder() as folder:
-            if folder is None:
+    def run(self, data: bytes, *, other_io: bool = False) -> bytes | Fault:
+        """The output, or a fault that shows without reading it. Nothing that the program started is left running.
+
+        With `other_io` it is always in a fresh folder, where it cannot overwrite a STEM.out of the user's.
+        """
+        files = self.files != other_io
+        with (
+            scratch_file() as stdin,
+            scratch_file() as stdout,
+            scratch_file() as stderr,
+            _folder(fresh=files or other_io) as folder,
+        ):
+            stem = os.path.join(folder, self.stem) if folder and files else None
+            if stem is None:
                 stdin.write(data)
                 stdin.seek(0)
             else:
-                with open(os.path.join(folder, f"{self.stem}.in"), "wb") as stream:
+                with open(f"{stem}.in", "wb") as stream:
                     stream.write(data)
             try:
-                child = Child(self.command, folder, (stdin, stdout if folder is None else stderr, stderr))
+                command = self._from_elsewhere if folder else self.command
+                child = Child(command, folder, (stdin, stderr if files else stdout, stderr))
             except OSError as error:
                 script = "; a script needs a #! line that names its interpreter"
                 hint = script if error.errno in (errno.ENOEXEC, errno.ENOENT) else ""
                 raise InputError(f"cannot start {quoted(self.command[0], 200)}: {error.strerror}{hint}") from None
             try:
-                output = stdout if folder is None else os.path.join(folder, f"{self.stem}.out")
-                return _Run(child, self.time_limit, output, stderr).finish()
+                return _Run(child, self.time_limit, stdout if stem is None else f"{stem}.out", stderr).finish()
             finally:
                 child.stop()
                 self._orphans.end()
 
-    def _folder(self) -> contextlib.AbstractContextManager[str | None]:
-        if self.stem is None:
-            return contextlib.nullcontext()
-        return tempfile.TemporaryDirectory(prefix="tilewright-run-", ignore_cleanup_errors=True)
+
+def _folder(*, fresh: bool) -> contextlib.AbstractContextManager[str | None]:
+    if not fresh:
+        return contextlib.nullcontext()
+    return tempfile.TemporaryDirectory(prefix="tilewright-run-", ignore_cleanup_errors=True)
 
 
 class _Run:
@@ -96,7 +107,8 @@ class _Run:
         if not ended:
             return self._fault(SLOW, f"it was still running after {self._time_limit:g} s")
         if status:
-            return self._fault(CRASH, ending(status), str(status))
+            fault = self._fault(CRASH, ending(status), str(status))
+            return fault._replace(reason=fault.reason + stack_advice(status, self._first_messages() + fault.messages))
         if isinstance(self._output, str) and not os.path.isfile(self._output):
             return self._fault(WRONG, f"it wrote no file named {os.path.basename(self._output)}", "no file")
         return self._read(written)
@@ -105,6 +117,11 @@ class _Run:
         self._messages.seek(max(0, _length(self._messages) - _KEPT_MESSAGES))
         output = self._read(min(self._written(), _LONGEST_ANSWER))
         return Fault(kind, reason, variety, output, self._messages.read(_KEPT_MESSAGES))
+
+    def _first_messages(self) -> bytes:
+        """Java names its error above a trace of a thousand lines."""
+        self._messages.seek(0)
+        return self._messages.read(_KEPT_MESSAGES)
 
     def _written(self) -> int:
         if not isinstance(self._output, str):

@@ -20,6 +20,13 @@ from typing import IO
 
 _SET_CHILD_SUBREAPER = 36
 _MOST_FILE_BYTES = 1 << 30
+_STACK_BYTES = 512 << 20  # judges let the stack take the whole memory limit; this is 2 kB a cell of the largest sheet
+_WINDOWS_STACK_OVERFLOW = 0xC00000FD
+_OWN_STACKS = {
+    b"RecursionError": "Python limits recursion by itself, on a judge too: call sys.setrecursionlimit",
+    b"StackOverflowError": "Java sizes its own stack, and judges pass a flag such as -Xss256m",
+    b"Maximum call stack size": "Node sizes its own stack: pass --stack-size",
+}
 
 
 def scratch_file() -> IO[bytes]:
@@ -133,6 +140,41 @@ def endings_as_interrupts() -> Iterator[None]:
     finally:
         for number in fatal:
             signal.signal(number, signal.SIG_DFL)
+
+
+@contextlib.contextmanager
+def judges_stack() -> Iterator[None]:
+    """Raise the limit on the stack as far as we may. A program reads it as it starts, so it must inherit it."""
+    if sys.platform == "win32":  # there, the linker decides
+        yield
+    else:
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+        wanted = _STACK_BYTES if hard == resource.RLIM_INFINITY else min(hard, _STACK_BYTES)
+        with contextlib.ExitStack() as undo:
+            if soft != resource.RLIM_INFINITY and soft < wanted:
+                with contextlib.suppress(OSError, ValueError):
+                    resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
+                    undo.callback(resource.setrlimit, resource.RLIMIT_STACK, (soft, hard))
+            yield
+
+
+def stack_advice(status: int, messages: bytes) -> str:
+    """What to add to the report of a crash that a larger stack might have prevented."""
+    for sign, advice in _OWN_STACKS.items():
+        if sign in messages:
+            return f"; it ran out of stack. {advice}"
+    if sys.platform == "win32":
+        if status == _WINDOWS_STACK_OVERFLOW:
+            return "; it ran out of stack. Judges link with a larger one, as in -Wl,--stack=268435456"
+    elif -status in (signal.SIGSEGV, signal.SIGBUS):
+        import resource
+
+        soft, _ = resource.getrlimit(resource.RLIMIT_STACK)
+        if soft != resource.RLIM_INFINITY and soft < _STACK_BYTES:
+            return f"; its stack could not be raised beyond {soft >> 20} MiB here, and judges give more"
+    return ""
 
 
 def ending(status: int) -> str:

@@ -31,8 +31,13 @@ def dice_for(rows: int, cols: int, shape: str, seed: int) -> Dice:
 
 
 def next_sheet(dice: Dice, shape: str, rows: int, cols: int) -> Sheet:
-    checker = _checker(cols, dice.below(2))
-    phases = SHAPES[shape](dice, rows, cols)
+    first = dice.below(2)
+    return from_phases(SHAPES[shape](dice, rows, cols), cols, first)
+
+
+def from_phases(phases: list[int], cols: int, first: int) -> Sheet:
+    """`first` chooses between the two checker patterns."""
+    checker = _checker(cols, first)
     return Sheet._from_row_values([phase ^ checker[row & 1] for row, phase in enumerate(phases)], cols)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from .._base._errors import quoted
-from .._io._strict import StrictLines
+from .._judging._strict import StrictLines
 
 MOST_BYTES = 200_000
 MOST_CASES = 100

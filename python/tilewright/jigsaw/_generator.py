@@ -5,7 +5,7 @@ A joint is the place where two cells touch. Each shape is a way to label the joi
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from string import ascii_lowercase
@@ -83,16 +83,27 @@ def has_room(shape: str, rows: int, cols: int) -> bool:
     return rows * cols >= {"identical": 2, "zero-inside": 2, "impossible": 3}.get(shape, 1)
 
 
-def lay_out(dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str], *, evenly: bool = False) -> Layout:
+def lay_out(
+    dice: Dice,
+    shape: str,
+    rows: int,
+    cols: int,
+    alphabet: Sequence[str],
+    *,
+    evenly: bool = False,
+    alike: Iterable[tuple[int, int]] = (),
+) -> Layout:
     """A board of that shape; a `unique` or `impossible` one is only a candidate, still to be proved.
 
     With `evenly`, the labels are dealt like cards, to the frame first, which leaves a search few wrong choices.
+    Both joints of each pair in `alike` get one label.
     """
-    around, count = _joints(rows, cols)
+    around, count = joints_around(rows, cols)
     if evenly:
         joints = [label for _ in range(0, count, len(alphabet)) for label in dice.shuffled(alphabet)][:count]
     else:
         joints = dice.choices(alphabet, count)
+    _unite(joints, alike)
     if shape == "identical":
         _unite(joints, _twin_joints(dice, around))
     elif shape == "symmetric":
@@ -117,7 +128,7 @@ def lay_out(dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str
 
 
 @lru_cache(maxsize=128)
-def _joints(rows: int, cols: int) -> tuple[list[list[int]], int]:
+def joints_around(rows: int, cols: int) -> tuple[list[list[int]], int]:
     """The joints around each cell, clockwise from the top, and their number. Those along the frame come first."""
     across = [(0 < row < rows - 1, row * cols + col, 1, 1) for row in range(rows) for col in range(cols - 1)]
     down = [(0 < col < cols - 1, row * cols + col, cols, 2) for row in range(rows - 1) for col in range(cols)]
@@ -127,7 +138,7 @@ def _joints(rows: int, cols: int) -> tuple[list[list[int]], int]:
     return around, len(across) + len(down)
 
 
-def _unite(joints: list[str], pairs: Iterator[tuple[int, int]]) -> None:
+def _unite(joints: list[str], pairs: Iterable[tuple[int, int]]) -> None:
     """Give both joints of each pair one label, keeping earlier pairs alike."""
     groups: dict[int, list[int]] = {}
     for one, other in pairs:

@@ -3,7 +3,7 @@
 from string import ascii_lowercase
 
 from .._base._errors import InputError, quoted
-from .._io._strict import StrictLines
+from .._judging._strict import StrictLines
 from ._formats import MOST_BYTES as MOST_BYTES
 from ._labels import RIM
 

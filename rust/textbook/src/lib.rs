@@ -23,11 +23,12 @@ pub struct Effort {
 /// Search in order number `order`, or give `None` once the work passes `budget`.
 ///
 /// Order 0 is the canonical one, 1 turns the pieces the other way, and 2 takes them last to first. The rest shuffle
-/// pieces and turns, and every fourth, starting with 3, fills the board column by column.
+/// pieces and turns, and every fourth, starting with 3, fills the board column by column. With `rim_last`, it looks at
+/// the right and bottom rim only once the board is full, as some correct solvers do.
 ///
 /// # Panics
 /// Unless there are `rows * cols` pieces, from 1 to [`MOST_PIECES`], with labels below [`LABELS`].
-pub fn effort(rows: usize, cols: usize, pieces: &[[u8; 4]], order: u64, budget: u64) -> Option<Effort> {
+pub fn effort(rows: usize, cols: usize, pieces: &[[u8; 4]], order: u64, rim_last: bool, budget: u64) -> Option<Effort> {
     assert!(pieces.len() == rows * cols && (1..=MOST_PIECES).contains(&pieces.len()));
     let by_columns = order % 4 == 3;
     let (rows, cols) = if by_columns { (cols, rows) } else { (rows, cols) };
@@ -58,8 +59,8 @@ pub fn effort(rows: usize, cols: usize, pieces: &[[u8; 4]], order: u64, budget: 
         starts[corner + 1] += starts[corner];
     }
     let ways = ways.into_iter().map(|(.., way)| way).collect();
-    let mut search = Search { rows, cols, ways, starts, bottoms: [0; 2 * MOST_PIECES], left: budget };
-    let solved = search.fill(0, 0, 0, 0)?;
+    let mut search = Search { rows, cols, ways, starts, rim_last, bottoms: [0; 2 * MOST_PIECES], left: budget };
+    let solved = search.fill(0, 0, 0, 0, true)?;
     Some(Effort { solved, work: budget - search.left })
 }
 
@@ -76,15 +77,16 @@ struct Search {
     cols: usize,
     ways: Vec<Way>,
     starts: [u16; LABELS * LABELS + 1],
+    rim_last: bool,
     /// For each cell, the label above it.
     bottoms: [u8; 2 * MOST_PIECES],
     left: u64,
 }
 
 impl Search {
-    fn fill(&mut self, row: usize, col: usize, beside: u8, used: u128) -> Option<bool> {
+    fn fill(&mut self, row: usize, col: usize, beside: u8, used: u128, rim_holds: bool) -> Option<bool> {
         if row == self.rows {
-            return Some(true);
+            return Some(rim_holds);
         }
         let cell = row * self.cols + col;
         self.left = self.left.checked_sub((self.rows * self.cols - cell) as u64 + PLACING)?;
@@ -93,11 +95,13 @@ impl Search {
         let corner = corner(self.bottoms[cell], beside);
         for at in self.starts[corner]..self.starts[corner + 1] {
             let Way { piece, right, bottom } = self.ways[usize::from(at)];
-            if used >> piece & 1 == 1 || (last_col && right != 0) || (last_row && bottom != 0) {
+            let breaks_rim = (last_col && right != 0) || (last_row && bottom != 0);
+            if used >> piece & 1 == 1 || (breaks_rim && !self.rim_last) {
                 continue;
             }
             self.bottoms[cell + self.cols] = bottom;
-            if self.fill(next_row, next_col, right, used | 1 << piece)? {
+            let beside = if last_col { 0 } else { right };
+            if self.fill(next_row, next_col, beside, used | 1 << piece, rim_holds && !breaks_rim)? {
                 return Some(true);
             }
         }
@@ -126,10 +130,17 @@ mod tests {
     fn every_order_reaches_the_same_verdict() {
         let mut spoilt = EXAMPLE;
         spoilt[2] = [4, 0, 3, 1];
-        for order in 0..40 {
-            assert!(effort(2, 3, &EXAMPLE, order, u64::MAX).unwrap().solved);
-            assert!(!effort(2, 3, &spoilt, order, u64::MAX).unwrap().solved);
+        for order in 0..80 {
+            assert!(effort(2, 3, &EXAMPLE, order / 2, order % 2 == 1, u64::MAX).unwrap().solved);
+            assert!(!effort(2, 3, &spoilt, order / 2, order % 2 == 1, u64::MAX).unwrap().solved);
         }
+    }
+
+    #[test]
+    fn a_late_look_at_the_rim_costs_more() {
+        let work = |rim_last| (0..40).map(|order| effort(2, 3, &EXAMPLE, order, rim_last, u64::MAX).unwrap().work);
+        assert!(work(true).zip(work(false)).all(|(late, early)| late >= early));
+        assert!(work(true).sum::<u64>() > work(false).sum());
     }
 
     #[test]
@@ -137,7 +148,7 @@ mod tests {
         // Two pieces, in four turns each, lie in the first cell; in the second, one; the last piece never fits.
         let pieces = [[0; 4], [0; 4], [1; 4]];
         let work = (3 + PLACING) + 8 * (2 + PLACING) + 32 * (1 + PLACING);
-        assert_eq!(effort(1, 3, &pieces, 0, work), Some(Effort { solved: false, work }));
-        assert_eq!(effort(1, 3, &pieces, 0, work - 1), None);
+        assert_eq!(effort(1, 3, &pieces, 0, false, work), Some(Effort { solved: false, work }));
+        assert_eq!(effort(1, 3, &pieces, 0, false, work - 1), None);
     }
 }

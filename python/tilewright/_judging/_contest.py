@@ -1,7 +1,7 @@
-"""What the hunt needs to know of a problem, and the faults that it can find."""
+"""What `stress` and `suite` need to know of a problem, and the faults that a solver can show."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from .._base._dice import Dice
 
@@ -22,9 +22,24 @@ class Fault(NamedTuple):
     messages: bytes = b""  # the end of standard error
 
 
-class Problem(Protocol[Case]):
+class Excuse(NamedTuple, Generic[Case]):
+    """Why a solver that ran out of time may still be correct."""
+
+    reason: str
+    spares: Callable[[Case], bool]  # whether to keep an input from it, since it would only run out of time again
+
+
+class Contest(Protocol[Case]):
+    """A case is one input file, in whatever form is best for shrinking it."""
+
     def sweep(self, dice: Dice) -> Iterator[Case]:
         """Endless legal inputs that a plain solver finishes, small ones first."""
+
+    def tests(self, dice: Dice) -> Iterator[Case]:
+        """Endless strict inputs for a test set, the most telling first."""
+
+    def answer(self, case: Case) -> bytes:
+        """The jury's."""
 
     def text(self, case: Case) -> bytes: ...
 
@@ -38,11 +53,8 @@ class Problem(Protocol[Case]):
     def compare(self, case: Case, time_limit: float) -> Fault | None:
         """Where the engine differs from the reference. Raises `TimeLimitExceeded`."""
 
-    def excuses(self, case: Case, time_limit: float, timer: Timer[Case]) -> bool:
-        """Whether a plain, correct solver in a slow language might run out of time on `case` as this one did."""
-
-    def spares(self, case: Case, excused: Case, time_limit: float) -> bool:
-        """Whether to keep `case` from a solver that was excused on another."""
+    def excuse(self, case: Case, time_limit: float, timer: Timer[Case]) -> Excuse[Case] | None:
+        """None where no correct solver, however plain, would run out of time on `case` as this one did."""
 
     def cuts(self) -> list[Step[Case]]:
         """Ways to make a case smaller."""

@@ -1,4 +1,4 @@
-"""The files of sheets that are sent: every size and number of cases of the contest, within a plain solver's reach.
+"""The files that `stress` sends: every size and number of cases of the contest, within a plain solver's reach.
 
 Work is counted in cells scored, by a solver that scores the whole sheet again for each distinct size. In Python that
 does one or two million a second.
@@ -9,17 +9,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from .._base._dice import Dice
-from ..boards._generator import next_sheet
-from ..boards._model import Sheet
-from ..boards._solver import solve_cases
-from ..boards._validator import MOST_CASES, MOST_SIDE
+from ..._base._dice import Dice
+from .._generator import next_sheet
+from .._model import Sheet
+from .._solver import solve_cases
+from .._validator import MOST_CASES, MOST_SIDE
+from ._traps import bands, distinct_sizes
 
 Size = tuple[int, int]
 
 _MOST_WORK = 4 * MOST_SIDE**2
 _HEAVY_AFTER = 500  # runs, which only a compiled solver gets through in the default time
 _MOST_HEAVY_WORK = 100 * MOST_SIDE**2
+_TRAPS_AFTER = 30  # runs: just before the largest sheets, on which a slow solver may run out of time
 _RICH = ("ties", "ties", "defects", "defects", "patchwork", "random")  # most faults of logic need one of these
 _LENGTHS = (28, 32, 36, 60, 64, 68, 100, 124, 128, 132, 252, 256, 260, 500, 504, 508, 512)  # where arrays and words end
 
@@ -27,6 +29,7 @@ _LENGTHS = (28, 32, 36, 60, 64, 68, 100, 124, 128, 132, 252, 256, 260, 500, 504,
 def sweep(dice: Dice, shapes: Sequence[str]) -> Iterator[list[Sheet]]:
     """Many small cases in a file test the most logic for a run. The largest sheets come within 40 runs."""
     for run, (sizes, liked) in enumerate(_plan(dice)):
+        yield from _traps(dice, shapes, run)
         for attempt in range(6):
             among = [shape for shape in liked if shape in shapes] or shapes
             sheets = [next_sheet(dice, dice.choice(among), *size) for size in sizes]
@@ -35,6 +38,16 @@ def sweep(dice: Dice, shapes: Sequence[str]) -> Iterator[list[Sheet]]:
                 break
             if attempt >= 2:
                 sizes = [((rows + 1) // 2, cols) for rows, cols in sizes]
+
+
+def _traps(dice: Dice, shapes: Sequence[str], run: int) -> Iterator[list[Sheet]]:
+    """Early, cheap sheets that overflow a table of 32 sizes or of 65,536 ties. Later, the most of each."""
+    if run in (_TRAPS_AFTER, _HEAVY_AFTER) and "patchwork" in shapes:
+        yield [distinct_sizes(dice, 148 if run == _TRAPS_AFTER else MOST_SIDE)]
+    if run == _TRAPS_AFTER and "stripes" in shapes:
+        yield [bands(dice, 372, 372, 2, level=True)]
+    if run == 2 * _TRAPS_AFTER and "stripes" in shapes:
+        yield [bands(dice, MOST_SIDE, MOST_SIDE, 2, level=False)]
 
 
 def mixed(shapes: Sequence[str]) -> list[str]:

@@ -1,39 +1,37 @@
-"""The puzzles that are sent: every size of the contest, and only those that a plain search finishes.
-
-Work is counted in pieces looked at. A plain solver in Python does about a million a second.
-"""
+"""The puzzles that `stress` sends: every size of the contest, and only those that a plain search finishes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 from string import ascii_lowercase
 
-from .. import jigsaw
-from .._base._dice import Dice
-from .._native import textbook_effort
-from ..jigsaw._generator import Layout, has_room, lay_out
-from ..jigsaw._labels import RIM
-from ..jigsaw._validator import MOST_SIDE
+from ..._base._dice import Dice
+from .._generator import Layout, has_room, lay_out
+from .._validator import MOST_SIDE
+from ._effort import DEEP, LIGHT, Budgets, is_unique, solved_within
+from ._traps import crowded, plain_middle
 
 Size = tuple[int, int]
-Budgets = Sequence[tuple[int, int]]  # an order of the textbook search, and the work allowed in it
 
 SIZES = sorted(((r, c) for r in range(1, MOST_SIDE + 1) for c in range(1, MOST_SIDE + 1)), key=lambda s: s[0] * s[1])
-LIGHT: Budgets = [(order, 60_000) for order in range(6)]
-# Few labels on 16 to 25 pieces: no such puzzle is light in every order, and some faults show nowhere else.
-DEEP: Budgets = [(0, 150_000), (1, 300_000), (2, 600_000), (4, 600_000)]
 
 _SMALL = [(2, 2), (2, 4), (4, 2), (2, 5), (5, 2), (2, 6), (6, 2), *[(2, 3), (3, 2), (3, 3), *[(3, 4), (4, 3)] * 2] * 2]
 _MIDDLING = [(3, 4), (4, 3), (4, 4), (4, 4), (3, 5), (5, 3), (3, 6), (6, 3), (4, 5), (5, 4), (5, 5)]
 _EXTREMES = [(1, 10), (10, 1), (4, 4), (5, 5), (2, 10), (10, 2), (6, 6), (8, 8), (9, 10), (10, 9), (10, 10)]
+_CROWDED_STEPS = (56, 57, 120, 121)  # just after the extremes, and again
 _DEEP = [((4, 5), 3), ((4, 4), 2), ((5, 4), 3), ((4, 5), 4), ((3, 6), 3), ((5, 3), 2), ((5, 5), 5), ((4, 4), 3)]
-_CODES = bytes.maketrans((RIM + ascii_lowercase).encode(), bytes(range(27)))
 
 
 def sweep(dice: Dice, shapes: Sequence[str]) -> Iterator[Layout]:
     """The extremes come within 50 runs and every size within 350, as a slow solver gets no further."""
-    for size, labels, budgets in _plan(dice):
+    for step, (size, labels, budgets) in enumerate(_plan(dice)):
+        if step in _CROWDED_STEPS and "planted" in shapes:
+            puzzles = iter(partial(crowded, dice, backwards=step % 2 == 1), None)
+            yield next(layout for layout in puzzles if solved_within(layout, DEEP))
+        if step == _CROWDED_STEPS[0] and "identical" in shapes:
+            yield plain_middle(dice)
         if layout := make(dice, shapes, size, labels, budgets):
             yield layout
 
@@ -77,27 +75,13 @@ def make(dice: Dice, shapes: Sequence[str], size: Size, labels: int, budgets: Bu
     for attempt in range(100 if budgets is DEEP else 30):
         used = labels + attempt // (60 if budgets is DEEP else 1)
         evenly = rows * cols > 50 or attempt % 2 == 1 or shape == "unique"
-        layout = lay_out(dice, shape, rows, cols, _alphabet(dice, used), evenly=evenly)
+        layout = lay_out(dice, shape, rows, cols, some_letters(dice, used), evenly=evenly)
         if solved_within(layout, budgets) == (shape != "impossible") and (shape != "unique" or is_unique(layout)):
-            return layout._replace(serials=_serials(dice, rows * cols))
+            return layout._replace(serials=some_serials(dice, rows * cols, dice.below(6)))
     return None
 
 
-def solved_within(layout: Layout, budgets: Budgets) -> bool | None:
-    """Whether the puzzle has a solution; None if the textbook search passes any of the budgets."""
-    labels = "".join(layout.labels()).encode().translate(_CODES)
-    effort = None
-    for order, budget in budgets:
-        if (effort := textbook_effort(layout.rows, layout.cols, labels, order, budget)) is None:
-            break
-    return None if effort is None else effort[0]
-
-
-def is_unique(layout: Layout) -> bool:
-    return jigsaw.count(layout.puzzle(), limit=2, threads=1).up_to_rotation == 1
-
-
-def _alphabet(dice: Dice, labels: int) -> Sequence[str]:
+def some_letters(dice: Dice, labels: int) -> Sequence[str]:
     """The first letters, the last, or any."""
     way = dice.below(3)
     return (ascii_lowercase if way == 0 else ascii_lowercase[::-1] if way == 1 else dice.shuffled(ascii_lowercase))[
@@ -105,9 +89,8 @@ def _alphabet(dice: Dice, labels: int) -> Sequence[str]:
     ]
 
 
-def _serials(dice: Dice, pieces: int) -> Sequence[int]:
-    """In order, shuffled, with gaps, or large. All fit a 32-bit integer."""
-    way = dice.below(6)
+def some_serials(dice: Dice, pieces: int, way: int) -> Sequence[int]:
+    """By `way`: in order (0 and 1), shuffled (2 and 3), with gaps (4) or large (5). All fit a 32-bit integer."""
     if way < 2:
         return range(1, pieces + 1)
     gap = (1, 1, 999 // pieces, 10**9 // pieces)[way - 2]

@@ -1,0 +1,96 @@
+"""Puzzles that are built to trip one kind of mistake, which chance would seldom do.
+
+A solver that mishandles one piece can escape by finding the board turned round. So a trap is laid many times over.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+from string import ascii_lowercase
+
+from ..._base._dice import Dice
+from .._generator import Layout, joints_around, lay_out
+from .._labels import RIM
+from .._validator import MOST_SIDE
+
+_CROWDS = 7  # blocks of four pieces. With 9, too few puzzles are light; with 6, too few candidates are left unused
+
+
+def crowded(dice: Dice, *, backwards: bool) -> Layout:
+    """A puzzle in which over 16 unused pieces fit one cell, and the right one is listed last (or first).
+
+    The four joints inside each of several 2x2 blocks have one label. So each piece of a block has that label on two
+    sides in a row, and all fit wherever a block's last cell comes, whichever way the board is turned.
+    """
+    side = MOST_SIDE
+    around, _ = joints_around(side, side)
+    spots = [row * side + col for row, col in product((1, 4, 7), repeat=2)]
+    blocks = [*spots[0:3:2], *spots[6:9:2], *dice.shuffled([spots[1], *spots[3:6], spots[7]])][:_CROWDS]
+    inside = [joint for at in blocks for joint in (*around[at][1:3], *around[at + side + 1][::3])]
+    layout = _alike(dice, side, side, [(inside[0], joint) for joint in inside])
+    needed = {row * side + col for row, col in product((2, side - 3), repeat=2)}  # the first, from each corner
+    layout.deal.sort(key=lambda dealt: (dealt[0] in needed) != backwards)
+    return layout
+
+
+def plain_middle(dice: Dice) -> Layout:
+    """25 pieces with one label all round, which is 100 candidates for a cell, in a frame that leaves no choice."""
+    side = 7  # the largest whose frame can have a label of its own for each joint
+    letters = dice.shuffled(ascii_lowercase)
+    frame = 4 * (side - 1)
+    layout = lay_out(dice, "planted", side, side, letters)
+    around, count = joints_around(side, side)
+    labels = [*letters[:frame], *letters[-1] * (count - frame), RIM]
+    return layout._replace(cells=[(labels[a], labels[b], labels[c], labels[d]) for a, b, c, d in around])
+
+
+def skippable_rows(dice: Dice, rows: int, cols: int) -> Layout:
+    """The second row and the last but one have the same labels above and below, and their pieces are listed last.
+
+    A search leaves them out, and learns of it only when it reaches the bottom rim too soon.
+    """
+    around, _ = joints_around(rows, cols)
+    cells = {row * cols + col for row in (1, rows - 2) for col in range(cols)}
+    layout = _alike(dice, rows, cols, [(around[at][0], around[at][2]) for at in sorted(cells)])
+    layout.deal.sort(key=lambda dealt: dealt[0] in cells)
+    return layout
+
+
+def patterned(dice: Dice, rows: int, cols: int, pattern: str) -> Layout:
+    """Many inner pieces repeat their labels as `pattern` does, such as `abab`, so that their turns look alike."""
+
+    def alike() -> Iterator[tuple[int, int]]:
+        around, _ = joints_around(rows, cols)
+        for row, col in product(range(1, rows - 1), range(1, cols - 1)):
+            if (row + col) % 2:  # no two of them touch
+                cell, turns = around[row * cols + col], dice.below(4)
+                yield from ((cell[pattern.index(each) - turns], cell[at - turns]) for at, each in enumerate(pattern))
+
+    return _alike(dice, rows, cols, alike())
+
+
+def repeated(dice: Dice, rows: int, cols: int) -> Layout:
+    """The lower half of the board is the upper half turned round, so that each of an even number has a twin."""
+    around, _ = joints_around(rows, cols)
+    alike = [(cell[side], around[~at][side ^ 2]) for at, cell in enumerate(around) for side in range(4)]
+    layout = _alike(dice, rows, cols, alike)
+    for cell, turns in layout.deal[:3]:  # these are also listed alike, one after the other
+        twin = rows * cols - 1 - cell
+        layout.deal[:] = [
+            *(each for each in layout.deal if each[0] not in (cell, twin)),
+            (cell, turns),
+            (twin, turns ^ 2),
+        ]
+    return layout
+
+
+def flipped(dice: Dice, layout: Layout) -> Layout:
+    """One piece is its own mirror image: every count of labels still holds, and flipping it gives a solution."""
+    cells = list(layout.cells)
+    at = dice.choice([at for at, edges in enumerate(cells) if RIM not in edges] or range(len(cells)))
+    cells[at] = cells[at][::-1]
+    return layout._replace(cells=cells)
+
+
+def _alike(dice: Dice, rows: int, cols: int, joints: Iterable[tuple[int, int]]) -> Layout:
+    """A board with every letter, on which both joints of each pair have one label."""
+    return lay_out(dice, "planted", rows, cols, ascii_lowercase, evenly=True, alike=joints)
