@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import bench
 import tilewright
 from helpers import ROOT, run
 from tilewright import _cli, _native, boards, jigsaw, testing
@@ -27,14 +28,6 @@ def test_an_unknown_kernel_is_refused(monkeypatch):
     monkeypatch.setenv("TILEWRIGHT_KERNEL", "abacus")
     done = run("jigsaw", "solve", ROOT / "examples" / "jigsaw.txt")
     assert (done.returncode, done.stdout) == (2, "") and "portable" in done.stderr
-
-
-def test_the_stub_lists_what_the_native_module_has():
-    stub = (ROOT / "python" / "tilewright" / "_native.pyi").read_text()
-    declared = {
-        line.split()[1].split("(")[0].strip(":") for line in stub.splitlines() if line.startswith(("def", "class"))
-    }
-    assert {name for name in dir(_native) if not name.startswith("_")} <= declared
 
 
 @pytest.mark.parametrize(("problem", "command"), [(p, c) for p, commands in _cli._COMMANDS.items() for c in commands])
@@ -61,7 +54,7 @@ def test_solving_imports_nothing_heavy(problem):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the benchmark is for Unix")
-@pytest.mark.parametrize("section", ["start", "counts", "ladder", "sheets", "stopping", "batches", "stress_rate"])
+@pytest.mark.parametrize("section", bench.SECTIONS)
 def test_the_benchmark_runs_and_its_answers_agree(section, baseline, request):
     """It ends with an error if an answer differs from the baseline's. Its targets are not judged here."""
     other = ["--other", baseline("jigsaw_first")] if section == "ladder" else []

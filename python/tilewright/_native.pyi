@@ -5,7 +5,14 @@ from ._base._run import Run
 
 def kernels() -> list[str]: ...
 def usable_cores() -> int | None: ...
-def textbook_effort(rows: int, cols: int, labels: bytes, order: int, budget: int) -> tuple[bool, int] | None: ...
+
+class TextbookEffort:
+    solved: Final[bool]
+    work: Final[int]
+
+def textbook_effort(
+    rows: int, cols: int, labels: bytes, order: int, rim_last: bool, budget: int
+) -> TextbookEffort | None: ...
 
 # Boards
 
