@@ -110,17 +110,18 @@ def test_too_little_memory_is_a_clear_error_wherever_it_runs_out():
 SIDES = st.integers(0, 80) | st.sampled_from([-1, 2**16, 2**31, 2**32, 2**32 + 1, 2**63, 2**64 - 1, 2**64])
 
 
-@settings(max_examples=300)
+@pytest.mark.parametrize("on_matrix", [False, True])
+@settings(max_examples=200)
 @given(SIDES, SIDES, st.binary(min_size=1, max_size=9), st.sampled_from([0, 0, 0, 1, -1]), st.booleans(), SIDES)
-def test_no_sheet_makes_the_engine_panic(rows, cols, filling, excess, solid, min_size):
+def test_no_sheet_makes_the_engine_panic(on_matrix, rows, cols, filling, excess, solid, min_size):
     """The spare bits hold rubbish too. A panic is no `Exception`, so it is not suppressed."""
     length = min(rows * ((cols + 7) // 8), 2**16) + excess
     flat = rows, cols, bytes(itertools.islice(itertools.cycle(filling), max(length, 0)))
     with contextlib.suppress(ValueError, OverflowError, TypeError):
-        (counts,) = _native.boards_counts([flat], solid, run_terms())
+        (counts,) = _native.boards_counts([flat], (solid, 1, 2**17, None), on_matrix, run_terms())
         assert excess == 0
         assert solid or sum(size**2 * count for size, count in counts.items()) == rows * cols
-        cuts = _native.boards_cuts(flat, solid, min_size, run_terms())
+        cuts = _native.boards_cuts(flat, (solid, min_size, 2**17, None), on_matrix, run_terms())
         found = np.frombuffer(cuts.take(True), "<i8").reshape(-1, 3)
         assert (found[:, :2] + found[:, 2:] <= (rows, cols)).all()
         assert cuts.take_lines(2**32 - 1)[-1:] in (b"", b"\n")
@@ -136,6 +137,6 @@ def test_no_sheet_makes_the_engine_panic(rows, cols, filling, excess, solid, min
 def test_no_buffer_makes_the_packer_panic(shape, dtype, step, mask, most):
     grid = np.ones(shape, dtype)[(slice(None, None, step),) * len(shape)]
     with contextlib.suppress(ValueError, BufferError):
-        bits, nan = _native.boards_pack(memoryview(grid), step < 0, mask, most, run_terms())
-        assert len(bits) == grid.shape[0] * ((grid.shape[1] + 7) // 8)
-        assert nan in (None, (0, 0))
+        found = _native.boards_pack(memoryview(grid), step < 0, mask, most, run_terms())
+        assert len(found.bits) == grid.shape[0] * ((grid.shape[1] + 7) // 8)
+        assert found.nan in (None, (0, 0))

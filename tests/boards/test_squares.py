@@ -77,7 +77,7 @@ def test_nothing_to_cut(engine):
 def test_bad_arguments(engine):
     for function in engine.solve, engine.squares:
         with pytest.raises(InputError, match="must be a Sheet"):
-            function([[0, 1]])
+            function("0101")
         for name, value in ("pattern", "plaid"), ("time_limit", -1):
             with pytest.raises(InputError, match=name):
                 function(SHEET, **{name: value})

@@ -2,16 +2,15 @@
 
 import argparse
 
-from .._base._errors import InputError, counted, quoted
+from ..boards._draw import cutting
 from ..boards._drawing._png import to_png
-from ..boards._drawing._scene import Cutting
 from ..boards._drawing._svg import to_svg
 from ..boards._drawing._terminal import to_terminal
-from ._options import add_file, at_least_one
+from ._cutting import add_case, add_cutting, cutting_options, read_case
+from ._options import add_file
 from ._picture import add_picture, picture_kind, terminal
-from ._reading import add_reading, read_input
-from ._solving import add_solving, solving_options
-from ._streams import say, write
+from ._reading import add_reading
+from ._streams import write
 
 EXAMPLE = {"boards": "sheets.txt -o cuts.png"}
 _KINDS = (".svg", ".png")
@@ -20,21 +19,16 @@ _KINDS = (".svg", ".png")
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add_file(parser)
     add_picture(parser, _KINDS)
-    parser.add_argument("--case", type=at_least_one, metavar="N", help="the case to draw (default: 1)")
-    add_solving(parser, problem)
+    add_case(parser)
+    add_cutting(parser)
     add_reading(parser, problem)
 
 
 def run(args: argparse.Namespace) -> int:
     kind = picture_kind(args.output, _KINDS)
-    sheets, case = read_input(args), args.case or 1
-    if case > len(sheets):
-        raise InputError(f"there is no case {quoted(case)}: the input has {counted(len(sheets), 'case')}")
-    if len(sheets) > 1 and not args.case:
-        say(f"this is case 1 of {len(sheets):,}: --case chooses another")
-    cutting = Cutting(sheets[case - 1], time_limit=args.time_limit, threads=args.threads, **solving_options(args))
+    scene = cutting(read_case(args), time_limit=args.time_limit, threads=args.threads, **cutting_options(args))
     if kind == ".png":
-        write(args.output, [to_png(cutting).png])
+        write(args.output, [to_png(scene).png])
     else:
-        write(args.output, [to_svg(cutting) if kind else to_terminal(cutting, *terminal())])
+        write(args.output, [to_svg(scene) if kind else to_terminal(scene, *terminal())])
     return 0

@@ -6,6 +6,7 @@ from .._base._lazy import lazy_exports
 from ._model import Sheet, Square
 
 __all__ = [
+    "ScoreMatrix",
     "Sheet",
     "Square",
     "check",
@@ -24,17 +25,19 @@ __all__ = [
 if TYPE_CHECKING:
     from . import reference
     from ._checker import check
-    from ._drawing import draw
+    from ._draw import draw
     from ._formats import format_answer, format_input, parse, read
     from ._generator import generate
     from ._many import solve_many
+    from ._matrix import ScoreMatrix
     from ._solver import solve, squares
 else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
+            "ScoreMatrix": "_matrix",
             "check": "_checker",
-            "draw": "_drawing",
+            "draw": "_draw",
             "format_answer": "_formats",
             "format_input": "_formats",
             "generate": "_generator",

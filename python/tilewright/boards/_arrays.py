@@ -8,7 +8,7 @@ from typing import Any
 
 from .._base._errors import InputError, quoted
 from .._base._run import run_terms
-from ._model import MOST_CELLS, packed_row
+from ._cells import check_size, packed_row
 
 _WHOLE = frozenset("?bBhHiIlLqQnN")
 _FLOAT = frozenset("efdg")
@@ -30,15 +30,10 @@ def packed(array: Any) -> tuple[int, int, bytes]:
     if view.ndim != 2 or view.shape is None:
         raise InputError(f"a sheet has 2 dimensions, but this array has {view.ndim}")
     rows, cols = view.shape
-    _check_size(rows, cols)
+    check_size(rows, cols)
     if view.format == "O" and hasattr(array, "tolist"):
         return _from_rows(array.tolist())
     return rows, cols, _from_buffer(view, cols)
-
-
-def _check_size(rows: int, cols: int) -> None:
-    if not 0 < rows * cols <= MOST_CELLS:
-        raise InputError(f"a sheet has from 1 to {MOST_CELLS:,} cells, but this one is {rows} x {cols}")
 
 
 def _from_buffer(view: memoryview, cols: int) -> bytes:
@@ -55,10 +50,10 @@ def _from_buffer(view: memoryview, cols: int) -> bytes:
     # With its sign masked off, a float is zero if no bit is left, and NaN if it is above infinity.
     most = _infinity(code) if code in _FLOAT else (1 << 8 * view.itemsize) - 1
     big_endian = order in (">", "!") or (order != "<" and sys.byteorder == "big")
-    bits, nan = boards_pack(view, big_endian, (1 << most.bit_length()) - 1, most, run_terms(threads=1))
-    if nan:
-        raise _bad_cell(*nan, "NaN")
-    return bits
+    found = boards_pack(view, big_endian, (1 << most.bit_length()) - 1, most, run_terms(threads=1))
+    if found.nan:
+        raise _bad_cell(*found.nan, "NaN")
+    return found.bits
 
 
 def _infinity(code: str) -> int:
@@ -77,11 +72,11 @@ def _from_rows(rows: Sequence[Any]) -> tuple[int, int, bytes]:
         cells = _cells(row, number)
         if number == 0:
             cols = len(cells)
-            _check_size(len(rows), cols)
+            check_size(len(rows), cols)
         elif len(cells) != cols:
             raise InputError(f"row {number} has {len(cells)} cell{'s' * (len(cells) != 1)}, but row 0 has {cols}")
         lines.append(packed_row(cells.translate(_DIGITS)))
-    _check_size(len(rows), cols)
+    check_size(len(rows), cols)
     return len(rows), cols, b"".join(lines)
 
 

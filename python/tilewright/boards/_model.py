@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from .._base._values import Value
+from ._cells import MOST_CELLS as MOST_CELLS
+from ._cells import check_size as check_size
+from ._cells import packed_row as packed_row
 
-MOST_CELLS = 2**32
 PATTERNS = ("checker", "solid")
-
-
-def packed_row(digits: str | bytes) -> bytes:
-    """A row of the digits 0 and 1, as a `Sheet` keeps it."""
-    return (int(digits, 2) << -len(digits) % 8).to_bytes((len(digits) + 7) // 8)
+SheetLike: TypeAlias = object  # a Sheet, anything that `Sheet.from_array` takes, or a Pillow image
 
 
 class Square(NamedTuple):
@@ -55,10 +53,20 @@ class Sheet(Value):
         stride, spare = (cols + 7) // 8, -cols % 8
         return cls._trusted(len(values), cols, b"".join((value << spare).to_bytes(stride) for value in values))
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """The cells as booleans, for `numpy.asarray`."""
+        import numpy
+
+        if copy is False:
+            raise ValueError("a Sheet keeps a bit a cell, so an array of it is always a copy")
+        rows = numpy.frombuffer(self._bits, numpy.uint8).reshape(self.rows, -1)
+        return numpy.asarray(numpy.unpackbits(rows, axis=1, count=self.cols).view(bool), dtype)
+
     def __repr__(self) -> str:
         return f"<Sheet of {self.rows} x {self.cols}>"
 
     def _repr_svg_(self) -> str:
-        from ._drawing import draw
+        from ._drawing._plain import cells_svg
+        from ._drawing._scene import Cells
 
-        return draw(self)
+        return cells_svg(Cells(self.rows, self.cols, self._bits))

@@ -2,18 +2,13 @@
 
 use std::vec;
 
+use crate::error::Error;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
+use crate::sheet::{Pattern, Sheet, Square};
 use crate::tally::{Group, Tally};
+use crate::tuning::CELLS_A_TILE;
 use crate::vector::Vector;
-use crate::{Error, Pattern, Sheet};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Square {
-    pub row: u32,
-    pub col: u32,
-    pub size: u32,
-}
 
 pub struct Cuts {
     groups: vec::IntoIter<Group>,
@@ -26,9 +21,9 @@ pub struct Cuts {
 
 impl Cuts {
     pub(crate) fn new(sheet: &Sheet, pattern: Pattern, tally: Tally, meter: &mut Meter) -> Result<Self, Error> {
-        let singles = (tally.min_size <= 1).then(|| Singles::new(sheet, pattern, &tally, meter)).transpose()?;
-        let counts = tally.counts(sheet.cuttable(pattern, meter)?)?;
-        let total = counts.iter().filter(|&&(size, _)| size >= tally.min_size).map(|(_, count)| count).sum();
+        let has_singles = tally.groups.last().is_some_and(|group| group.size == 1);
+        let singles = has_singles.then(|| Singles::new(sheet, pattern, &tally, meter)).transpose()?;
+        let total = tally.cuts();
         Ok(Self { groups: tally.groups.into_iter(), size: 0, corners: vec::IntoIter::default(), singles, total })
     }
 }
@@ -60,16 +55,15 @@ struct Singles {
 
 impl Singles {
     fn new(sheet: &Sheet, pattern: Pattern, tally: &Tally, meter: &mut Meter) -> Result<Self, Error> {
-        const PIECE: usize = 1 << 16;
         let stride = sheet.row_bytes();
         let mut plane = Plane::new(Layout::new(sheet.rows, stride, 0))?;
         let body = &mut plane.bytes[plane.layout.body()];
-        for (target, source) in body.chunks_mut(PIECE).zip(sheet.bits.chunks(PIECE)) {
+        for (target, source) in body.chunks_mut(CELLS_A_TILE).zip(sheet.bits.chunks(CELLS_A_TILE)) {
             match pattern {
                 Pattern::Checker => target.fill(0xFF),
                 Pattern::Solid => target.iter_mut().zip(source).for_each(|(to, from)| *to = from.reverse_bits()),
             }
-            meter.spend(PIECE)?;
+            meter.spend(CELLS_A_TILE)?;
         }
         for row in body.chunks_exact_mut(stride) {
             row[stride - 1] &= 0xFF >> (sheet.cols.wrapping_neg() % 8);

@@ -1,68 +1,55 @@
 //! Cutting a sheet into largest squares: the largest first, then the topmost, then the leftmost.
 //!
-//! There is no score matrix. One bit plane says which 2x2 *blocks* of cells are boards and still uncut. A board of size
-//! `n` is then a square of `n - 1` set bits a side, its *span*, whatever the pattern. Three methods share the spans,
-//! each taking time in proportion to the cells: [`large`], [`medium`] and [`small`].
-//!
-//! All three rely on one fact. No earlier cut is smaller than the present one, so a square that was whole is still
-//! whole if its four corners are.
+//! Two engines make the same cuts. The `cutter` works on planes of bits, and is the quicker way through a whole sheet.
+//! The `matrix` keeps a score for every cell, and repairs the scores after each cut or edit. Neither knows the other;
+//! they share the sheet, the vectors and the record of cuts.
 
-mod blocks;
 mod cuts;
-mod large;
-mod medium;
+mod cutter;
+mod error;
+mod matrix;
 mod memory;
 mod meter;
 mod pack;
 mod plane;
 mod sheet;
-mod small;
-mod sweep;
+mod sizes;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod vector;
-#[cfg(x86_kernels)]
-mod x86;
 
-use std::collections::TryReserveError;
 use std::sync::Mutex;
 
-use tilewright_control::{Control, Stopped, next_task};
+use tilewright_control::{Control, next_task};
 
-pub use cuts::{Cuts, Square};
+pub use cuts::Cuts;
+pub use error::Error;
+pub use matrix::{Edit, Matrix, Rectangle};
 use meter::{Meter, Overall};
-pub use pack::{Array, Item, pack};
-pub use sheet::{Pattern, Sheet};
-use tally::Tally;
-use vector::{Job, Vector, dispatch};
-
-/// Starting a thread takes about as long as cutting this many cells.
-const CELLS_A_THREAD: u64 = 1 << 19;
+pub use pack::{Array, Item, Memory, pack};
+pub use sheet::{Pattern, Sheet, Square};
+pub use sizes::Sizes;
+pub use tally::{Counts, Tally};
+use tuning::CELLS_A_THREAD;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Error {
-    Stopped,
-    OutOfMemory,
+pub enum Engine {
+    Cutter,
+    Matrix,
 }
 
-impl From<Stopped> for Error {
-    fn from(_: Stopped) -> Self {
-        Self::Stopped
-    }
+/// What to cut, and with which engine.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules<'a> {
+    pub engine: Engine,
+    pub pattern: Pattern,
+    pub sizes: Sizes<'a>,
 }
-
-impl From<TryReserveError> for Error {
-    fn from(_: TryReserveError) -> Self {
-        Self::OutOfMemory
-    }
-}
-
-/// Each size that is cut and how often, the largest first.
-pub type Counts = Vec<(usize, u64)>;
 
 /// The counts of each sheet. Several sheets are shared among the threads.
-pub fn counts(sheets: &[Sheet], pattern: Pattern, control: &Control) -> Result<Vec<Counts>, Error> {
+pub fn counts(sheets: &[Sheet], rules: Rules, control: &Control) -> Result<Vec<Counts>, Error> {
     let cells = sheets.iter().map(Sheet::cells).sum();
     let overall = Overall::new(control, cells);
     let mut answers = memory::filled(Counts::new(), sheets.len())?;
@@ -70,9 +57,15 @@ pub fn counts(sheets: &[Sheet], pattern: Pattern, control: &Control) -> Result<V
     let cases = Mutex::new(sheets.iter().zip(&mut answers));
     let work = || {
         while let Some((sheet, answer)) = next_task(&cases) {
-            let mut meter = overall.meter(sheet.cells())?;
-            let tally = cut(sheet, pattern, Tally::new(1, false), threads <= 1, &mut meter)?;
-            *answer = tally.counts(sheet.cuttable(pattern, &mut meter)?)?;
+            let (mut meter, mut tally) = (overall.meter(sheet.cells())?, Tally::counting());
+            match rules.engine {
+                Engine::Cutter => {
+                    cutter::cut(sheet, rules.pattern, rules.sizes, threads <= 1, &mut tally, &mut meter)?;
+                    add_singles(sheet, rules, &mut tally, &mut meter)?;
+                }
+                Engine::Matrix => matrix::cut(sheet, rules.pattern, rules.sizes, &mut tally, &mut meter)?,
+            }
+            *answer = tally.counts()?;
             meter.finish();
         }
         Ok(())
@@ -81,40 +74,23 @@ pub fn counts(sheets: &[Sheet], pattern: Pattern, control: &Control) -> Result<V
     Ok(answers)
 }
 
-/// Every cut of at least `min_size`, in cutting order.
-pub fn cuts(sheet: &Sheet, pattern: Pattern, min_size: usize, control: &Control) -> Result<Cuts, Error> {
+/// Every cut, in cutting order.
+pub fn cuts(sheet: &Sheet, rules: Rules, control: &Control) -> Result<Cuts, Error> {
     let overall = Overall::new(control, sheet.cells());
-    let mut meter = overall.meter(sheet.cells())?;
-    let tally = cut(sheet, pattern, Tally::new(min_size, true), true, &mut meter)?;
-    Cuts::new(sheet, pattern, tally, &mut meter)
-}
-
-/// Make every cut of two cells a side or more. `alone` says that no other sheet is using the threads.
-fn cut(sheet: &Sheet, pattern: Pattern, mut tally: Tally, alone: bool, meter: &mut Meter) -> Result<Tally, Error> {
-    if sheet.longest_span() >= tally.least_span() {
-        let mut blocks = blocks::find(sheet, pattern, alone, meter.control())?;
-        dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, tally: &mut tally, meter })?;
+    let (mut meter, mut tally) = (overall.meter(sheet.cells())?, Tally::listing());
+    let larger = rules.sizes.without_singles();
+    match rules.engine {
+        Engine::Cutter => cutter::cut(sheet, rules.pattern, larger, true, &mut tally, &mut meter)?,
+        Engine::Matrix => matrix::cut(sheet, rules.pattern, larger, &mut tally, &mut meter)?,
     }
-    Ok(tally)
+    add_singles(sheet, rules, &mut tally, &mut meter)?;
+    Cuts::new(sheet, rules.pattern, tally, &mut meter)
 }
 
-struct Cutting<'a, 'b> {
-    blocks: &'a mut blocks::Blocks,
-    tally: &'a mut Tally,
-    meter: &'a mut Meter<'b>,
-}
-
-impl Job for Cutting<'_, '_> {
-    type Output = Result<(), Error>;
-
-    #[inline(always)]
-    fn run<V: Vector>(self) -> Self::Output {
-        let Self { blocks, tally, meter } = self;
-        if blocks.lines.iter().all(|&lines| lines == 0) {
-            return Ok(());
-        }
-        large::cut::<V>(blocks, tally, meter)?;
-        medium::cut::<V>(blocks, tally, meter)?;
-        small::cut::<V>(blocks, tally, meter)
+/// Count the cells that the larger cuts have left, if they may be cut singly.
+fn add_singles(sheet: &Sheet, rules: Rules, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    if rules.sizes.allows(1) {
+        tally.group(1)?.count = sheet.cuttable(rules.pattern, meter)? - tally.cells();
     }
+    Ok(())
 }

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use tilewright_control::{Control, Stopped};
 
-/// Bytes of a plane between two checks: a few milliseconds at the slowest.
-const CHECK_EVERY: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
+use crate::tuning::CHECK_EVERY;
 
 /// The progress of one call, over all its sheets, counted in cells.
 pub struct Overall<'a> {

@@ -1,10 +1,20 @@
 //! An array of numbers, packed into a sheet's bits.
+//!
+//! The array is not ours, and may be written to meanwhile. So it is never borrowed: each number is copied once, and all
+//! is decided on the copy.
 
 use std::ops::Range;
 
 use tilewright_control::Control;
 
-use crate::Error;
+use crate::error::Error;
+use crate::tuning::CELLS_A_TILE;
+
+/// The bytes of an array's extent.
+pub trait Memory: Sync {
+    /// Fill `copy` with the bytes from `at` on.
+    fn read(&self, at: usize, copy: &mut [u8]);
+}
 
 /// How to read a number. It is zero if no bit of `mask` is set, and NaN if those bits exceed `most`.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +50,14 @@ impl Array {
 /// The row and column of a NaN, if one ended the packing.
 type Packed = Result<Option<(usize, usize)>, Error>;
 
-/// Fill `bits`, which has the length of such a sheet, from `bytes`, which are the array's extent.
-pub fn pack(array: &Array, bytes: &[u8], bits: &mut [u8], control: &Control) -> Packed {
+/// Fill `bits`, which has the length of such a sheet, from the array that lies in `memory`.
+pub fn pack(array: &Array, memory: &impl Memory, bits: &mut [u8], control: &Control) -> Packed {
     match array.item.bytes {
-        1 => pack_as::<u8>(array, bytes, bits, control),
-        2 => pack_as::<u16>(array, bytes, bits, control),
-        4 => pack_as::<u32>(array, bytes, bits, control),
-        8 => pack_as::<u64>(array, bytes, bits, control),
-        _ => pack_as::<u128>(array, bytes, bits, control),
+        1 => pack_as::<u8>(array, memory, bits, control),
+        2 => pack_as::<u16>(array, memory, bits, control),
+        4 => pack_as::<u32>(array, memory, bits, control),
+        8 => pack_as::<u64>(array, memory, bits, control),
+        _ => pack_as::<u128>(array, memory, bits, control),
     }
 }
 
@@ -77,37 +87,38 @@ macro_rules! numbers {
 numbers!(u8, u16, u32, u64, u128);
 
 /// Work in tiles, so that a transposed array is not read a cache line for each cell.
-fn pack_as<N: Number>(array: &Array, bytes: &[u8], bits: &mut [u8], control: &Control) -> Packed {
+fn pack_as<N: Number>(array: &Array, memory: &impl Memory, bits: &mut [u8], control: &Control) -> Packed {
     const RUN: usize = 64;
     let Array { rows, cols, row_stride, col_stride, item } = *array;
     let origin = array.extent().map_or(0, |extent| -extent.start);
     let offset = |row: usize, col: usize| (origin + row as isize * row_stride + col as isize * col_stride) as usize;
     let transposed = row_stride.unsigned_abs() < col_stride.unsigned_abs();
-    let tile_cols = cols.min(if transposed { RUN } else { 1 << 16 });
-    let tile_rows = (1 << 16) / tile_cols;
+    let tile_cols = cols.min(if transposed { RUN } else { CELLS_A_TILE });
+    let tile_rows = CELLS_A_TILE / tile_cols;
+    let mut copy = [0; RUN * size_of::<u128>()];
 
     for top in (0..rows).step_by(tile_rows) {
         for left in (0..cols).step_by(tile_cols) {
             control.check()?;
             for row in top..rows.min(top + tile_rows) {
                 for col in (left..cols.min(left + tile_cols)).step_by(RUN) {
-                    let (len, at) = (RUN.min(cols - col), offset(row, col));
-                    let (mut flags, mut faulty) = ([0; RUN], false);
-                    let mut note = |flag: &mut u8, number: N| {
-                        *flag = u8::from(number != N::default());
-                        faulty |= number > N::most(&item);
-                    };
+                    let len = RUN.min(cols - col);
+                    let copy = &mut copy[..len * size_of::<N>()];
                     if col_stride == size_of::<N>() as isize {
-                        let numbers = bytes[at..at + len * size_of::<N>()].chunks_exact(size_of::<N>());
-                        flags.iter_mut().zip(numbers).for_each(|(flag, raw)| note(flag, N::read(raw, &item)));
+                        memory.read(offset(row, col), copy);
                     } else {
-                        for (nth, flag) in flags[..len].iter_mut().enumerate() {
-                            note(flag, N::read(&bytes[offset(row, col + nth)..], &item));
+                        for (nth, raw) in copy.chunks_exact_mut(size_of::<N>()).enumerate() {
+                            memory.read(offset(row, col + nth), raw);
                         }
                     }
+                    let mut numbers = copy.chunks_exact(size_of::<N>()).map(|raw| N::read(raw, &item));
+                    let (mut flags, mut faulty) = ([0; RUN], false);
+                    for (flag, number) in flags.iter_mut().zip(numbers.clone()) {
+                        *flag = u8::from(number != N::default());
+                        faulty |= number > N::most(&item);
+                    }
                     if faulty {
-                        let is_nan = |&col: &usize| N::read(&bytes[offset(row, col)..], &item) > N::most(&item);
-                        return Ok(Some((row, (col..col + len).find(is_nan).unwrap_or(col))));
+                        return Ok(numbers.position(|number| number > N::most(&item)).map(|nth| (row, col + nth)));
                     }
                     let target = &mut bits[row * cols.div_ceil(8) + col / 8..][..len.div_ceil(8)];
                     for (byte, &eight) in target.iter_mut().zip(flags.as_chunks().0) {

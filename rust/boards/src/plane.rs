@@ -7,13 +7,11 @@ use std::ops::Range;
 
 use tilewright_control::Stopped;
 
-use crate::Error;
+use crate::error::Error;
 use crate::memory::Zeroed;
 use crate::meter::Meter;
+use crate::tuning::NARROW_RECTANGLE;
 use crate::vector::LINE;
-
-/// The bytes across a rectangle that is cleared in columns of words.
-const NARROW: usize = 40;
 
 pub struct Plane {
     pub bytes: Zeroed,
@@ -68,7 +66,7 @@ impl Plane {
         let (layout, bytes) = (self.layout, &mut *self.bytes);
         let (first, last) = (cols.start / 8, (cols.end - 1) / 8);
         // Going down a narrow one keeps many cache misses in flight at once.
-        if last - first < NARROW {
+        if last - first < NARROW_RECTANGLE {
             for byte in (first..=last).step_by(8) {
                 let (skipped, reached) = (cols.start.saturating_sub(8 * byte), (cols.end - 8 * byte).min(64));
                 let mask = u64::MAX << skipped & u64::MAX >> (64 - reached);

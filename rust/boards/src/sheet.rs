@@ -1,7 +1,8 @@
 //! A sheet as callers hold it.
 
-use crate::Error;
+use crate::error::Error;
 use crate::meter::Meter;
+use crate::tuning::CELLS_A_TILE;
 
 const MOST_CELLS: u64 = 1 << 32;
 
@@ -12,6 +13,14 @@ pub enum Pattern {
     Checker,
     /// Every cell is 1.
     Solid,
+}
+
+/// A board: its top left cell and its side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub row: u32,
+    pub col: u32,
+    pub size: u32,
 }
 
 /// Row by row, a bit a cell, the first cell in the top bit. A row fills whole bytes, and its spare bits are 0.
@@ -52,11 +61,11 @@ impl<'a> Sheet<'a> {
             return Ok(self.cells());
         }
         let mut ones = 0;
-        for piece in self.bits.chunks(1 << 16) {
-            let (words, rest) = piece.as_chunks();
+        for tile in self.bits.chunks(CELLS_A_TILE) {
+            let (words, rest) = tile.as_chunks();
             ones += words.iter().map(|&word| u64::from(u64::from_ne_bytes(word).count_ones())).sum::<u64>();
             ones += rest.iter().map(|byte| u64::from(byte.count_ones())).sum::<u64>();
-            meter.spend(piece.len())?;
+            meter.spend(tile.len())?;
         }
         Ok(ones)
     }

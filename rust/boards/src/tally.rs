@@ -1,14 +1,17 @@
-//! The record of the cuts of two cells a side or more.
+//! The record of the cuts, by size.
 
+use crate::error::Error;
 use crate::plane::Layout;
-use crate::sweep::ones;
-use crate::{Counts, Error};
+use crate::vector::ones;
+
+/// Each size that is cut and how often, the largest first.
+pub type Counts = Vec<(usize, u64)>;
 
 /// The cuts of one size.
 pub struct Group {
     pub size: usize,
     pub count: u64,
-    /// Each cut's row and column in cutting order, if they are being listed.
+    /// Each cut's row and column in cutting order, if they are being listed. Single cells never are.
     pub corners: Vec<[u32; 2]>,
     listing: bool,
 }
@@ -49,22 +52,21 @@ impl Group {
 
 pub struct Tally {
     /// The largest size first. A group may be empty.
-    pub groups: Vec<Group>,
-    pub min_size: usize,
+    pub(crate) groups: Vec<Group>,
     listing: bool,
 }
 
 impl Tally {
-    pub fn new(min_size: usize, listing: bool) -> Self {
-        Self { groups: Vec::new(), min_size, listing }
+    pub fn counting() -> Self {
+        Self { groups: Vec::new(), listing: false }
     }
 
-    pub fn least_span(&self) -> usize {
-        self.min_size.max(2) - 1
+    pub(crate) fn listing() -> Self {
+        Self { groups: Vec::new(), listing: true }
     }
 
     /// Add groups for the spans from `longest` down to `least`, which are below all that came before.
-    pub fn open(&mut self, longest: usize, least: usize) -> Result<&mut [Group], Error> {
+    pub(crate) fn open(&mut self, longest: usize, least: usize) -> Result<&mut [Group], Error> {
         let (before, listing) = (self.groups.len(), self.listing);
         self.groups.try_reserve(longest + 1 - least)?;
         let empty = |span| Group { size: span + 1, count: 0, corners: Vec::new(), listing };
@@ -72,13 +74,28 @@ impl Tally {
         Ok(&mut self.groups[before..])
     }
 
-    /// The counts, with what is left of `cuttable` cells cut singly.
-    pub fn counts(&self, cuttable: u64) -> Result<Counts, Error> {
-        let larger = self.groups.iter().map(|group| (group.size, group.count));
-        let singles = cuttable - larger.clone().map(|(size, count)| (size as u64).pow(2) * count).sum::<u64>();
+    /// The group of a size that is no larger than any that came before.
+    pub(crate) fn group(&mut self, size: usize) -> Result<&mut Group, Error> {
+        if self.groups.last().is_none_or(|last| last.size != size) {
+            self.open(size - 1, size - 1)?;
+        }
+        let last = self.groups.len() - 1;
+        Ok(&mut self.groups[last])
+    }
+
+    pub fn cuts(&self) -> u64 {
+        self.groups.iter().map(|group| group.count).sum()
+    }
+
+    /// The cells that the cuts cover.
+    pub fn cells(&self) -> u64 {
+        self.groups.iter().map(|group| (group.size as u64).pow(2) * group.count).sum()
+    }
+
+    pub fn counts(&self) -> Result<Counts, Error> {
         let mut counts = Counts::new();
-        counts.try_reserve_exact(self.groups.len() + 1)?;
-        counts.extend(larger.chain([(1, singles)]).filter(|&(_, count)| count > 0));
+        counts.try_reserve_exact(self.groups.len())?;
+        counts.extend(self.groups.iter().map(|group| (group.size, group.count)).filter(|&(_, count)| count > 0));
         Ok(counts)
     }
 }

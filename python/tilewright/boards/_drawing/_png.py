@@ -1,13 +1,13 @@
 """A cut sheet as PNG, with a palette: a pixel is its shade's place in it, plus 1 where the cell is white."""
 
+import base64
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..._io._pictures import INK, PAPER, mixed
-from .._model import Square
-from ._scene import BLACK_CELL, Cutting, level, reduction, sampled, shade
+from ..._io._pictures import INK, PAPER, Colour, mixed
+from ._scene import BLACK_CELL, Cuts, Cutting, level, reduction, sampled, shade
 
 _MOST_PIXELS = 1024  # a side
 _LARGEST_CELL = 32
@@ -20,20 +20,37 @@ class Raster(NamedTuple):
     png: bytes
     width: int
     height: int
-    cuts: Sequence[Square]
+    cuts: Cuts
     min_size: int
+
+
+def scale(rows: int, cols: int) -> tuple[int, int]:
+    """The cells a side that become one point, and the pixels a side that a point takes. One of them is 1."""
+    zoom = min(max(_MOST_PIXELS // max(rows, cols), 1), _LARGEST_CELL)
+    return reduction(rows, cols, _MOST_PIXELS, _MOST_PIXELS), zoom
+
+
+def points_png(points: list[bytes], zoom: int, palette: Iterable[Colour]) -> bytes:
+    """A picture with no outlines. Each byte of `points` is a colour's place in the palette."""
+    rows = (row if zoom == 1 else b"".join(bytes([point]) * zoom for point in row) for row in points)
+    lines = b"".join((b"\0" + row) * zoom for row in rows)
+    return _encoded(len(points[0]) * zoom, len(points) * zoom, b"".join(map(bytes, palette)), lines)
+
+
+def embedded(png: bytes, width: int, height: int) -> str:
+    """As an element of SVG."""
+    return f'<image width="{width}" height="{height}" href="data:image/png;base64,{base64.b64encode(png).decode()}"/>'
 
 
 def to_png(cutting: Cutting) -> Raster:
     sheet = cutting.sheet
-    step = reduction(sheet, _MOST_PIXELS, _MOST_PIXELS)
-    zoom = min(max(_MOST_PIXELS // max(sheet.rows, sheet.cols), 1), _LARGEST_CELL)
+    step, zoom = scale(sheet.rows, sheet.cols)
     min_size = -(-_SMALLEST_CUT * step // zoom)
     cuts = cutting.cuts(min_size)
     cells = sampled(sheet, step)
     # One more row and column of pixels close the last outlines.
     width, height = len(cells[0]) * zoom + 1, len(cells) * zoom + 1
-    pixels = bytearray([_UNCUT if cutting.pattern == "solid" else _SMALL]) * (width * height)
+    pixels = bytearray([_UNCUT if cutting.solid else _SMALL]) * (width * height)
     pixels[width - 1 :: width] = bytes([_OUTLINE]) * height
     pixels[:width] = pixels[-width:] = bytes([_OUTLINE]) * width
     pixels[::width] = bytes([_OUTLINE]) * height
@@ -47,9 +64,9 @@ def to_png(cutting: Cutting) -> Raster:
     return Raster(_encoded(width, height, _palette(zoom >= 4), b"".join(lines)), width, height, cuts, min_size)
 
 
-def _paint(pixels: bytearray, width: int, cuts: Sequence[Square], min_size: int, zoom: int, step: int) -> None:
+def _paint(pixels: bytearray, width: int, cuts: Cuts, min_size: int, zoom: int, step: int) -> None:
     edge = bytes([_OUTLINE])
-    largest = cuts[0].size if cuts else 0
+    largest = cuts[0][2] if cuts else 0
     for row, col, size in cuts:
         top, left, bottom, right = (each * zoom // step for each in (row, col, row + size, col + size))
         fill = bytes([_FIRST_SHADE + 2 * round(_LEVELS * level(size, min_size, largest))])

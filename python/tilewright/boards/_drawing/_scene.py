@@ -1,56 +1,55 @@
 """What a picture of a sheet needs: the cuts that are large enough to see, a sample of the cells, and shades."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from ..._base._arguments import instance
 from ..._base._errors import counted
 from ..._io._pictures import Colour, mixed
-from .._model import Sheet, Square
 
+Cuts = Sequence[tuple[int, int, int]]  # the row, column and size of each, the largest first
+
+UNCUT: Colour = (70, 72, 81)
 BLACK_CELL = 0.16  # how much darker than its cut's shade
 _RAMP: tuple[Colour, ...] = ((255, 247, 200), (190, 228, 165), (85, 190, 185), (40, 130, 190), (52, 66, 158))
 _TOP_BIT = bytes(byte >> 7 for byte in range(256))
 _DIGIT = bytes.maketrans(b"01", b"\0\1")
 
 
-class Cutting:
-    """A sheet, and how to cut it."""
+class Cells(NamedTuple):
+    """The fields of a `Sheet`."""
 
-    def __init__(
-        self, sheet: Sheet, *, pattern: str, time_limit: float | None, threads: int | None, engine: str = "rust"
-    ) -> None:
-        self.sheet = instance("the item to draw", sheet, Sheet)
-        self.pattern, self._time_limit, self._threads, self._engine = pattern, time_limit, threads, engine
+    rows: int
+    cols: int
+    bits: bytes
 
-    def cuts(self, min_size: int) -> Sequence[Square]:
-        from .. import reference
-        from .._solver import squares
 
-        if self._engine == "python":
-            return reference.squares(self.sheet, pattern=self.pattern, min_size=min_size, time_limit=self._time_limit)
-        return squares(
-            self.sheet, pattern=self.pattern, min_size=min_size, time_limit=self._time_limit, threads=self._threads
-        )
+class Cutting(NamedTuple):
+    """A sheet, and how it is cut."""
 
-    def caption(self, cuts: Sequence[Square], min_size: int) -> str:
+    sheet: Cells
+    cuts: Callable[[int], Cuts]  # those of at least a size
+    solid: bool
+    singles: bool  # whether a cell that is in no larger cut is cut alone
+
+    def caption(self, cuts: Cuts, min_size: int) -> str:
         which = f" of side {min_size:,} or more (smaller ones are not drawn)" if min_size > 1 else ""
         return f"{self.sheet.rows:,} x {self.sheet.cols:,} cells, {counted(len(cuts), 'cut')}{which}"
 
 
-def reduction(sheet: Sheet, most_rows: int, most_cols: int) -> int:
+def reduction(rows: int, cols: int, most_rows: int, most_cols: int) -> int:
     """How many cells a side become one point, so that the sheet fits. Beyond 8 it is whole bytes, for `sampled`."""
-    step = max(-(-sheet.rows // most_rows), -(-sheet.cols // most_cols))
+    step = max(-(-rows // most_rows), -(-cols // most_cols))
     return step if step <= 8 else step + -step % 8
 
 
-def sampled(sheet: Sheet, step: int) -> list[bytes]:
+def sampled(sheet: Cells, step: int) -> list[bytes]:
     """Every `step`th cell of every `step`th row, as the bytes 0 and 1."""
     stride = (sheet.cols + 7) // 8
-    starts = range(0, len(sheet._bits), stride * step)
+    starts = range(0, len(sheet.bits), stride * step)
     if step % 8 == 0:
-        return [sheet._bits[at : at + stride : step // 8].translate(_TOP_BIT) for at in starts]
-    rows = (f"{int.from_bytes(sheet._bits[at : at + stride]):0{8 * stride}b}" for at in starts)
+        return [sheet.bits[at : at + stride : step // 8].translate(_TOP_BIT) for at in starts]
+    rows = (f"{int.from_bytes(sheet.bits[at : at + stride]):0{8 * stride}b}" for at in starts)
     return [row[: sheet.cols : step].encode().translate(_DIGIT) for row in rows]
 
 
@@ -64,3 +63,7 @@ def shade(level: float) -> Colour:
     place = level * (len(_RAMP) - 1)
     below = min(int(place), len(_RAMP) - 2)
     return mixed(_RAMP[below], _RAMP[below + 1], place - below)
+
+
+def scale_note(step: int) -> str:
+    return f" (one row and column in {step:,} is shown)" if step > 1 else ""

@@ -1,18 +1,16 @@
 """A cut sheet as SVG: a shape for each cut, or where that would be too many, a PNG inside it."""
 
-import base64
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from ..._base._errors import counted
 from ..._io._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
-from .._model import Square
-from ._png import to_png
-from ._scene import BLACK_CELL, Cutting, level, sampled, shade
+from ._png import embedded, to_png
+from ._scene import BLACK_CELL, UNCUT, Cuts, Cutting, level, sampled, shade
 
-_MOST_CELLS = 128 * 128
+_MOST_AS_SHAPES = 128 * 128  # cells
 _LONGEST_SIDE = 256
 _PIXELS = 768  # that the longer side aims at
 _MARGIN = 12
@@ -23,14 +21,13 @@ _KEY_LINES = 12
 def to_svg(cutting: Cutting) -> str:
     sheet = cutting.sheet
     longer = max(sheet.rows, sheet.cols)
-    if sheet.rows * sheet.cols <= _MOST_CELLS and longer <= _LONGEST_SIDE:
+    if sheet.rows * sheet.cols <= _MOST_AS_SHAPES and longer <= _LONGEST_SIDE:
         zoom, cuts, min_size = min(_PIXELS // longer, 32), cutting.cuts(1), 1
         width, height = sheet.cols * zoom, sheet.rows * zoom
         body = list(_shapes(cutting, cuts, zoom))
     else:
         png, width, height, cuts, min_size = to_png(cutting)
-        link = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-        body = [f'<image width="{width}" height="{height}" href="{link}"/>']
+        body = [embedded(png, width, height)]
     key = list(_key(cuts, min_size, width + 18))
     return svg(
         width + 2 * _MARGIN + _KEY_WIDTH * bool(key),
@@ -41,17 +38,17 @@ def to_svg(cutting: Cutting) -> str:
     )
 
 
-def _shapes(cutting: Cutting, cuts: Sequence[Square], zoom: int) -> Iterator[str]:
+def _shapes(cutting: Cutting, cuts: Cuts, zoom: int) -> Iterator[str]:
     black = "".join(
         f"M{run.start()} {row}h{len(run[0])}v1h-{len(run[0])}z"
         for row, cells in enumerate(sampled(cutting.sheet, 1))
         for run in re.finditer(b"\0+", cells)
     )
     yield f'<g transform="scale({zoom})" stroke="{css(INK)}" stroke-width="{min(1.5 / zoom, 0.15):.3f}">'
-    yield f'<rect width="{cutting.sheet.cols}" height="{cutting.sheet.rows}" fill="#464851"/>'
+    yield f'<rect width="{cutting.sheet.cols}" height="{cutting.sheet.rows}" fill="{css(UNCUT)}"/>'
     numbers = []
-    for size, same in groupby(cuts, lambda cut: cut.size):
-        colour, letters = shade(level(size, 1, cuts[0].size)), min(size * zoom * 0.45, 26)
+    for size, same in groupby(cuts, lambda cut: cut[2]):
+        colour, letters = shade(level(size, 1, cuts[0][2])), min(size * zoom * 0.45, 26)
         yield f'<g fill="{css(colour)}">'
         for row, col, _ in same:
             yield f'<rect x="{col}" y="{row}" width="{size}" height="{size}"/>'
@@ -63,9 +60,9 @@ def _shapes(cutting: Cutting, cuts: Sequence[Square], zoom: int) -> Iterator[str
     yield f'<g font-weight="bold">{"".join(numbers)}</g>'
 
 
-def _key(cuts: Sequence[Square], min_size: int, x: int) -> Iterator[str]:
+def _key(cuts: Cuts, min_size: int, x: int) -> Iterator[str]:
     """A line for each size, the largest first, or for a spread of them where there are many."""
-    counts = list(Counter(cut.size for cut in cuts).items())
+    counts = list(Counter(size for _, _, size in cuts).items())
     spread = (counts[at * (len(counts) - 1) // (_KEY_LINES - 1)] for at in range(_KEY_LINES))
     for at, (size, count) in enumerate(spread if len(counts) > _KEY_LINES else counts):
         y, colour = at * LINE_HEIGHT, shade(level(size, min_size, counts[0][0]))

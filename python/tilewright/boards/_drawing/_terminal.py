@@ -12,20 +12,21 @@ _JOINTS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the sum of the 
 
 def to_terminal(cutting: Cutting, columns: int, colour: bool) -> str:
     sheet = cutting.sheet
-    step = reduction(sheet, _MOST_ROWS, max((columns - 1) // 2, 1))
+    step = reduction(sheet.rows, sheet.cols, _MOST_ROWS, max((columns - 1) // 2, 1))
     zoom = 2 if 4 * sheet.cols < columns and 2 * sheet.rows <= _MOST_ROWS else 1  # lines a point, and twice the columns
     cuts = cutting.cuts(step)
     cells = sampled(sheet, step)
     canvas = _Canvas(len(cells) * zoom, len(cells[0]) * zoom * 2)
+    small_cuts = cutting.singles or step > 1  # which are not drawn
     for y, line in enumerate(canvas.text[:-1]):
         for x in range(len(line) - 1):
-            uncut = cutting.pattern == "solid" and not cells[y // zoom][x // (2 * zoom)]
+            uncut = not small_cuts or (cutting.solid and not cells[y // zoom][x // (2 * zoom)])
             line[x] = ("·" if uncut else "░", None)
     canvas.box(0, 0, len(canvas.text) - 1, len(canvas.text[0]) - 1)
     for row, col, size in cuts:
         top, left, bottom, right = (each * zoom // step for each in (row, col, row + size, col + size))
         canvas.box(top, 2 * left, bottom, 2 * right)
-        fill = shade(level(size, step, cuts[0].size)) if colour else None
+        fill = shade(level(size, step, cuts[0][2])) if colour else None
         canvas.fill(top, 2 * left, bottom, 2 * right, str(size), fill)
     advice = ["Scaled down to fit: -o FILE.png shows more"] if step > 1 else []
     return "".join(f"{line}\n" for line in (*canvas.lines(), cutting.caption(cuts, step), *advice))

@@ -1,4 +1,4 @@
-//! The few operations on 64-bit lanes over which the methods are written once, and the choice of kernel.
+//! The few operations on 64-bit lanes over which the cutter is written.
 //!
 //! ```text
 //! byte     at        at + 8     at + 16          at + 56
@@ -6,8 +6,6 @@
 //! ```
 //!
 //! So `shr` moves columns to the left, and the load at `at + 8` holds each lane's right-hand neighbour.
-
-use tilewright_control::Kernel;
 
 /// The bytes of a kernel's vector: a cache line.
 pub const LINE: usize = 64;
@@ -42,29 +40,14 @@ pub trait Vector: Copy {
     }
 }
 
-/// Work that is compiled once for each kernel. `run`, and all that it calls with `V`, must be `#[inline(always)]`.
-pub trait Job {
-    type Output;
-
-    fn run<V: Vector>(self) -> Self::Output;
-}
-
-#[cfg_attr(not(x86_kernels), expect(unused_variables))]
-pub fn dispatch<J: Job>(kernel: Kernel, job: J) -> J::Output {
-    #[cfg(x86_kernels)]
-    let job = match crate::x86::run(kernel, job) {
-        Ok(output) => return output,
-        Err(job) => job,
-    };
-    job.run::<Pair<Pair<Pair<u64>>>>()
-}
-
-/// Start to load the line at `at`, which may lie beyond the end.
+/// The positions of the set bits, the lowest first.
 #[inline(always)]
-#[cfg_attr(not(x86_kernels), expect(unused_variables))]
-pub fn prefetch(bytes: &[u8], at: usize) {
-    #[cfg(x86_kernels)]
-    crate::x86::prefetch(bytes.as_ptr().wrapping_add(at));
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 impl Vector for u64 {
@@ -125,7 +108,7 @@ impl Vector for u64 {
 
 /// Two vectors side by side, for making a line out of narrower ones.
 #[derive(Clone, Copy)]
-pub struct Pair<V>(V, V);
+pub struct Pair<V>(pub V, pub V);
 
 impl<V: Vector> Vector for Pair<V> {
     const BYTES: usize = 2 * V::BYTES;

@@ -4,24 +4,15 @@
 
 use std::ops::Range;
 
+use crate::error::Error;
+use crate::memory;
 use crate::plane::Layout;
+use crate::tuning::{LEAST_LARGE_SPAN, TURN};
 use crate::vector::{LINE, Vector};
-use crate::{Error, memory};
 
 pub const CHUNK: usize = 64 * LINE;
-/// The chunks that a pass takes before the next has its turn.
-const TURN: usize = if cfg!(test) { 1 } else { 4 };
-const MOST_PASSES: usize = crate::large::LEAST_SPAN / 2 + 4;
-
-/// The positions of the set bits, the lowest first.
-#[inline(always)]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
+/// One for each span of the longest level of erosion, and the four that make its plane.
+const MOST_PASSES: usize = LEAST_LARGE_SPAN / 2 + 4;
 
 /// For each chunk of a plane, a word with none of its lines.
 pub fn no_lines(layout: Layout) -> Result<Vec<u64>, Error> {

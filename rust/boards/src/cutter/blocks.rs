@@ -8,16 +8,13 @@ use std::sync::Mutex;
 
 use tilewright_control::{Control, Stopped, next_task};
 
+use super::sweep::{CHUNK, no_lines};
+use crate::error::Error;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
-use crate::sweep::{CHUNK, no_lines};
-use crate::vector::{Job, LINE, Vector, dispatch};
-use crate::{Error, Pattern, Sheet, large};
-
-/// What a thread fills at a time: one huge page, so that no two wait for the same fault.
-const PIECE: usize = if cfg!(test) { CHUNK } else { 2 << 20 };
-/// Rows no longer than this take whole words, and not whole lines.
-const NARROW: usize = 32;
+use crate::sheet::{Pattern, Sheet};
+use crate::tuning::{BYTES_A_THREAD, LEAST_LARGE_SPAN, NARROW_ROW};
+use crate::vector::{Job, LINE, Lanes, Vector, dispatch};
 
 pub struct Blocks {
     pub plane: Plane,
@@ -44,19 +41,19 @@ impl Blocks {
 
 pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) -> Result<Blocks, Error> {
     let stride = match sheet.row_bytes() {
-        bytes @ ..=NARROW => bytes.next_multiple_of(8),
+        bytes @ ..=NARROW_ROW => bytes.next_multiple_of(8),
         bytes @ ..256 => bytes.next_multiple_of(LINE),
         bytes => (bytes.div_ceil(LINE) | 1) * LINE, // an odd number of lines spreads a column over the cache
     };
-    let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(large::LEAST_SPAN / 2 + 1));
+    let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(LEAST_LARGE_SPAN / 2 + 1));
     let mut plane = Plane::new(layout)?;
     let mut lines = no_lines(layout)?;
     let body = &mut plane.bytes[layout.body()];
-    let threads = if threaded { body.len() / (2 * PIECE) } else { 1 };
-    let pieces = Mutex::new(body.chunks_mut(PIECE).zip(lines.chunks_mut(PIECE / CHUNK)).enumerate());
+    let threads = if threaded { body.len() / (2 * BYTES_A_THREAD) } else { 1 };
+    let parts = Mutex::new(body.chunks_mut(BYTES_A_THREAD).zip(lines.chunks_mut(BYTES_A_THREAD / CHUNK)).enumerate());
     let work = || {
-        while let Some((number, (out, lines))) = next_task(&pieces) {
-            dispatch(control.kernel, Piece { sheet, pattern, stride, start: number * PIECE, out, lines });
+        while let Some((number, (out, lines))) = next_task(&parts) {
+            dispatch(control.kernel, Part { sheet, pattern, stride, start: number * BYTES_A_THREAD, out, lines });
             control.check()?;
         }
         Ok(())
@@ -66,7 +63,7 @@ pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) 
 }
 
 /// Part of the plane, from `start` bytes after its origin.
-struct Piece<'a> {
+struct Part<'a> {
     sheet: &'a Sheet<'a>,
     pattern: Pattern,
     stride: usize,
@@ -75,16 +72,16 @@ struct Piece<'a> {
     lines: &'a mut [u64],
 }
 
-impl Job for Piece<'_> {
+impl Job for Part<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self) {
-        if self.stride <= NARROW { self.fill::<u64>() } else { self.fill::<V>() }
+    fn run<V: Vector, L: Lanes>(self) {
+        if self.stride <= NARROW_ROW { self.fill::<u64>() } else { self.fill::<V>() }
     }
 }
 
-impl Piece<'_> {
+impl Part<'_> {
     #[inline(always)]
     fn fill<V: Vector>(self) {
         let Self { sheet, pattern, stride, start, out, lines } = self;

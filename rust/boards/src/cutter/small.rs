@@ -2,20 +2,21 @@
 //!
 //! These cuts can number a quarter of the cells, so all those in a word are made together.
 
-use crate::blocks::Blocks;
+use super::blocks::Blocks;
+use super::sweep::{CHUNK, HitList, Hits, Sweep, corners};
+use crate::error::Error;
 use crate::meter::Meter;
 use crate::plane::{Layout, clear_down};
-use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners, ones};
+use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
-use crate::vector::{LINE, Vector, prefetch};
-use crate::{Error, medium};
+use crate::tuning::LEAST_MEDIUM_SPAN;
+use crate::vector::{LINE, Vector, ones, prefetch};
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
-    let (longest, least) = (blocks.longest.min(medium::LEAST_SPAN - 1), tally.least_span());
-    if longest < least {
+pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let Some((least, longest)) = sizes.spans_within(1, blocks.longest.min(LEAST_MEDIUM_SPAN - 1)) else {
         return Ok(());
-    }
+    };
     let (layout, bytes) = (blocks.plane.layout, &mut *blocks.plane.bytes);
     let groups = tally.open(longest, least)?;
     let mut list = [0; _];
@@ -23,7 +24,8 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter)
     let mut sweep = Sweep::new(layout, (least..longest).rev().map(|span| span + 1));
     while let Some((pass, chunks)) = sweep.next() {
         meter.spend(chunks.len() * CHUNK)?;
-        for chunk in chunks.filter(|&chunk| blocks.lines[chunk] != 0) {
+        let allowed = sizes.allows(groups[pass].size);
+        for chunk in chunks.filter(|&chunk| allowed && blocks.lines[chunk] != 0) {
             let (start, lines, group) = (layout.origin + chunk * CHUNK, blocks.lines[chunk], &mut groups[pass]);
             match longest - pass {
                 3 => cut_span::<V, 3>(bytes, layout, start, lines, group, &mut list)?,

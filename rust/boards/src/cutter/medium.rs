@@ -8,25 +8,25 @@
 //! Most lines hold no corner of a given long span. So those spans go in runs: one pass finds the lines with a corner of
 //! the run's shortest span, and the run's own passes read no others.
 
-use crate::blocks::Blocks;
+use super::blocks::Blocks;
+use super::sweep::{CHUNK, HitList, Hits, Sweep, corners, no_lines};
+use crate::error::Error;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane, clear_down};
-use crate::sweep::{CHUNK, HitList, Hits, Sweep, corners, no_lines, ones};
+use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
-use crate::vector::{LINE, Vector, prefetch};
-use crate::{Error, large};
+use crate::tuning::{LEAST_LARGE_SPAN, LEAST_MEDIUM_SPAN, RUNS_A_LEVEL};
+use crate::vector::{LINE, Vector, ones, prefetch};
 
-pub const LEAST_SPAN: usize = 4;
-const RUNS_A_LEVEL: usize = 4;
-const LEVELS: usize = (large::LEAST_SPAN / LEAST_SPAN).ilog2() as usize;
+const LEVELS: usize = (LEAST_LARGE_SPAN / LEAST_MEDIUM_SPAN).ilog2() as usize;
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
     let (longest, layout) = (blocks.longest, blocks.plane.layout);
-    if longest < LEAST_SPAN || tally.least_span() >= large::LEAST_SPAN {
+    if sizes.spans_within(LEAST_MEDIUM_SPAN, longest.min(LEAST_LARGE_SPAN - 1)).is_none() {
         return Ok(());
     }
-    // A level cuts every square that it marks, so it leaves this plane empty for the next.
+    // The levels share this plane. A mark that one leaves is the corner of a whole square, so the next rewrites its line.
     let mut eroded = Plane::new(layout)?;
     let mut planes = Planes { blocks: &mut blocks.plane.bytes, eroded: &mut eroded.bytes, layout };
     // For each level, the lines that may hold a corner of its base.
@@ -39,13 +39,13 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter)
     let mut list = [0; _];
 
     for level in (0..LEVELS).rev() {
-        let base = LEAST_SPAN << level;
-        let (longest, least) = (longest.min(2 * base - 1), base.max(tally.least_span()));
-        if longest < least || lines[level].iter().all(|&lines| lines == 0) {
+        let base = LEAST_MEDIUM_SPAN << level;
+        let Some((least, longest)) = sizes.spans_within(base, longest.min(2 * base - 1)) else { continue };
+        if lines[level].iter().all(|&lines| lines == 0) {
             continue;
         }
         let groups = tally.open(longest, least)?;
-        let doublings = (0..level).map(|below| LEAST_SPAN << below);
+        let doublings = (0..level).map(|below| LEAST_MEDIUM_SPAN << below);
         let mut sweep = Sweep::new(layout, doublings.chain((least..=longest).rev()));
         while let Some((pass, chunks)) = sweep.next() {
             meter.spend(chunks.len() * CHUNK)?;
@@ -54,7 +54,8 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter)
                 if pass == 0 {
                     lines[0][chunk] = planes.erode::<V>(start, lines[0][chunk]);
                 } else if pass <= level {
-                    lines[pass][chunk] = planes.double::<V>(start, lines[pass - 1][chunk], LEAST_SPAN << (pass - 1));
+                    lines[pass][chunk] =
+                        planes.double::<V>(start, lines[pass - 1][chunk], LEAST_MEDIUM_SPAN << (pass - 1));
                 } else if lines[level][chunk] != 0 {
                     let (nth, run) = (pass - level - 1, base / RUNS_A_LEVEL);
                     let (span, near) = (longest - nth, &mut run_lines[chunk]);
@@ -63,7 +64,7 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter)
                     } else if nth == 0 || span & (run - 1) == run - 1 {
                         *near = planes.holding::<V>(start, lines[level][chunk], (span & !(run - 1)) - base);
                     }
-                    if *near != 0 {
+                    if *near != 0 && sizes.allows(span + 1) {
                         planes.cut::<V>(start, *near, base, &mut groups[nth], &mut list)?;
                     }
                 }
@@ -89,8 +90,8 @@ impl Planes<'_> {
     fn erode<V: Vector>(&mut self, start: usize, lines: u64) -> u64 {
         let mut marked = 0;
         for line in ones(lines) {
-            prefetch(self.blocks, start + line * LINE + 2 * LEAST_SPAN * self.layout.stride);
-            let found = corners::<V>(self.blocks, start + line * LINE, self.layout.stride, LEAST_SPAN);
+            prefetch(self.blocks, start + line * LINE + 2 * LEAST_MEDIUM_SPAN * self.layout.stride);
+            let found = corners::<V>(self.blocks, start + line * LINE, self.layout.stride, LEAST_MEDIUM_SPAN);
             if found.any() {
                 found.store(self.eroded, start + line * LINE);
                 marked |= 1 << line;

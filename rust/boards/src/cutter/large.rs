@@ -13,16 +13,14 @@ use std::collections::BinaryHeap;
 
 use tilewright_control::Stopped;
 
-use crate::Error;
-use crate::blocks::Blocks;
+use super::blocks::Blocks;
+use crate::error::Error;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
+use crate::sizes::Sizes;
 use crate::tally::Tally;
+use crate::tuning::{BAND, LEAST_LARGE_SPAN};
 use crate::vector::{Vector, prefetch};
-
-pub const LEAST_SPAN: usize = 64;
-/// The rows in a band.
-const BAND: usize = 16;
 
 /// Ordered so that the next cut is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,21 +86,20 @@ impl Way {
 }
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Blocks, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
-    let longest = blocks.longest;
-    if longest < LEAST_SPAN {
-        return Ok(());
-    }
+pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let Some((_, longest)) = sizes.spans_within(LEAST_LARGE_SPAN, blocks.longest) else { return Ok(()) };
     let bands = if blocks.plane.layout.stride.is_multiple_of(V::BYTES) {
         bands::<V>(&blocks.plane, meter)?
     } else {
         bands::<u64>(&blocks.plane, meter)?
     };
-    let mut search = Search { blocks, bands, step: 1 << longest.ilog2(), up: Vec::new(), down: Vec::new() };
+    let mut search = Search { blocks, bands, sizes, step: 1 << longest.ilog2(), up: Vec::new(), down: Vec::new() };
     search.up.try_reserve_exact(longest + 2 * BAND)?;
     search.down.try_reserve_exact(longest + 2 * BAND)?;
-    while search.step >= LEAST_SPAN && 2 * search.step > tally.least_span() {
-        search.cut_level(longest.min(2 * search.step - 1), tally, meter)?;
+    while search.step >= LEAST_LARGE_SPAN {
+        if let Some((_, longest)) = sizes.spans_within(search.step, longest.min(2 * search.step - 1)) {
+            search.cut_level(longest, tally, meter)?;
+        }
         search.step /= 2;
     }
     Ok(())
@@ -130,6 +127,7 @@ fn bands<V: Vector>(blocks: &Plane, meter: &mut Meter) -> Result<Plane, Error> {
 struct Search<'a> {
     blocks: &'a mut Blocks,
     bands: Plane,
+    sizes: Sizes<'a>,
     step: usize,
     /// At `n`, the reach that holds from the anchor's row to `n` rows above it.
     up: Vec<Reach>,
@@ -150,9 +148,7 @@ impl Search<'_> {
                 }
             }
         }
-        while let Some(Candidate { span, corner: Reverse((row, col)) }) = heap.pop()
-            && span >= tally.least_span()
-        {
+        while let Some(Candidate { span, corner: Reverse((row, col)) }) = heap.pop() {
             let corners = [(0, 0), (0, span - 1), (span - 1, 0), (span - 1, span - 1)];
             if corners.iter().all(|(down, along)| self.blocks.plane.get(row + down, col + along)) {
                 self.cut(row, col, span, tally, meter)?;
@@ -175,13 +171,10 @@ impl Search<'_> {
         self.bands.clear(rows.start / BAND..rows.end.div_ceil(BAND), cols.clone(), meter)?;
         self.blocks.clear(rows, cols, meter)?;
         meter.control().add_nodes(1);
-        match tally.groups.last_mut() {
-            Some(group) if group.size == span + 1 => group.add(row, col),
-            _ => tally.open(span, span)?[0].add(row, col),
-        }
+        tally.group(span + 1)?.add(row, col)
     }
 
-    /// The first to be cut among the squares of this level that belong to an anchor. None is longer than `longest`.
+    /// The first to be cut among the allowed squares of this level, up to `longest`, that belong to an anchor.
     #[inline(always)]
     fn best(
         &mut self,
@@ -202,13 +195,15 @@ impl Search<'_> {
         self.walk(Way::Down, row, col, reach, longest, meter)?;
         self.walk(Way::Up, row, col, reach, row.min(self.step - 1), meter)?;
 
-        let (mut best, mut span) = (None, self.step);
+        let allowed_from = |span: usize| self.sizes.smallest_from(span + 1).map_or(usize::MAX, |size| size - 1);
+        let (mut best, mut span) = (None, allowed_from(self.step));
         for (above, up) in self.up.iter().enumerate().rev() {
-            while let Some(reach) = self.down.get(span - above - 1).map(|down| down.min(*up))
+            while span <= longest
+                && let Some(reach) = self.down.get(span - above - 1).map(|down| down.min(*up))
                 && reach.width() >= span
             {
                 best = Some(Candidate { span, corner: Reverse((row - above, col - reach.left as usize)) });
-                span += 1;
+                span = allowed_from(span + 1);
             }
         }
         Ok(best)

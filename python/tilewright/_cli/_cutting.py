@@ -1,0 +1,52 @@
+"""The flags that say how a sheet is cut, and which case of a file is meant."""
+
+import argparse
+
+from .._base._errors import InputError, counted, quoted
+from .._base._problem import Options
+from ..boards._model import PATTERNS, Sheet
+from ..boards._solver import ENGINES
+from ._options import add_running, at_least_one
+from ._reading import read_input
+from ._streams import say
+
+
+def add_pattern(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--pattern", choices=PATTERNS, default="checker", help="solid cuts squares of 1s only")
+
+
+def add_cutting(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        choices=ENGINES,
+        default="rust",
+        help="matrix runs on the score matrix; python is the slow reference",
+    )
+    add_pattern(parser)
+    parser.add_argument("--max-size", type=at_least_one, metavar="N", help="cut nothing larger")
+    parser.add_argument("--sizes", type=_sizes, metavar="N,N...", help="cut only these sizes")
+    add_running(parser)
+
+
+def _sizes(text: str) -> list[int]:
+    return sorted({at_least_one(size.strip()) for size in text.split(",")}, reverse=True)
+
+
+def cutting_options(args: argparse.Namespace) -> Options:
+    """Those that restrict the sizes are there only if given, so that older batch results still match."""
+    options = {"engine": args.engine, "pattern": args.pattern, "max_size": args.max_size, "sizes": args.sizes}
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def add_case(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--case", type=at_least_one, metavar="N", help="the case of the file to take (default: 1)")
+
+
+def read_case(args: argparse.Namespace) -> Sheet:
+    sheets: list[Sheet] = read_input(args)
+    case = args.case or 1
+    if case > len(sheets):
+        raise InputError(f"there is no case {quoted(case)}: the input has {counted(len(sheets), 'case')}")
+    if len(sheets) > 1 and not args.case:
+        say(f"this is case 1 of {len(sheets):,}: --case chooses another")
+    return sheets[case - 1]

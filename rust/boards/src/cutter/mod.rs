@@ -1,0 +1,59 @@
+//! The cutter: a whole sheet at once, on planes of bits, with no scores.
+//!
+//! One plane says which 2x2 *blocks* of cells are boards and still uncut. A board of size `n` is then a square of
+//! `n - 1` set bits a side, its *span*, whatever the pattern. Three methods share the spans, each taking time in
+//! proportion to the cells: [`large`], [`medium`] and [`small`].
+//!
+//! All three rely on one fact. No earlier cut is smaller than the present one, so a square that was whole is still
+//! whole if its four corners are. None may assume that no larger square is left, since its size may not be allowed.
+
+mod blocks;
+mod large;
+mod medium;
+mod small;
+mod sweep;
+
+use crate::error::Error;
+use crate::meter::Meter;
+use crate::sheet::{Pattern, Sheet};
+use crate::sizes::Sizes;
+use crate::tally::Tally;
+use crate::vector::{Job, Lanes, Vector, dispatch};
+
+/// Make every cut of two cells a side or more. `alone` says that no other sheet is using the threads.
+pub fn cut(
+    sheet: &Sheet,
+    pattern: Pattern,
+    sizes: Sizes,
+    alone: bool,
+    tally: &mut Tally,
+    meter: &mut Meter,
+) -> Result<(), Error> {
+    if sizes.spans_within(1, sheet.longest_span()).is_none() {
+        return Ok(());
+    }
+    let mut blocks = blocks::find(sheet, pattern, alone, meter.control())?;
+    dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, tally, meter })
+}
+
+struct Cutting<'a, 'b> {
+    blocks: &'a mut blocks::Blocks,
+    sizes: Sizes<'a>,
+    tally: &'a mut Tally,
+    meter: &'a mut Meter<'b>,
+}
+
+impl Job for Cutting<'_, '_> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn run<V: Vector, L: Lanes>(self) -> Self::Output {
+        let Self { blocks, sizes, tally, meter } = self;
+        if blocks.lines.iter().all(|&lines| lines == 0) {
+            return Ok(());
+        }
+        large::cut::<V>(blocks, sizes, tally, meter)?;
+        medium::cut::<V>(blocks, sizes, tally, meter)?;
+        small::cut::<V>(blocks, sizes, tally, meter)
+    }
+}

@@ -1,0 +1,25 @@
+//! Why work may end without a result.
+
+use std::collections::TryReserveError;
+
+use tilewright_control::Stopped;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Error {
+    Stopped,
+    OutOfMemory,
+    /// The sheet has more cells than a score matrix can.
+    TooLarge,
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}

@@ -1,0 +1,171 @@
+//! What a matrix does on the vectors: scoring a sheet, editing, searching and cutting.
+
+use super::grid::{Grid, Rectangle};
+use super::repair::{remove, rescore, rescore_row};
+use super::tree::{Search, Tree};
+use crate::error::Error;
+use crate::meter::Meter;
+use crate::sheet::Pattern;
+use crate::sizes::Sizes;
+use crate::tally::{Group, Tally};
+use crate::tuning::{LINES_A_SPELL, ROWS_AHEAD};
+use crate::vector::{Job, LANES, Lanes, Vector, prefetch};
+
+/// Score every cell, from the last row up.
+pub struct Scoring<'a, 'b>(pub Tree<'a>, pub &'a Grid, pub &'a mut Meter<'b>);
+
+impl Job for Scoring<'_, '_> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn run<V: Vector, L: Lanes>(self) -> Self::Output {
+        const PAGE: usize = 2048; // scores
+        let Self(mut tree, grid, meter) = self;
+        // Fresh memory that is read before it is written is faulted in twice, and loses its huge pages.
+        for page in tree.entries.chunks_mut(PAGE) {
+            page[0] = 0;
+            meter.spend(2 * PAGE)?;
+        }
+        for row in (0..grid.rows).rev() {
+            let places = grid.places(row, grid.whole());
+            rescore_row::<L>(&mut tree, grid, row, places.clone(), places);
+            meter.spend(2 * grid.cols)?;
+        }
+        Ok(())
+    }
+}
+
+/// A change to a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// Its cells become cut.
+    Remove,
+    /// Its cells become uncut.
+    Restore,
+    /// Its cells become white (`true`) or black. Those that are cut stay so.
+    Paint(bool),
+}
+
+pub struct Editing<'a>(pub Tree<'a>, pub &'a mut Grid, pub Edit, pub Rectangle);
+
+impl Job for Editing<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector, L: Lanes>(self) {
+        let Self(mut tree, grid, edit, area) = self;
+        // A repair asks for memory some rows ahead, which leaves out the rows that it starts with.
+        for row in (0..area.row + area.rows).rev().take(ROWS_AHEAD) {
+            let at = grid.places(row, area).start;
+            tree.prefetch(at);
+            tree.prefetch(at.wrapping_sub(LANES));
+            prefetch(&grid.phases.0, at / LANES);
+        }
+        match edit {
+            Edit::Remove if grid.pattern == Pattern::Checker => {}
+            Edit::Remove => grid.lines(area).for_each(|(_, start, lanes)| grid.marked.put(start, lanes, u32::MAX)),
+            Edit::Restore => grid.lines(area).for_each(|(_, start, lanes)| grid.marked.put(start, lanes, 0)),
+            Edit::Paint(white) => {
+                for (row, start, lanes) in grid.lines(area) {
+                    mark_cut::<L>(&tree, grid, start, lanes);
+                    grid.phases.put(start, lanes, grid.phases_of(white, row, start));
+                }
+            }
+        }
+        if edit == Edit::Remove { remove::<L>(&mut tree, grid, area) } else { rescore::<L>(&mut tree, grid, area) }
+    }
+}
+
+/// Mark every cell that is cut.
+pub struct Marking<'a>(pub Tree<'a>, pub &'a mut Grid);
+
+impl Job for Marking<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector, L: Lanes>(self) {
+        let Self(tree, grid) = self;
+        for (_, start, lanes) in grid.lines(grid.whole()) {
+            mark_cut::<L>(&tree, grid, start, lanes);
+        }
+    }
+}
+
+/// Among some lanes, mark the cells that only their scores show to be cut.
+#[inline(always)]
+fn mark_cut<L: Lanes>(tree: &Tree, grid: &mut Grid, start: usize, lanes: u32) {
+    let cut = grid.fitting(start) & !L::load(tree.entries, start).differs(L::splat(0));
+    grid.marked.put(start, lanes & cut, u32::MAX);
+}
+
+/// The place of the first score of at least a size, or with no size, of the first highest.
+pub struct Finding<'a>(pub Tree<'a>, pub Option<u16>);
+
+impl Job for Finding<'_> {
+    type Output = Option<usize>;
+
+    #[inline(always)]
+    fn run<V: Vector, L: Lanes>(mut self) -> Self::Output {
+        match self.1 {
+            Some(size) => self.0.first_at_least::<L>(size),
+            None => self.0.highest::<L>(),
+        }
+    }
+}
+
+/// Make the next cuts, for a spell. The result says whether there may be more.
+pub struct Cutting<'a>(pub Tree<'a>, pub &'a Grid, pub Sizes<'a>, pub &'a mut Tally);
+
+impl Job for Cutting<'_> {
+    type Output = Result<bool, Error>;
+
+    #[inline(always)]
+    fn run<V: Vector, L: Lanes>(self) -> Self::Output {
+        let Self(mut tree, grid, sizes, tally) = self;
+        let mut work = 0;
+        // A search that runs to its end leaves the bound below its size.
+        while let Some(size) = sizes.largest_up_to(tree.bound().into()) {
+            let (mut search, group) = (Search::new::<L>(&tree, size as u16), tally.group(size)?);
+            while let Some(start) = search.next_line::<L>(&mut tree) {
+                work += match size {
+                    1 => cut_singles::<L>(&mut tree, start, group),
+                    _ => cut_line::<L>(&mut tree, grid, start, group)?,
+                };
+                if work >= LINES_A_SPELL {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// Cut the boards of the group's size that start in a line, and return about how many lines that rewrote.
+#[inline(always)]
+fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Group) -> Result<usize, Error> {
+    let (size, mut work) = (group.size, 1);
+    loop {
+        let corners = L::load(tree.entries, start).exceeds(L::splat(size as u16 - 1));
+        if corners == 0 {
+            return Ok(work);
+        }
+        let at = start + corners.trailing_zeros() as usize;
+        let (row, col) = (at / grid.stride, at % grid.stride);
+        // A board that starts where this one ends is the next to be cut, so a run of them is one rectangle.
+        let mut cols = 0;
+        while col + cols < grid.cols && usize::from(tree.entries[at + cols]) >= size && cols < LINES_A_SPELL {
+            group.add(row, col + cols)?;
+            cols += size;
+        }
+        remove::<L>(tree, grid, Rectangle { row, col, rows: size, cols });
+        work += 2 * size * (1 + (size + cols) / LANES);
+    }
+}
+
+/// Every earlier cell is cut already, so no board reaches into this line from outside, and nothing needs repair.
+#[inline(always)]
+fn cut_singles<L: Lanes>(tree: &mut Tree, start: usize, group: &mut Group) -> usize {
+    group.count += u64::from(L::load(tree.entries, start).differs(L::splat(0)).count_ones());
+    tree.lower(start, L::splat(0));
+    1
+}

@@ -1,0 +1,125 @@
+//! The score matrix: for every cell, the side of the largest board of uncut cells that starts there.
+//!
+//! The scores lie in a [`tree`] of maxima, which finds the next cut. After a cut or an edit, [`repair`] rewrites only
+//! the scores that can have changed. No method returns or stops with a repair half done, so a matrix is always right.
+
+mod grid;
+mod jobs;
+mod repair;
+mod tree;
+
+use tilewright_control::{Control, Kernel};
+
+use crate::error::Error;
+use crate::meter::{Meter, Overall};
+use crate::sheet::{Pattern, Sheet, Square};
+use crate::sizes::Sizes;
+use crate::tally::Tally;
+use crate::vector::dispatch;
+use grid::Grid;
+pub use grid::Rectangle;
+pub use jobs::Edit;
+use jobs::{Cutting, Editing, Finding, Marking, Scoring};
+use tree::Levels;
+
+/// So no score passes 2^15, and 16 bits hold one with room to add to it.
+const MOST_CELLS: u64 = 1 << 30;
+
+pub struct Matrix {
+    grid: Grid,
+    levels: Levels,
+    kernel: Kernel,
+}
+
+/// Make every cut on a matrix of the sheet. Single cells are counted, but not listed.
+pub fn cut(sheet: &Sheet, pattern: Pattern, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    let (mut matrix, mut reported) = (Matrix::metered(sheet, None, pattern, meter)?, 0);
+    while matrix.cut_some(sizes, tally)? {
+        meter.control().add_nodes(tally.cuts() - reported);
+        reported = tally.cuts();
+        meter.reach(tally.cells() as f64 / sheet.cells() as f64);
+        meter.control().check()?;
+    }
+    Ok(())
+}
+
+impl Matrix {
+    /// Score a sheet. The 1s of `cut`, which must be of the same size, are the cells that are cut already.
+    pub fn new(sheet: &Sheet, cut: Option<&Sheet>, pattern: Pattern, control: &Control) -> Result<Self, Error> {
+        assert!(cut.is_none_or(|cut| (cut.rows, cut.cols) == (sheet.rows, sheet.cols)));
+        Self::metered(sheet, cut, pattern, &mut Overall::new(control, sheet.cells()).meter(sheet.cells())?)
+    }
+
+    fn metered(sheet: &Sheet, cut: Option<&Sheet>, pattern: Pattern, meter: &mut Meter) -> Result<Self, Error> {
+        if sheet.cells() > MOST_CELLS {
+            return Err(Error::TooLarge);
+        }
+        let mut matrix = Self::blank(sheet.rows, sheet.cols, pattern, meter.control().kernel)?;
+        matrix.grid.read(sheet, cut, meter)?;
+        dispatch(matrix.kernel, Scoring(matrix.levels.tree(), &matrix.grid, meter))?;
+        Ok(matrix)
+    }
+
+    fn blank(rows: usize, cols: usize, pattern: Pattern, kernel: Kernel) -> Result<Self, Error> {
+        let grid = Grid::new(rows, cols, pattern)?;
+        Ok(Self { levels: Levels::new(rows * grid.stride)?, grid, kernel })
+    }
+
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        let mut copy = Self::blank(self.grid.rows, self.grid.cols, self.grid.pattern, self.kernel)?;
+        copy.grid.phases.0.copy_from_slice(&self.grid.phases.0);
+        copy.grid.marked.0.copy_from_slice(&self.grid.marked.0);
+        copy.levels.tree().entries.copy_from_slice(self.levels.entries());
+        Ok(copy)
+    }
+
+    /// The colours and the cells that are cut, each as a sheet's bits: what `new` makes an equal matrix from.
+    pub fn save(&mut self) -> Result<[Vec<u8>; 2], Error> {
+        dispatch(self.kernel, Marking(self.levels.tree(), &mut self.grid));
+        Ok([self.grid.colours()?, self.grid.marks()?])
+    }
+
+    pub fn whole(&self) -> Rectangle {
+        self.grid.whole()
+    }
+
+    /// How far apart the rows are in `scores`.
+    pub fn stride(&self) -> usize {
+        self.grid.stride
+    }
+
+    /// Row by row. They stay at one address for as long as the matrix lives, even if it is moved.
+    pub fn scores(&self) -> &[u16] {
+        &self.levels.entries()[..self.grid.rows * self.grid.stride]
+    }
+
+    /// No score is higher, though none may be so high.
+    pub fn bound(&self) -> usize {
+        self.levels.bound()
+    }
+
+    /// Whether a rectangle has cells, and all of them on the sheet.
+    pub fn holds(&self, area: Rectangle) -> bool {
+        let fits = |start: usize, len: usize, most: usize| start < most && (1..=most - start).contains(&len);
+        fits(area.row, area.rows, self.grid.rows) && fits(area.col, area.cols, self.grid.cols)
+    }
+
+    /// Change a rectangle that the matrix `holds`. The time is in proportion to it and to the scores that change.
+    pub fn edit(&mut self, edit: Edit, area: Rectangle) {
+        assert!(self.holds(area));
+        dispatch(self.kernel, Editing(self.levels.tree(), &mut self.grid, edit, area));
+    }
+
+    /// The topmost and then leftmost board of a size, or with no size, of the largest.
+    pub fn find(&mut self, size: Option<usize>) -> Option<Square> {
+        let size = size.map(u16::try_from).transpose().ok().filter(|&size| size != Some(0))?;
+        let at = dispatch(self.kernel, Finding(self.levels.tree(), size))?;
+        let (row, col) = (at / self.grid.stride, at % self.grid.stride);
+        Some(Square { row: row as u32, col: col as u32, size: size.unwrap_or(self.scores()[at]).into() })
+    }
+
+    /// Make the next cuts, for about a millisecond or for one large cut. `false` says that none is left.
+    pub fn cut_some(&mut self, sizes: Sizes, tally: &mut Tally) -> Result<bool, Error> {
+        dispatch(self.kernel, Cutting(self.levels.tree(), &self.grid, sizes, tally))
+    }
+}

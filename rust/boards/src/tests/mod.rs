@@ -1,0 +1,5 @@
+//! Both engines against plain code. Under test, the tuning is such that small sheets cross every seam.
+
+mod case;
+mod cutting;
+mod editing;

@@ -1,0 +1,35 @@
+//! The vectors over which both engines are written once, and the choice of kernel.
+//!
+//! A vector is one cache line, seen as 512 bits ([`Vector`]) or as 32 scores ([`Lanes`]). A kernel with narrower
+//! registers makes the line out of pairs.
+
+mod job;
+mod lanes;
+mod words;
+#[cfg(x86_kernels)]
+mod x86;
+
+use tilewright_control::Kernel;
+
+pub use job::Job;
+pub use lanes::{LANES, Lanes};
+use words::Pair;
+pub use words::{LINE, Vector, ones};
+
+#[cfg_attr(not(x86_kernels), expect(unused_variables))]
+pub fn dispatch<J: Job>(kernel: Kernel, job: J) -> J::Output {
+    #[cfg(x86_kernels)]
+    let job = match x86::run(kernel, job) {
+        Ok(output) => return output,
+        Err(job) => job,
+    };
+    job.run::<Pair<Pair<Pair<u64>>>, Pair<Pair<[u16; 8]>>>()
+}
+
+/// Start to load the line at `at`, which may lie beyond either end.
+#[inline(always)]
+#[cfg_attr(not(x86_kernels), expect(unused_variables))]
+pub fn prefetch<T>(items: &[T], at: usize) {
+    #[cfg(x86_kernels)]
+    x86::prefetch(items.as_ptr().wrapping_add(at).cast());
+}
