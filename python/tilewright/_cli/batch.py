@@ -72,22 +72,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _solve_command(problem: str) -> ModuleType:
     """It has `add_options`, `answer_options` and `PROBLEM`, so that both commands give one text."""
-    command = importlib.import_module(f".{problem}_solve", __package__)
-    if not hasattr(command, "PROBLEM"):  # TEMPORARY
-        from .._base._problem import Problem
-        from ..boards._formats import MOST_BYTES, load
-        from ._solving import add_solving
-
-        command.PROBLEM = Problem(load, MOST_BYTES, _boards)
-        command.add_options = lambda parser: (add_solving(parser, problem), command.add_listing(parser))
-    return command
-
-
-def _boards(*args):
-    from .._base._problem import Answer
-    from .boards_solve import _answer
-
-    return Answer(*_answer(*args)[:2])
+    return importlib.import_module(f".{problem}_solve", __package__)
 
 
 def _reads_once(path: str) -> bool:
