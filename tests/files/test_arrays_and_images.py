@@ -86,12 +86,16 @@ def test_a_fault_is_named(data, cause):
         ("1", "XBM"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:in a PBM")
 def test_every_kind_of_image(mode, format):
     assert boards.parse(saved(Image.fromarray(MASK).convert("L").convert(mode), format)) == [SHEET]
 
 
 def test_a_plain_bitmap_has_1_for_black():
-    assert cells("P1\n3 1\n1 0 1\n") == ("010",)
+    data = "P1\n3 1\n1 0 1\n"
+    row, notice = cells(data)
+    assert row == "010" and "1 is black" in notice and "--invert" in notice
+    assert cells(data, invert=True) == cells(data, ones=[1]) == ("101",)
 
 
 @pytest.mark.parametrize(
@@ -133,12 +137,12 @@ def test_the_threshold(values, dtype, format):
 
 
 def test_transparent_is_0_and_no_value():
-    assert cells(saved(np.array([[(255, 0), (20, 255), (10, 255), (20, 127)]], "u1"))) == ("0100",)
+    assert cells(saved(np.array([[(255, 0), (20, 255), (10, 255), (20, 127)]], "u1")))[0] == "0100"
     assert cells(saved(np.array([[(255, 0), (255, 255)]], "u1"))) == ("01",)
     assert cells(saved(np.array([[(255, 0), (255, 0)]], "u1"))) == ("00",)
-    assert cells(saved(np.array([[200, 255, 0]], "u1"), transparency=255)) == ("100",)
-    assert cells(saved(np.array([[200, 60000, 0]], "u2"), transparency=60000)) == ("100",)
-    assert cells(saved(np.array([[200, 255, 0]], "u1"), "GIF", transparency=255)) == ("100",)
+    assert cells(saved(np.array([[200, 255, 0]], "u1"), transparency=255))[0] == "100"
+    assert cells(saved(np.array([[200, 60000, 0]], "u2"), transparency=60000))[0] == "100"
+    assert cells(saved(np.array([[200, 255, 0]], "u1"), "GIF", transparency=255))[0] == "100"
 
 
 def test_a_photograph_is_read_as_it_is_shown():

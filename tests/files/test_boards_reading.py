@@ -5,7 +5,6 @@ import pytest
 from tilewright import InputError, boards
 from tilewright.boards import Sheet
 from tilewright.boards._formats import load
-from tilewright.boards._formats._clean import clean_contest
 
 CELLS = [[0, 0, 0, 1], [1, 0, 1, 0], [0, 1, 0, 0]]
 SHEET = Sheet.from_array(CELLS)
@@ -22,7 +21,7 @@ def loaded(data, **reading):
 @pytest.mark.parametrize("text", [CONTEST, BITS, CSV])
 class TestEveryFormat:
     @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-    @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n\n", ",,\n", " # note\n"])
+    @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n\n", " # note\n"])
     def test_encodings_and_line_ends(self, text, encoding, line_end):
         assert loaded(text.replace("\n", line_end).encode(encoding)) == ([SHEET], [])
 
@@ -44,13 +43,12 @@ class TestEveryFormat:
         '"1",""\n"3";"4"\n"1"\n"A"\n"4"\n',
         "1\t\n3\t4\n1\t\nA\t\n4\t\n",
         *(CSV.replace(",", gap) for gap in (" ", "\t", ";", ", ", "  ")),
-        *(CSV.replace("1", one) for one in ("255", "-1", "\u22121", "0.25", "1e-400", "1.0E+00", "inf", '"1,000"')),
+        *(CSV.replace("1", one) for one in ("255", "0.25", "1e-400", "1.0E+00", "inf", '"1,000"')),
         *(CSV.replace("0", zero) for zero in ("0.0", "-0", "0.000e+00", '"0"')),
         *(CSV.replace(",", gap).replace("0", "0,0").replace("1", "0,5") for gap in ";\t "),
         CSV.replace("0", "False").replace("1", "TRUE"),
-        "".join(f"\t{line}\t\n" for line in CSV.replace(",", "\t").splitlines()),
-        "".join(f",{line}\n" for line in CSV.splitlines()),
-        CSV.replace("\n", ";\n"),
+        CONTEST.replace("\n", ",,\n"),
+        BITS.replace("\n", ",,\n"),
     ],
 )
 def test_spellings(text):
@@ -63,7 +61,7 @@ def test_spellings(text):
         ("1", [[1]]),
         ("10\n", [[1, 0]]),
         ("1\n0\n1\n", [[1], [0], [1]]),
-        ("255\n0\n7\n", [[1], [0], [1]]),
+        ("255\n0\n255\n", [[1], [0], [1]]),
         ("0.0\n1.0\n", [[0], [1]]),
         ("1 0\n", [[1, 0]]),
         ("1\n2 5\nF8\n08\n", [[1] * 5, [0, 0, 0, 0, 1]]),
@@ -86,6 +84,24 @@ def test_a_title_with_digits_in_it(title, text):
 def test_a_first_row_with_gaps_is_not_taken_for_a_title(row):
     with pytest.raises(InputError, match=r"line 1: the cell in column 0 is .*, not a number"):
         loaded(f"{row}\n1,0,1\n0,1,0\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        (CSV.replace("1", "-1"), "every value but 0 became 1 (-1): --ones"),
+        (CSV.replace("1", "\u22121"), "(-1)"),
+        ("0,0,0,7\n2.0,0,2,0\n0,TRUE,0,0\n", "(1, 2, 7)"),
+        (CSV.replace("\n", ";\n"), "last column is empty, and was dropped, which leaves 4"),
+        (CSV.replace("\n", ',""\n'), "last column is empty"),
+        (CSV.replace(",", "\t").replace("\n", "\t\n"), "last column is empty"),
+        ("".join(f",{line}\n" for line in CSV.splitlines()), "first column is empty"),
+        ("0,0 0 0 1\n1,0 0 1 0\n0,0 1 0 0\n", "a comma was read as a decimal point, as on line 1"),
+    ],
+)
+def test_a_rule_that_may_surprise_is_reported(text, notice):
+    sheets, (said,) = loaded(text)
+    assert sheets == [SHEET] and notice in said
 
 
 def test_what_may_not_be_cells_is_reported():
@@ -138,7 +154,7 @@ def test_what_may_not_be_cells_is_reported():
         ("1\t\t1\n1\t1\t\n", 1, "column 1 is empty"),
         (",a,b\n0,1,1\n1,0,1\n", 1, "numbers the rows"),
         (",0,1\n0,1,1\n1,0,1\n", 1, "numbers the rows"),
-        (b"\x00\x00\x00\x00" * 9, 1, "NUL.*nor is it an array or an image"),
+        (b"\x00\x00\x00\x00" * 9, 1, "not text"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -178,16 +194,6 @@ def test_written_and_inverted_at_any_width(cols):
 def test_the_contests_files_are_written_back(public_data, name):
     path = public_data / "codejam" / f"{name}.in"
     assert boards.format_input(boards.read(path)) == path.read_text()
-
-
-@pytest.mark.parametrize("cols", [8192, 8188])
-def test_a_sheet_in_huge_pages(monkeypatch, cols):
-    monkeypatch.setattr("tilewright.boards._formats._memory._HUGE", 1 << 16)
-    sheet = boards.generate(200, cols)
-    text = boards.format_input([sheet]).encode()
-    assert clean_contest(text) == [sheet]
-    with pytest.raises(InputError, match="line 202: 'G' is not"):
-        boards.parse(text[:-2] + b"G\n")
 
 
 def test_format_answer():

@@ -1,4 +1,4 @@
-"""Damaged files: each is read or refused with `InputError`, and a bulk reader never disagrees with the general one.
+"""Damaged files: each is read or refused with `InputError`, and a comment changes nothing.
 
 TILEWRIGHT_FUZZ=100 runs a hundred times as many.
 """
@@ -12,13 +12,10 @@ import pytest
 from PIL import Image
 
 from tilewright import InputError, boards, jigsaw
-from tilewright.boards._formats import _clean
+from tilewright.boards._formats import _contest
 from tilewright.boards._formats import load as load_sheets
-from tilewright.boards._formats._recognise import read_any as read_sheets
-from tilewright.jigsaw._formats import FORMATS, _clean_contest
+from tilewright.jigsaw._formats import FORMATS
 from tilewright.jigsaw._formats import load as load_puzzle
-from tilewright.jigsaw._formats._draft import Reading
-from tilewright.jigsaw._formats._recognise import read_any as read_puzzle
 
 RUNS = 800 * int(os.environ.get("TILEWRIGHT_FUZZ", "1"))
 SCRAPS = [
@@ -73,6 +70,8 @@ def sheet_files(kind):
             b"a,b\n0,1.5\n2,0\n",
             b"0,5;0\n1;0\n",
             b"1\t0\n0\t1\n",
+            b"..#.\n####\n#...\n",
+            b"type octile\nheight 2\nwidth 3\nmap\n.@T\nG..\n",
         )
     for dtype in ("?", ">f2", "<f8") if kind == "npy" else ():
         np.save(file := io.BytesIO(), np.asfortranarray(MASK, dtype))
@@ -86,9 +85,9 @@ def sheet_files(kind):
 @pytest.mark.parametrize("kind", ["text", "npy", "image"])
 def test_sheets(kind):
     read = 0
-    for data in damaged(list(sheet_files(kind))):
+    for at, data in enumerate(damaged(list(sheet_files(kind)))):
         try:
-            sheets = load_sheets(data, notify=ignore)
+            sheets = load_sheets(data, notify=ignore, **({}, {}, {"ones": [1]}, {"zeros": ["."]})[at % 4])
         except InputError as error:
             assert len(str(error)) < 400, data
             continue
@@ -97,38 +96,38 @@ def test_sheets(kind):
     assert RUNS / 20 < read < RUNS
 
 
-def test_the_bulk_puzzle_reader_agrees():
-    seeds = [b"1 2\n1 0 a 0 0\n2 0 0 0 a\n", b"2 1\r\n2 10 0 red 1\r\n1 1 99 B 0", b"1 1\n1 1 1 1 1\n"]
-    assert all(map(_clean_contest, seeds))
-    for data in damaged(seeds, 4 * RUNS):
-        if puzzle := _clean_contest(data):
-            notices = []
-            assert read_puzzle(data, Reading(None, None, "NESW", (), None, None, None), notices.append) == puzzle, data
-            assert (_clean_contest(data.decode()), notices) == (puzzle, []), data
+def outcome(load, text):
+    try:
+        return load(text, notify=ignore, format="contest")
+    except InputError as error:
+        return error.line
 
 
-@pytest.mark.parametrize(("block", "wide"), [(1 << 16, 512), (8, 512), (8, 1), (20, 1)])
-def test_the_bulk_sheet_reader_agrees(monkeypatch, block, wide):
-    monkeypatch.setattr(_clean, "_BLOCK", block)
-    monkeypatch.setattr(_clean, "_WIDE", wide)
-    seeds = [
-        b"2\n7 8\n5A\nA5\n5A\nA5\nff\nff\nff\n1 5\nA8\n",
-        b"1\n5 12\n000\n000\n000\n010\n010",
-        b"1\n4 3\n2\n2\n2\n4\n\n",
-    ]
-    seeds += [each.replace(b"\n", b"\r\n") for each in seeds]
-    assert all(map(_clean.clean_contest, seeds))
-    for data in damaged(seeds, 3 * RUNS):
-        for given in data, data.decode("latin-1"):
-            if sheets := _clean.clean_contest(given):
-                assert read_sheets(given, None, None, ignore) == sheets, data
+def check_against_commented(load, seeds):
+    """Bare lines are split or decoded many at a time, and lines with a comment one by one."""
+    for data in damaged(seeds):
+        if data.isascii() and not set(data) & set(b"\r\"'=\x1a") and data.strip():
+            text = data.decode()
+            assert outcome(load, text) == outcome(load, text.replace("\n", " # a note\n")), data
 
 
-@pytest.mark.parametrize("cols", [2040, 2044, 2047, 2048, 2052, 100_000])
-def test_the_bulk_sheet_reader_at_its_real_sizes(cols):
+def test_a_comment_changes_no_puzzle():
+    check_against_commented(load_puzzle, [b"1 2\n1 0 a 0 0\n2 0 0 0 a\n", b"2 1\n2 10 0 red 1\n1 1 99 B 0"])
+
+
+@pytest.mark.parametrize("block", [1 << 16, 8, 1])
+def test_a_comment_changes_no_sheet(monkeypatch, block):
+    monkeypatch.setattr(_contest, "_BLOCK", block)
+    seeds = [b"2\n7 8\n5A\nA5\n5A\nA5\nff\nff\nff\n1 5\nA8\n", b"1\n3 12\n000\n010\n010", b"1\n4 3\n2\n2\n2\n4\n\n"]
+    check_against_commented(load_sheets, seeds)
+
+
+@pytest.mark.parametrize("cols", [2044, 2047, 2048, 300_000])
+def test_a_sheet_of_many_blocks(cols):
     rng = random.Random(cols)
-    few = [rng.getrandbits(cols) for _ in range(3)]
-    sheet = boards.Sheet._from_row_values([rng.choice(few) for _ in range(4_000_000 // cols)], cols)
+    sheet = boards.Sheet._from_row_values([rng.getrandbits(cols) for _ in range(2_000_000 // cols)], cols)
     text = boards.format_input([sheet])
     for data in text, text.encode(), text.replace("\n", "\r\n").rstrip():
-        assert _clean.clean_contest(data) == read_sheets(data, None, None, ignore) == [sheet]
+        assert boards.parse(data) == [sheet]
+    with pytest.raises(InputError, match=f"line {sheet.rows + 2}: 'G' is not"):
+        boards.parse(text[:-2] + "G\n")

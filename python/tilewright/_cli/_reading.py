@@ -10,17 +10,23 @@ from . import _options
 from ._streams import say, source
 
 _KEYWORDS = {
-    "jigsaw": ("format", "size", "edge_order", "hints", "turn", "border", "match"),
-    "boards": ("format", "threshold", "invert"),
+    "jigsaw": ("format", "size", "edge_order", "hints", "turn", "border", "match", "pairs", "halves", "rim"),
+    "boards": ("format", "threshold", "invert", "ones", "zeros"),
 }
 
 
 def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
+    # argparse takes a word that begins with a dash for a flag, unless this matches it: `-1`, but also `-1,0` or `-x,x`.
+    parser._negative_number_matcher = re.compile(r"-\.?[0-9]|-(?!-).*,")
     group = parser.add_argument_group("reading")
     group.add_argument("--format", choices=formats_of(problem).FORMATS, help="default: recognised from the content")
     if problem == "boards":
         group.add_argument("--threshold", type=_level, metavar="LEVEL", help="a pixel this light or lighter is 1")
         group.add_argument("--invert", action="store_true", help="swap the colours")
+        colour = group.add_mutually_exclusive_group()
+        for name, text in ("--ones", "these are 1, and all others 0"), ("--zeros", "these are 0, and all others 1"):
+            values = "characters of a map, numbers, palette indices, grey levels or the word opaque"
+            colour.add_argument(name, type=_values, action="extend", metavar="V[,V...]", help=f"{values}: {text}")
         return
     group.add_argument("--size", type=_options.size, metavar="ROWSxCOLS", help="for a file with no header")
     group.add_argument(
@@ -38,6 +44,21 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     group.add_argument("--no-turn", dest="turn", action="store_const", const=False, help="pieces do not turn")
     group.add_argument("--no-border", dest="border", action="store_const", const=False, help="outer edges are free")
     group.add_argument("--match", choices=("same", "opposite"), help="opposite: x touches only -x")
+    group.add_argument(
+        "--pair",
+        dest="pairs",
+        type=_pair,
+        action="append",
+        metavar="A,B",
+        help="these touch only each other; repeatable",
+    )
+    group.add_argument(
+        "--halves",
+        type=_halves,
+        metavar="case|X,Y",
+        help="pair A with a, or each label that ends in X with the same one ending in Y",
+    )
+    group.add_argument("--rim", metavar="LABEL", help="the label of every outer edge (default: 0)")
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -71,6 +92,38 @@ def _edge_order(text: str) -> str:
     if sorted(text.upper()) != sorted("NESW"):
         raise argparse.ArgumentTypeError(f"expected the letters N, E, S and W in some order, not {quoted(text)}")
     return text.upper()
+
+
+def _values(text: str) -> list[str]:
+    """A comma or a space alone is a character of a map."""
+    values = [text] if len(text) == 1 else [value.strip() or value for value in _cells(text)]
+    if not values or "" in values:
+        raise argparse.ArgumentTypeError(f"expected values with commas between, not {quoted(text)}")
+    return values
+
+
+def _pair(text: str) -> list[str]:
+    labels = [label.strip() for label in _cells(text)]
+    if len(labels) != 2 or "" in labels:
+        raise argparse.ArgumentTypeError(f"expected two labels with a comma between, as in A,a, not {quoted(text)}")
+    return labels
+
+
+def _halves(text: str) -> str | list[str]:
+    endings = [ending.strip() for ending in _cells(text)]
+    if text != "case" and (len(endings) != 2 or endings[0] == endings[1]):
+        raise argparse.ArgumentTypeError(f"expected case, or two different endings as in /T,/B, not {quoted(text)}")
+    return text if text == "case" else endings
+
+
+def _cells(text: str) -> list[str]:
+    """A value that holds a comma is put in double quotes."""
+    import csv
+
+    try:
+        return next(csv.reader([text]), [])
+    except csv.Error:
+        return []
 
 
 def _hint(text: str) -> list[int | None]:

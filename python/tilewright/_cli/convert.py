@@ -2,10 +2,11 @@
 
 import argparse
 
-from ..jigsaw._formats import FORMATS, format_input
+from ..jigsaw._formats import FORMATS
+from ..jigsaw._formats._writing import written
 from ._options import add_file, add_output
 from ._reading import add_reading, read_input
-from ._streams import write
+from ._streams import say, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt --to json -o puzzle.json"}
 
@@ -18,5 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    write(args.output, [format_input(read_input(args), format=args.to)])
+    write(args.output, [written(read_input(args), args.to, say)])
     return 0

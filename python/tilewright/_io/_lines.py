@@ -1,5 +1,7 @@
 """From text to lines of words, whether it was typed or saved by a spreadsheet."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from itertools import islice, repeat
@@ -10,13 +12,8 @@ from ._text import Notify
 
 MOST_TITLES = 20
 
-_LINE = re.compile(r"[^\n]+")
-_WORD = re.compile(r"\S+")
-_MARKS = "\"'#\u201c\u2018"  # each may begin a quoted cell or a comment
-_SPECIAL = re.compile(f"[,;{_MARKS}]")
-_EMPTY_CELL = re.compile(r",\s*+,")
-_TOKEN = re.compile(
-    r"""
+# The patterns are compiled where they are first used, since most files need none of them and the start must be quick.
+_TOKEN = r"""(?x)
       (?P<separators> [,;] [\s,;]*+ )
     | (?P<comment> \# )
     | (?: " (?P<double> (?:[^"]++|"")*+ ) "
@@ -24,13 +21,12 @@ _TOKEN = re.compile(
         | [\u201c\u2018] (?P<curly> [^\u201c\u2018\u201d\u2019]*+ ) [\u201d\u2019]
       ) (?![^\s,;])
     | [^\s,;]+
-    """,
-    re.VERBOSE,
-)
-_NUMBER = re.compile(r"[+-]?+(?:[0-9]++[.,]?+[0-9]*+|[.,][0-9]++)(?:[eE][+-]?+[0-9]++)?+")
-_WHOLE = re.compile(r"([+-]?+)([0-9]{1,3000}+)(?:\.([0-9]{1,99}+))?+(?:[eE]\+([0-9]{1,2}+))?+")
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)(?![^\s,;])")
-_FENCE = re.compile(r"\s*+```\w*+\s*+")  # left over from a copy out of Markdown
+    """
+_NUMBER = r"[+-]?+(?:[0-9]++[.,]?+[0-9]*+|[.,][0-9]++)(?:[eE][+-]?+[0-9]++)?+"
+_WHOLE = r"([+-]?+)([0-9]{1,3000}+)(?:\.([0-9]{1,99}+))?+(?:[eE]\+([0-9]{1,2}+))?+"
+_SPREADSHEET_ERROR = r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)(?![^\s,;])"
+_QUOTES = "\"'#\u201c\u2018"  # each may begin a quoted cell or a comment
+_NOT_MARKS = bytes(byte for byte in range(128) if chr(byte) not in f",;`{_QUOTES}")
 
 
 class Line(NamedTuple):
@@ -48,22 +44,51 @@ class Line(NamedTuple):
         return quoted(self.text.strip())
 
 
-def lines(text: str, most_words: int = -1) -> Iterator[Line]:
-    """The lines that are neither blank nor comments. A line is not split further once it has over `most_words`."""
-    number, counted = 1, 0
-    for found in _LINE.finditer(text):
-        number += text.count("\n", counted, found.start())
-        counted = found.end()
-        line = split(number, found[0], most_words)
-        if line.words and not _FENCE.fullmatch(line.text):
-            yield line
+class Lines:
+    """The lines that are neither blank nor comments, in turn. `at` and `number` say where the next would start."""
+
+    __slots__ = ("at", "most_words", "number", "text")
+
+    def __init__(self, text: str, most_words: int = -1) -> None:
+        """A line is not split further once it has over `most_words`."""
+        self.text, self.most_words, self.at, self.number = text, most_words, 0, 1
+
+    def __iter__(self) -> Lines:
+        return self
+
+    def __next__(self) -> Line:
+        text = self.text
+        while (start := self.at) < len(text):
+            if (end := text.find("\n", start)) == start:
+                blank = next(re.compile("\n+").finditer(text, start)).end() - start
+                self.skip(blank, blank)
+                continue
+            line = split(self.number, text[start:end] if end > 0 else text[start:], self.most_words)
+            self.skip(len(line.text) + 1, 1)
+            if line.words and not is_fence(line.text):
+                return line
+        raise StopIteration
+
+    def skip(self, characters: int, lines: int) -> None:
+        self.at += characters
+        self.number += lines
+
+
+def is_fence(text: str) -> bool:
+    """Whether the line is left over from a copy out of Markdown."""
+    return "```" in text and re.fullmatch(r"\s*+```\w*+\s*+", text) is not None
+
+
+def is_bare(text: str) -> bool:
+    """Whether only white space parts its words: it has no comma, semicolon, quote, comment or fence."""
+    return text.isascii() and not text.encode().translate(None, _NOT_MARKS)
 
 
 def split(number: int, text: str, most_words: int = -1) -> Line:
-    if not _SPECIAL.search(text):
+    if is_bare(text):
         return Line(number, text.split(None, most_words), text)
     commas = text.replace(";", ",")
-    if not any(mark in text for mark in _MARKS) and not _EMPTY_CELL.search(f",{commas}"):
+    if not any(mark in text for mark in _QUOTES) and not re.search(r",\s*+,", f",{commas}"):
         return Line(number, commas.replace(",", " ").split(None, most_words), text)
     words = list(islice(_cells(number, text), None if most_words < 0 else most_words + 1))
     # A line that was cut short keeps its empty cells, so that it still shows as too long.
@@ -75,10 +100,10 @@ def _cells(number: int, text: str) -> Iterator[str]:
     """Empty cells are held back until a word follows them, so those at the end never appear."""
     empty = 0
     after_word = False
-    for token in _TOKEN.finditer(text):
+    for token in re.finditer(_TOKEN, text):
         kind = token.lastgroup
         if kind == "comment":
-            if error := _SPREADSHEET_ERROR.match(text, token.start()):
+            if error := re.compile(_SPREADSHEET_ERROR).match(text, token.start()):
                 raise InputError(f"a cell holds the spreadsheet error {error[0]}", line=number)
             return
         if kind == "separators":
@@ -94,33 +119,35 @@ def _cells(number: int, text: str) -> Iterator[str]:
         else:
             yield from repeat("", empty)
             empty = 0
-            yield from (part[0] for part in _WORD.finditer(word)) if kind else (word,)
+            yield from (part[0] for part in re.finditer(r"\S+", word)) if kind else (word,)
 
 
 def protected(word: str) -> str:
     """The word as it must be written to be read back as itself."""
-    return '"' + word.replace('"', '""') + '"' if _SPECIAL.search(word) else word
+    return '"' + word.replace('"', '""') + '"' if any(mark in word for mark in f",;{_QUOTES}") else word
 
 
 def is_number(word: str) -> bool:
-    return _NUMBER.fullmatch(word) is not None
+    return re.fullmatch(_NUMBER, word) is not None
 
 
 def whole_number(word: str) -> int | None:
     """The value of `7`, `07`, `+7`, `7.0` or `7.0e+00`, else None."""
-    if not (found := _WHOLE.fullmatch(word)):
+    if word.isdigit() and word.isascii() and len(word) < 20:
+        return int(word)
+    if not (found := re.fullmatch(_WHOLE, word)):
         return None
     sign, digits, fraction, exponent = found.groups("")
     places = int(exponent or 0)
     return None if fraction[places:].strip("0") else int(sign + digits + fraction[:places].ljust(places, "0"))
 
 
-def whole_numbers(line: Line, count: int) -> list[int] | None:
-    """The line's values, if it is exactly that many whole numbers."""
-    if len(line.words) != count:
+def whole_numbers(words: list[str], count: int) -> list[int] | None:
+    """Their values, if the words are exactly that many whole numbers."""
+    if len(words) != count:
         return None
-    values = [value for value in map(whole_number, line.words) if value is not None]
-    return values if len(values) == count else None
+    values = list(map(whole_number, words))
+    return None if None in values else values  # type: ignore[return-value]
 
 
 def may_be_title(line: Line) -> bool:

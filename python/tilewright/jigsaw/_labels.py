@@ -105,6 +105,13 @@ def partner(label: str, match: str) -> str:
     return label[1:] if label[0] == "-" else f"-{label}"
 
 
+def flag(name: str, value: str) -> str:
+    """A flag that takes labels, as it must be typed in a shell."""
+    from shlex import quote
+
+    return f"{name}{'=' if value[0] == '-' else ' '}{quote(value)}"
+
+
 def turned(edges: Edges, turns: int) -> Edges:
     """The labels, clockwise from the top, after that many clockwise quarter turns."""
     return edges[-turns % 4], edges[(1 - turns) % 4], edges[(2 - turns) % 4], edges[(3 - turns) % 4]

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise, permutations
 
 from .._native import Jigsaw
-from ._labels import CLOCKWISE, Pair, paired_halves, spelling_of
+from ._labels import CLOCKWISE, Pair, flag, paired_halves, spelling_of
 from ._model import Puzzle
 
 _USUAL_ORDERS = (CLOCKWISE, "NSWE", "NWES", "WNES", "WENS", "WNSE")  # where several fit alike, the first is named
@@ -37,8 +37,8 @@ def _other_rim(puzzle: Puzzle, names: list[str], engine: Jigsaw) -> str | None:
         return f"{lacking}: if the outer edges are free, try {free}{other}" if found < outer - _SLIPS else None
     label = names[number]
     if puzzle._labels.count(label) == outer:
-        return f"label {label} is on just the edges that a rim takes: try {_flag('--rim', label)}"
-    return f"{lacking}: if it is {label}, try {_flag('--rim', label)}; if the outer edges are free, {free}"
+        return f"label {label} is on just the edges that a rim takes: try {flag('--rim', label)}"
+    return f"{lacking}: if it is {label}, try {flag('--rim', label)}; if the outer edges are free, {free}"
 
 
 def _other_order(puzzle: Puzzle, engine: Jigsaw) -> str | None:
@@ -97,13 +97,13 @@ def _other_halves(puzzle: Puzzle) -> str | None:
     def whole(pairs: Iterable[Pair]) -> list[Pair]:
         return [pair for pair in pairs if pair[0] in counts and pair[1] in counts]
 
-    flag, pairs = max(_spellings(sorted(counts)), key=lambda each: len(whole(each[1])))
+    option, pairs = max(_spellings(sorted(counts)), key=lambda each: len(whole(each[1])))
     both = whole(pairs)
     if 4 * len(both) < len(counts) or not both or unmatched(both) > allowed:
         return None
-    ways = [flag] if flag and flag != f"--match {puzzle.match}" and unmatched(pairs) <= allowed else []
-    if both != pairs or not flag:
-        listed = " ".join(_flag("--pair", f"{one},{other}") for one, other in both[:_MOST_PAIRS_SHOWN])
+    ways = [option] if option and option != f"--match {puzzle.match}" and unmatched(pairs) <= allowed else []
+    if both != pairs or not option:
+        listed = " ".join(flag("--pair", f"{one},{other}") for one, other in both[:_MOST_PAIRS_SHOWN])
         alone = min(counts.keys() - {label for pair in both for label in pair}, default=None)
         more = " and so on" * (len(both) > _MOST_PAIRS_SHOWN)
         ways.append(listed + more + (f" if label {alone} touches itself" if alone else ""))
@@ -121,7 +121,7 @@ def _spellings(labels: list[str]) -> Iterable[tuple[str | None, list[Pair]]]:
         yield "--match opposite", [(plus.get(stem, stem), f"-{stem}") for stem in stems if stem != "0"]
     yield "--halves case", paired_halves(labels, "case")
     if (endings := _endings(labels)) and "," not in "".join(endings):
-        yield _flag("--halves", ",".join(endings)), paired_halves(labels, endings)
+        yield flag("--halves", ",".join(endings)), paired_halves(labels, endings)
     backwards = sorted(label[::-1] for label in labels)
     if beginnings := _endings(backwards):
         yield None, [(one[::-1], other[::-1]) for one, other in paired_halves(backwards, beginnings)]
@@ -135,10 +135,3 @@ def _endings(labels: list[str]) -> Pair | None:
         if stem and not (one + other).isdigit():
             found[one[stem:], other[stem:]] += 1
     return next((endings for endings, times in found.most_common(1) if times > 1 or len(labels) == 2), None)
-
-
-def _flag(name: str, value: str) -> str:
-    """As a shell and the command line will take it."""
-    from shlex import quote
-
-    return f"{name}{'=' if value[0] == '-' else ' '}{quote(value)}"

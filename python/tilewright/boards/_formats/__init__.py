@@ -1,43 +1,65 @@
-"""Reading sheets, and writing sheets and answers.
-
-This file and `_clean` hold only what a clean contest input needs. The rest is imported when it is asked for.
-"""
+"""Reading sheets, and writing sheets and answers. The rarer formats are imported when a file needs them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..._base._arguments import instance, one_of
+from ..._base._arguments import instance
 from ..._base._errors import InputError, quoted
 from ..._io._text import Content, Notify, Source, content, located, read_source, warn
 from .._model import MOST_CELLS, Sheet
-from ._clean import clean_contest
+from ._bits import inverted
+from ._options import FORMATS as FORMATS
+from ._options import checked_reading
+from ._recognise import read_any
 
-FORMATS = ("contest", "grid", "npy", "image")
 MOST_BYTES = 8 * MOST_CELLS + (1 << 20)  # the largest sheet, as an array of doubles
 
 
 def parse(
-    text_or_bytes: Content, *, format: str | None = None, threshold: float | None = None, invert: bool = False
+    text_or_bytes: Content,
+    *,
+    format: str | None = None,
+    threshold: float | None = None,
+    invert: bool = False,
+    ones: Iterable[str | float] | None = None,
+    zeros: Iterable[str | float] | None = None,
 ) -> list[Sheet]:
-    """The sheets in a file's content. Whatever had to be assumed, such as a title, is reported as a warning.
+    """The sheets in a file's content. A guess or a skipped line, such as a title, is reported as a warning.
 
     `format` is recognised if not given. In an image of more than two values, a pixel at `threshold` or above is 1.
-    `invert` swaps the colours.
+    `ones` or `zeros` lists the values of that colour: characters of a map, numbers, palette indices, grey levels or
+    `"opaque"`. `invert` then swaps the colours.
     """
     notices: list[str] = []
-    sheets = load(content(text_or_bytes), notify=notices.append, format=format, threshold=threshold, invert=invert)
+    sheets = load(
+        content(text_or_bytes),
+        notify=notices.append,
+        format=format,
+        threshold=threshold,
+        invert=invert,
+        ones=ones,
+        zeros=zeros,
+    )
     warn(notices)
     return sheets
 
 
 def read(
-    path_or_file: Source, *, format: str | None = None, threshold: float | None = None, invert: bool = False
+    path_or_file: Source,
+    *,
+    format: str | None = None,
+    threshold: float | None = None,
+    invert: bool = False,
+    ones: Iterable[str | float] | None = None,
+    zeros: Iterable[str | float] | None = None,
 ) -> list[Sheet]:
     """The sheets at a path or in an open file. The keywords are those of `parse`."""
     notices: list[str] = []
-    sheets = load_file(path_or_file, notify=notices.append, format=format, threshold=threshold, invert=invert)
+    sheets = load_file(
+        path_or_file, notify=notices.append, format=format, threshold=threshold, invert=invert, ones=ones, zeros=zeros
+    )
     warn(notices)
     return sheets
 
@@ -47,31 +69,11 @@ def load_file(path_or_file: Source, *, notify: Notify, **reading: Any) -> list[S
     return load(data, path=path, notify=notify, **reading)
 
 
-def load(
-    data: bytes | str,
-    *,
-    path: str | None = None,
-    notify: Notify,
-    format: str | None = None,
-    threshold: float | None = None,
-    invert: bool = False,
-) -> list[Sheet]:
-    instance("invert", invert, bool)
-    if format is not None:
-        one_of("format", format, FORMATS)
-    sheets = clean_contest(data) if format in (None, "contest") and threshold is None else None
-    if sheets is None:
-        from ._recognise import read_any
-
-        sheets = located(path, notify, lambda note: read_any(data, format, threshold, note))
-    return list(map(_inverted, sheets)) if invert else sheets
-
-
-def _inverted(sheet: Sheet) -> Sheet:
-    bits = bytearray(sheet._bits).translate(bytes(range(255, -1, -1)))
-    stride, used = (sheet.cols + 7) // 8, 0xFF << -sheet.cols % 8
-    bits[stride - 1 :: stride] = bits[stride - 1 :: stride].translate(bytes(byte & used for byte in range(256)))
-    return Sheet._trusted(sheet.rows, sheet.cols, bytes(bits))
+def load(data: bytes | str, *, path: str | None = None, notify: Notify, **options: Any) -> list[Sheet]:
+    """`parse`, for a caller that shows the notices itself."""
+    reading = checked_reading(**options)
+    sheets = located(path, notify, lambda note: read_any(data, reading, note))
+    return list(map(inverted, sheets)) if reading.invert else sheets
 
 
 def format_input(sheets: Iterable[Sheet]) -> str:

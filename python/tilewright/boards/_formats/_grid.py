@@ -7,48 +7,89 @@ from itertools import chain
 from string import hexdigits
 
 from ..._base._errors import counted, quoted
-from ..._io._lines import Line, is_number, split
+from ..._io._lines import Line, may_be_title, split
 from ..._io._text import Notify
 from .._model import Sheet, packed_row
-from ._contest import check_size
+from ._bits import with_choice
+from ._options import Choice, check_size, listed, number_of
 
-_NAMED = {"true": "1", "false": "0", "inf": "1", "+inf": "1", "-inf": "1"}
+_MOST_VALUES = 4096  # remembered for one grid
 _DECIMAL_COMMA = re.compile("(?<=[0-9]),(?=[0-9])")
 _OTHER_SEPARATOR = re.compile(r"[0-9](?: *+[;\t][;\s]*+| ++)[-+0-9]")
 
 
-def cell_value(word: str) -> str | None:
-    """`1` for a number that is not zero, however small, `0` for zero, and None for any other word."""
-    word = word.replace("\u2212", "-")
-    if is_number(word):
-        return "1" if word.lower().partition("e")[0].strip("+-0.,") else "0"
-    return _NAMED.get(word.lower())
+class _Colours:
+    """Turns rows into bits, and remembers the values that it met."""
+
+    def __init__(self, choice: Choice | None) -> None:
+        self._choice = choice or Choice(("0",), 0)
+        self._is_given, self._named = choice is not None, self._choice.numbers()
+        self._found = False
+        self._digits: dict[str, str] = {}
+        self._values: set[float] = set()
+
+    def packed(self, line: Line) -> bytes:
+        if len(self._digits) > _MOST_VALUES:
+            self._digits.clear()
+        for word in set(line.words) - self._digits.keys():
+            if (value := number_of(word)) is None:
+                col, word = next((col, word) for col, word in enumerate(line.words) if number_of(word) is None)
+                raise line.error(f"the cell in column {col} is {f'{quoted(word)}, not a number' if word else 'empty'}")
+            self._digits[word] = self._choice.digit(value in self._named)
+            self._found |= value in self._named
+            if len(self._values) < _MOST_VALUES:
+                self._values.add(value)
+        return packed_row("".join(map(self._digits.__getitem__, line.words)))
+
+    def report(self, notify: Notify) -> None:
+        ones = sorted(self._values - {0})
+        if self._is_given:
+            self._choice.check_found(self._found, notify)
+        elif len(ones) > 1 or min(ones, default=0) < 0:
+            notify(f"every value but 0 became 1 ({listed(ones)}): --ones or --zeros says which values should")
 
 
-def read_grid(titles: list[Line], lines: Iterator[Line], notify: Notify) -> Sheet:
+def read_grid(titles: list[Line], lines: Iterator[Line], choice: Choice | None, notify: Notify) -> Sheet:
     rows = map(_as_cells, lines)
-    first = next(rows)
+    first, colours = next(rows), _Colours(choice)
     if len(first.words) == 1:
-        return _one_word_a_row([first, *rows])
-    if titles and titles[-1].indent > first.indent and titles[-1].indent + len(titles[-1].words) == len(first.words):
+        rows = iter(column := [first, *rows])
+        if _are_bits([line.words[0] for line in column]):
+            return with_choice(_from_bits(column), choice, notify)
+        next(rows)
+    elif titles and titles[-1].indent > first.indent and titles[-1].indent + len(titles[-1].words) == len(first.words):
         raise titles[-1].error("the first column has no name, so it numbers the rows: save the grid without it")
     bits = io.BytesIO()
     first_column = []
+    comma = None
     for count, line in enumerate(chain([first], rows), 1):
-        if line.indent != first.indent:
-            emptier = max(first, line, key=lambda each: each.indent)
-            raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
-        _check_width(line, len(line.words), first, len(first.words))
+        _check_columns(line, first)
         check_size(count, len(line.words), line.number)
-        bits.write(packed_row(_cells(line)))
+        bits.write(colours.packed(line))
         first_column.append(line.words[0])
-    for doubt in _doubts(first.words, first_column):
+        comma = comma or (line.number if _has_doubtful_comma(line) else None)
+    if comma:
+        notify(f"a comma was read as a decimal point, as on line {comma}: if it parts cells, use one separator for all")
+    for doubt in _doubts(first, first_column) if len(first.words) > 1 else ():
         notify(doubt)
+    colours.report(notify)
     return Sheet._trusted(len(first_column), len(first.words), bits.getvalue())
 
 
-def _doubts(row: list[str], column: list[str]) -> Iterator[str]:
-    """What the first row and the first column may have been meant as, other than cells."""
+def _has_doubtful_comma(line: Line) -> bool:
+    """Real decimal commas stand among semicolons, or in every cell and with more than bits round them."""
+    text = line.text.partition("#")[0]
+    if "," not in text or ";" in text or '"' in text or "".join(line.words).count(".") == text.count("."):
+        return False
+    return not all("." in word for word in line.words) or not "".join(line.words).strip("01.")
+
+
+def _doubts(first: Line, column: list[str]) -> Iterator[str]:
+    """What the first row and the outer columns may have been meant as."""
+    row = first.words
+    after = re.search(r"""(?:[,;\t](?:""| )*+)++\Z""", first.text[-1000:]) and "#" not in first.text
+    for name in ["first"] * (first.indent > 0) + ["last"] * bool(after):
+        yield f"the {name} column is empty, and was dropped, which leaves {len(row):,}: if it is cells, fill it with 0"
     for name, words in ("row", row), ("column", column):
         if len(words) > 2 and any(all(word == str(n) for n, word in enumerate(words, start)) for start in (0, 1)):
             yield f"the first {name} counts up ({', '.join(words[:3])}...) like an index, but was read as cells"
@@ -68,32 +109,19 @@ def _as_cells(line: Line) -> Line:
     return line if text == line.text else split(line.number, text)._replace(text=line.text)
 
 
-def _cells(line: Line) -> str:
-    """The row, as the digits 0 and 1."""
-    values = {word: cell_value(word) for word in set(line.words)}
-    if None in values.values():
-        col, word = next((col, word) for col, word in enumerate(line.words) if values[word] is None)
-        raise line.error(f"the cell in column {col} is {f'{quoted(word)}, not a number' if word else 'empty'}")
-    return "".join(map(values.get, line.words))  # type: ignore[arg-type]
-
-
-def _one_word_a_row(lines: list[Line]) -> Sheet:
-    """Bits run together, or a single column of numbers."""
+def _from_bits(lines: list[Line]) -> Sheet:
     first = lines[0]
+    check_size(len(lines), len(first.words[0]), first.number)
     for line in lines:
-        _check_width(line, len(line.words), first, 1)
-        if line.indent != first.indent:
-            raise max(first, line, key=lambda each: each.indent).error("the first cell is empty")
-    words = [line.words[0] for line in lines]
-    if not _are_bits(words):
-        return Sheet._trusted(len(lines), 1, b"".join(packed_row(_cells(line)) for line in lines))
-    check_size(len(words), len(words[0]), first.number)
-    for line, word in zip(lines, words, strict=True):
-        if stray := re.search("[^01]", word):
+        _check_columns(line, first)
+        if stray := re.search("[^01]", line.words[0]):
             advice = ", and hexadecimal rows need the contest's headers" if stray[0] in hexdigits else ""
-            raise line.error(f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}")
-        _check_width(line, len(word), first, len(words[0]))
-    return Sheet._trusted(len(words), len(words[0]), b"".join(map(packed_row, words)))
+            raise line.error(
+                f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}; "
+                "for a map of other characters, give --ones or --zeros"
+            )
+        _check_width(line, len(line.words[0]), first, len(first.words[0]))
+    return Sheet._trusted(len(lines), len(first.words[0]), b"".join(packed_row(line.words[0]) for line in lines))
 
 
 def _are_bits(words: list[str]) -> bool:
@@ -107,9 +135,15 @@ def _are_bits(words: list[str]) -> bool:
     return 2 * long_rows >= len(words) or all(len(word) == longest and not word.strip(hexdigits) for word in words)
 
 
+def _check_columns(line: Line, first: Line) -> None:
+    if line.indent != first.indent:
+        emptier = max(first, line, key=lambda each: each.indent)
+        raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
+    _check_width(line, len(line.words), first, len(first.words))
+
+
 def _check_width(line: Line, width: int, first: Line, wanted: int) -> None:
     if width != wanted:
-        raise line.error(
-            f"the row is too {'short' if width < wanted else 'long'}: "
-            f"it has {counted(width, 'cell')}, but the row on line {first.number} has {wanted:,}"
-        )
+        fault = f"the row is too {'short' if width < wanted else 'long'}: it has {counted(width, 'cell')}"
+        advice = " (if this line is a note, put # before it)" * may_be_title(line)
+        raise line.error(f"{fault}, but the row on line {first.number} has {wanted:,}{advice}")

@@ -4,24 +4,30 @@ import array
 import re
 import struct
 import sys
+from contextlib import suppress
 from typing import Any
 
 from ..._base._errors import InputError, quoted
+from ..._io._text import Notify
 from .._model import Sheet
-from ._contest import check_size
+from ._options import Choice, check_size
 
 _MAGIC = b"\x93NUMPY"
 _LONGEST_HEADER = 10_000
 _UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_CODES = dict(
+    zip(("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"), "BbhiqBHIQefd", strict=True)
+)
+_OTHER_KINDS = {"c": "complex numbers", "O": "Python objects", "U": "text", "S": "text", "M": "dates", "[": "records"}
 _FLOAT = {4: "f", 8: "d"}
 _NATIVE = "<" if sys.byteorder == "little" else ">"
 
 
-def read_npy(data: bytes) -> Sheet:
+def read_npy(data: bytes, choice: Choice | None, notify: Notify) -> Sheet:
     header, start = _header(data)
-    kind = re.fullmatch(r"([<>|=]?)(b1|[iu][1248]|f[248])", _field(header, "descr", r"""['"]([^'"]*)['"]|(\[.*\])"""))
-    if not kind:
-        raise InputError(f"a sheet's cells are booleans, integers or floats, but the header is {quoted(header, 60)}")
+    descr = _field(header, "descr", r"""['"]([^'"]*)['"]|(\[.*\])""")
+    if not (kind := re.fullmatch(r"([<>|=]?)(b1|[iu][1248]|f[248])", descr)):
+        raise _wrong_type(descr)
     shape = _field(header, "shape", r"\(((?:\s*+[0-9]{1,30}+L?\s*+,?)*+)\s*\)")
     sides = list(map(int, re.findall("[0-9]+", shape)))
     if len(sides) != 2 or 0 in sides:
@@ -35,9 +41,38 @@ def read_npy(data: bytes) -> Sheet:
     cells = _view(memoryview(data)[start:], _UNSIGNED[width])
     if _field(header, "fortran_order", "(True|False)") == "True":
         cells = _by_rows(cells, rows, cols)
-    if kind[2][0] == "f":  # an integer is zero or not whatever its sign and its byte order
-        cells = _floats(cells, kind[1] if kind[1] in ("<", ">") else _NATIVE)
-    return Sheet.from_array(_view(cells, cells.format, (rows, cols)))
+    order = kind[1] if kind[1] in ("<", ">") else _NATIVE
+    # An integer is zero or not whatever its sign and its byte order. NaN is an error whatever is chosen.
+    numbers = _floats(cells, order) if kind[2][0] == "f" else cells
+    sheet = Sheet.from_array(_view(numbers, numbers.format, (rows, cols)))
+    if choice is None:
+        return sheet
+    named = bytes(map(_patterns(choice.numbers(), order + _CODES[kind[2]]).__contains__, cells))
+    choice.check_found(1 in named, notify)
+    return Sheet.from_array(_view(named if choice.colour else named.translate(b"\1" + bytes(255)), "B", (rows, cols)))
+
+
+def _patterns(numbers: set[float], code: str) -> set[int]:
+    """How the file stores these numbers, as unsigned integers. One that its type cannot hold is in no cell."""
+    patterns = set()
+    for number in (*numbers, *[-0.0] * (0 in numbers)):
+        with suppress(struct.error, OverflowError):
+            stored = struct.pack(code, int(number) if number % 1 == 0 and code[1] not in "efd" else number)
+            patterns.add(int.from_bytes(stored, sys.byteorder))
+    return patterns
+
+
+def _wrong_type(descr: str) -> InputError:
+    if re.fullmatch(r".?f1[026]", descr):
+        return InputError(
+            f"the cells are of the type longdouble ({descr}), whose bits depend on the machine that saved them: "
+            "convert the array with array.astype(float), and save it again"
+        )
+    kind = _OTHER_KINDS.get(descr.lstrip("<>|=")[:1], "of an unknown type")
+    return InputError(
+        f"a sheet's cells are booleans, integers or floats, but these are {kind} ({quoted(descr)}): "
+        "save a comparison instead, such as array != 0"
+    )
 
 
 def _header(data: bytes) -> tuple[str, int]:

@@ -1,101 +1,51 @@
-"""What a file says and what its reader was told, and the puzzle that they make together."""
+"""What a file says, and the puzzle that it makes together with the reader's options."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..._base._arguments import instance, one_of
 from ..._base._errors import InputError, quoted
-from ..._io._lines import Line
 from ..._io._text import Notify
-from .._labels import MATCHES, normal_label
-from .._model import Hint, Piece, Puzzle, checked_size
-from . import CLOCKWISE, FORMATS
+from .._labels import AS_USUAL, CLOCKWISE, RIM, Pair, Spelling, checked_pairs, normal_label, paired_halves
+from .._model import Puzzle, checked_size
+from ._options import AS_WRITTEN, Reading
 
-
-class Reading(NamedTuple):
-    """The keywords of `parse`."""
-
-    format: str | None
-    size: tuple[int, int] | None
-    edge_order: str
-    hints: tuple[Hint, ...]
-    turn: bool | None
-    border: bool | None
-    match: str | None
-
-    @classmethod
-    def checked(
-        cls, format: Any, size: Any, edge_order: Any, hints: Any, turn: Any, border: Any, match: Any
-    ) -> Reading:
-        if not isinstance(edge_order, str) or sorted(edge_order.upper()) != sorted(CLOCKWISE):
-            raise InputError(f"edge_order must be the letters N, E, S and W in some order, not {quoted(edge_order)}")
-        if size is not None:
-            sides = tuple(size) if isinstance(size, Iterable) and not isinstance(size, str | bytes) else ()
-            if len(sides) != 2:
-                raise InputError(f"size must be (rows, cols), not {quoted(size)}")
-            size = checked_size(*sides)
-        if not isinstance(hints, Iterable):
-            raise InputError(f"hints must be a sequence, not {quoted(hints)}")
-        return cls(
-            None if format is None else one_of("format", format, FORMATS),
-            size,
-            edge_order.upper(),
-            tuple(hints),
-            None if turn is None else instance("turn", turn, bool),
-            None if border is None else instance("border", border, bool),
-            None if match is None else one_of("match", match, MATCHES),
-        )
-
-
-class Entry(NamedTuple):
-    """A piece as the file spells it."""
-
-    serial: int
-    labels: Sequence[Any]
-    line: int | None = None
+HEADER = -1
+_AS_THEY_STAND = frozenset([*"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", *map(str, range(100))])
 
 
 class Draft(NamedTuple):
     """A file's content, not yet checked."""
 
     size: tuple[int, int] | None
-    entries: list[Entry]
-    header: int | None = None  # the line that gives the size
-    hints: Sequence[Hint] = ()
-    turn: bool = True
-    border: bool = True
-    match: str = "same"
+    serials: tuple[int, ...]
+    labels: list[str]  # four a piece, as the file spells and orders them
+    line_of: Callable[[int], int | None]  # of a piece, by its place, or of the `HEADER`
+    settings: Reading = AS_WRITTEN  # the file's own hints and variants
+    motifs_order: str | None = None
 
 
-def header_size(rows: int, cols: int, line: Line) -> tuple[int, int]:
-    if min(rows, cols) < 1:
-        raise line.error(f"a board's sides are at least 1, but the header is {line.shown()}")
+@lru_cache(maxsize=128)
+def counting(count: int) -> tuple[int, ...]:
+    """The serials of a file that has none."""
+    return tuple(range(1, count + 1))
+
+
+def are_plain(labels: Iterable[str]) -> bool:
+    """Whether these are all single letters and small numbers, which have one spelling and need no quotes."""
+    return _AS_THEY_STAND.issuperset(labels)
+
+
+def header_size(rows: int, cols: int, line_of: Callable[[int], int | None]) -> tuple[int, int]:
     try:
+        if rows < 1 or cols < 1:
+            raise InputError(f"a board's sides are at least 1, but the header gives {quoted(min(rows, cols))}")
         return checked_size(rows, cols)
     except InputError as error:
-        raise line.error(error.args[0]) from None
-
-
-def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
-    turn = draft.turn if reading.turn is None else reading.turn
-    border = draft.border if reading.border is None else reading.border
-    match = reading.match or draft.match
-    hints = (*draft.hints, *reading.hints)
-    if draft.size and reading.size and draft.size != reading.size:
-        message = "the file gives the size as {}x{}, but --size says {}x{}"
-        raise InputError(message.format(*draft.size, *reading.size), line=draft.header)
-    size, found = draft.size or reading.size, len(draft.entries)
-    if size and found != (wanted := size[0] * size[1]):
-        raise wrong_count(*size, found, draft.entries[wanted].line if found > wanted else draft.header)
-    pieces = _pieces(draft.entries, reading.edge_order, match)
-    if not size:
-        from ._size import inferred_size
-
-        size = inferred_size([piece.edges for piece in pieces], turn=turn, border=border, hinted=bool(hints))
-        notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*size))
-    return Puzzle(*size, pieces, hints=hints, turn=turn, border=border, match=match)
+        error.line = line_of(HEADER)
+        raise
 
 
 def wrong_count(rows: int, cols: int, found: int, line: int | None = None) -> InputError:
@@ -106,18 +56,90 @@ def wrong_count(rows: int, cols: int, found: int, line: int | None = None) -> In
     )
 
 
-def _pieces(entries: list[Entry], edge_order: str, match: str) -> list[Piece]:
-    columns = [edge_order.index(side) for side in CLOCKWISE]
-    seen: dict[int, int | None] = {}
-    pieces = []
-    for serial, labels, line in entries:
-        if serial in seen:
-            before = f" (first on line {seen[serial]})" if seen[serial] else ""
-            raise InputError(f"serial {quoted(serial)} is used twice{before}", line=line)
-        seen[serial] = line
+def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
+    if draft.settings is not AS_WRITTEN:
+        reading = _over(draft.settings, reading)
+    _, size, edge_order, hints, turn, border, match, given_pairs, halves, rim = reading
+    turn, border, match = turn is not False, border is not False, match or "same"
+    size = _given_size(draft, size)
+    _check_serials(draft)
+    labels = _labels(draft, match)
+    if edge_order != CLOCKWISE:
+        columns = [edge_order.index(side) for side in CLOCKWISE]
+        labels = [labels[first + column] for first in range(0, len(labels), 4) for column in columns]
+    rim = RIM if rim is None else normal_label(rim, match)
+    if not size:
+        from ._size import inferred_size
+
+        size = inferred_size(labels, rim, turn=turn, border=border, hinted=bool(hints))
+        notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*size))
+    pairs = _pairs(labels, reading, rim if border else None, notify) if given_pairs or halves else ()
+    puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), turn, border, match, pairs, rim)
+    if hints or pairs or rim != RIM:  # the model checks these against the pieces
+        puzzle = Puzzle(*size, puzzle.pieces, hints=hints, turn=turn, border=border, match=match, pairs=pairs, rim=rim)
+    with_plus = AS_USUAL.with_plus
+    if match == "opposite":
+        with_plus = frozenset(label[1:] for label in draft.labels if label[0] == "+" and not label[1:].isdigit())
+    if (spelling := (edge_order, with_plus, draft.motifs_order)) != AS_USUAL:
+        object.__setattr__(puzzle, "_spelling", Spelling(*spelling))
+    return puzzle
+
+
+def _over(settings: Reading, reading: Reading) -> Reading:
+    """Options override the file's settings, but hints add up."""
+    if reading.halves and reading.pairs is None:
+        reading = reading._replace(pairs=())
+    merged = Reading._make(own if given is None else given for own, given in zip(settings, reading, strict=True))
+    return merged._replace(hints=(*settings.hints, *reading.hints))
+
+
+def _given_size(draft: Draft, option: tuple[int, int] | None) -> tuple[int, int] | None:
+    if draft.size and option and draft.size != option:
+        message = "the file gives the size as {}x{}, but --size says {}x{}"
+        raise InputError(message.format(*draft.size, *option), line=draft.line_of(HEADER))
+    size, found = draft.size or option, len(draft.serials)
+    if size and found != (wanted := size[0] * size[1]):
+        raise wrong_count(*size, found, draft.line_of(wanted if found > wanted else HEADER))
+    return size
+
+
+def _check_serials(draft: Draft) -> None:
+    serials = draft.serials
+    if serials is counting(len(serials)):
+        return
+    places: dict[int, int] = {}
+    for place, serial in enumerate(serials):
+        if (first := places.setdefault(serial, place)) != place:
+            before = f" (first on line {draft.line_of(first)})" if draft.line_of(first) else ""
+            raise InputError(f"serial {quoted(serial)} is used twice{before}", line=draft.line_of(place))
+
+
+def _labels(draft: Draft, match: str) -> list[str]:
+    """Each in its one spelling."""
+    if are_plain(draft.labels):
+        return draft.labels
+    normal = {}
+    for label in dict.fromkeys(draft.labels):
         try:
-            top, right, bottom, left = (normal_label(labels[column], match) for column in columns)
+            normal[label] = normal_label(label, match)
         except InputError as error:
-            raise InputError(f"piece {quoted(serial)}: {error}", line=line) from None
-        pieces.append(Piece._make((serial, (top, right, bottom, left))))
-    return pieces
+            place = draft.labels.index(label) // 4
+            raise InputError(f"piece {quoted(draft.serials[place])}: {error}", line=draft.line_of(place)) from None
+    return list(map(normal.__getitem__, draft.labels))
+
+
+def _pairs(labels: Sequence[str], reading: Reading, rim: str | None, notify: Notify) -> tuple[Pair, ...]:
+    """Those that were given, and those that `halves` makes of the labels but the rim's."""
+    if reading.match == "opposite":
+        raise InputError("--pair and --halves cannot be combined with --match opposite: give every pair, or none")
+    present = dict.fromkeys(labels)
+    given: list[Any] = list(reading.pairs or ())
+    for pair in checked_pairs(given, "same"):
+        if absent := [label for label in pair if label not in present]:
+            notify(f"no edge has the label {quoted(absent[0])}, which is paired: is it spelt as in the file?")
+    if reading.halves:
+        halves = [pair for pair in paired_halves(present, reading.halves) if rim not in pair]
+        if not any(one in present and other in present for one, other in halves):
+            notify("--halves found no label together with its other half")
+        given += halves
+    return checked_pairs(given, "same")

@@ -7,16 +7,17 @@ from typing import Any
 
 from ..._base._arguments import instance, one_of, whole
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import MOST_TITLES, lines, skip_titles, whole_number
+from ..._io._lines import MOST_TITLES, Lines, skip_titles, whole_number
 from ..._io._text import Notify
-from .._labels import MATCHES
+from .._labels import MATCHES, RIM, normal_label
 from .._model import MOST_PIECES, Hint, Puzzle, checked_size
-from ._draft import Draft, Entry, Reading, wrong_count
-from ._writing import label_number
+from ._draft import Draft, counting, wrong_count
+from ._losses import label_number
+from ._options import Reading
 
-_KEYS = ("width", "height", "pieces", "hints", "serials", "turn", "border", "match")
+_KEYS = ("width", "height", "pieces", "hints", "serials", "turn", "border", "match", "pairs", "rim")
 _HINT_KEYS = ("pos", "piece", "rot")
-_SYNONYMS = {"clues": ["hints"], "position": ["pos"]} | {
+_SYNONYMS = {"clues": ["hints"], "position": ["pos"], "halves": ["pairs"]} | {
     key: ["rot", "turn"] for key in ("rotation", "rotate", "turns")
 }
 _MOST_VALUES = 1_000_000  # once loaded, each takes many times its share of the file
@@ -25,7 +26,7 @@ _LARGEST_EXACT = 2**53  # beyond it, JavaScript rounds a number
 
 def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
     """The object that begins at `start`. Only titles and comments may come before it."""
-    skip_titles(list(islice(lines(text[:start], 100), MOST_TITLES + 1)), notify)
+    skip_titles(list(islice(Lines(text[:start], 100), MOST_TITLES + 1)), notify)
     fields = _object(_loaded(text, start), "the file", _KEYS, notify)
     size = None
     if "width" in fields or "height" in fields or not reading.size:
@@ -34,23 +35,35 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
     pieces = _list(fields, "pieces")
     if len(pieces) != rows * cols:
         raise wrong_count(rows, cols, len(pieces))
-    serials = list(range(1, len(pieces) + 1))
+    serials = counting(len(pieces))
     if "serials" in fields:
-        serials = [whole("a serial", _number(each)) for each in _list(fields, "serials")]
+        serials = tuple(whole("a serial", _number(each)) for each in _list(fields, "serials"))
     if len(serials) != len(pieces):
         raise InputError(f"there are {counted(len(serials), 'serial')} for {counted(len(pieces), 'piece')}")
-    for index, labels in enumerate(pieces):
-        if not isinstance(labels, list) or len(labels) != 4:
-            raise InputError(f"pieces[{index}] must be a list of four labels, not {quoted(labels)}")
+    labels = [label for index, piece in enumerate(pieces) for label in _labels(piece, index, serials[index])]
     hints = _list(fields, "hints") if "hints" in fields else []
-    return Draft(
-        size,
-        [Entry(serial, labels) for serial, labels in zip(serials, pieces, strict=True)],
+    settings = Reading(
         hints=[_hint(each, f"hints[{index}]", serials, cols, notify) for index, each in enumerate(hints)],
         turn=instance('"turn"', fields.get("turn", True), bool),
         border=instance('"border"', fields.get("border", True), bool),
         match=one_of('"match"', fields.get("match", "same"), MATCHES),
+        pairs=instance('"pairs"', fields.get("pairs", []), list),
+        rim=_label('"rim"', fields.get("rim", RIM)),
     )
+    return Draft(size, serials, labels, lambda _: None, settings)
+
+
+def _labels(piece: Any, index: int, serial: int) -> list[str]:
+    if not isinstance(piece, list) or len(piece) != 4:
+        raise InputError(f"pieces[{index}] must be a list of four labels, not {quoted(piece)}")
+    return [_label(f"piece {quoted(serial)}", value) for value in piece]
+
+
+def _label(name: str, value: Any) -> str:
+    try:
+        return normal_label(value, "same")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def _loaded(text: str, start: int) -> Any:
@@ -91,6 +104,8 @@ def _object(value: Any, name: str, keys: tuple[str, ...], notify: Notify) -> dic
     for key in islice((key for key in value if key not in keys), 1000):
         if meant := _near_miss(key, keys):
             notify(f'skipped the key {quoted(key)} in {name}: did you mean "{meant}"?')
+        elif value[key] is True:
+            notify(f"skipped the key {quoted(key)} in {name}, which is true: if it is a rule, the answer ignores it")
     return {key: value[key] for key in keys if value.get(key) is not None}
 
 
@@ -119,7 +134,7 @@ def _list(fields: dict[str, Any], key: str) -> list[Any]:
     return instance(f'"{key}"', fields[key], list)
 
 
-def _hint(value: Any, name: str, serials: list[int], cols: int, notify: Notify) -> Hint:
+def _hint(value: Any, name: str, serials: tuple[int, ...], cols: int, notify: Notify) -> Hint:
     fields = _object(value, name, _HINT_KEYS, notify)
     cell, piece = _whole(fields, "pos", name, 0), _whole(fields, "piece", name, 0)
     for key, index in ("pos", cell), ("piece", piece):
@@ -130,24 +145,35 @@ def _hint(value: Any, name: str, serials: list[int], cols: int, notify: Notify) 
 
 
 def write_json(puzzle: Puzzle) -> str:
-    """A piece a line. Our own keys appear only where they are needed."""
+    """The keys that eternity2.dev requires, and then our own where they are needed."""
     index = {serial: at for at, serial in enumerate(puzzle._serials)}
-    hints = [
-        {"pos": row * puzzle.cols + col, "piece": index[serial], **({} if turns is None else {"rot": turns})}
-        for row, col, serial, turns in puzzle.hints
-    ]
-    pieces = [list(map(_label, piece.edges)) for piece in puzzle.pieces]
-    fields = {"width": str(puzzle.cols), "height": str(puzzle.rows), "pieces": _rows(pieces), "hints": _rows(hints)}
-    defaults = {"serials": tuple(range(1, len(index) + 1)), "turn": True, "border": True, "match": "same"}
-    own = {"serials": puzzle._serials, "turn": puzzle.turn, "border": puzzle.border, "match": puzzle.match}
-    fields |= {key: json.dumps(value) for key, value in own.items() if value != defaults[key]}
-    return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in fields.items()) + "\n}\n"
+    values = {label: _value(label) for label in {*puzzle._labels} - {puzzle.rim}}
+    numbers = [value for value in values.values() if isinstance(value, int)]
+    fields = {
+        "name": "tilewright",
+        "width": puzzle.cols,
+        "height": puzzle.rows,
+        "numColors": max([len(values), *numbers]),  # the site takes its labels to run from 1 to this
+        "pieces": [list(map(_value, piece.edges)) for piece in puzzle.pieces],
+        "hints": [
+            {"pos": row * puzzle.cols + col, "piece": index[serial], **({} if turns is None else {"rot": turns})}
+            for row, col, serial, turns in puzzle.hints
+        ],
+    }
+    for key, value, default in (
+        ("serials", puzzle._serials, counting(len(index))),
+        ("turn", puzzle.turn, True),
+        ("border", puzzle.border, True),
+        ("match", puzzle.match, "same"),
+        ("pairs", [list(map(_value, pair)) for pair in puzzle.pairs], []),
+        ("rim", _value(puzzle.rim), 0),
+    ):
+        if value != default:
+            fields[key] = value
+    # A piece, a hint or a pair takes one line. No JSON string holds a line break, so this only moves white space.
+    return re.sub(r"(,?)\n(?: {6}| {4}(?=[\]}]))", lambda found: found[1] and ", ", json.dumps(fields, indent=2)) + "\n"
 
 
-def _label(label: str) -> str | int:
+def _value(label: str) -> str | int:
     number = label_number(label, _LARGEST_EXACT)
     return label if number is None else number
-
-
-def _rows(items: list[Any]) -> str:
-    return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in items) + "\n  ]" if items else "[]"

@@ -1,88 +1,85 @@
-"""Telling a puzzle's format from its content."""
+"""Telling a puzzle's format from its content. Each rarer format has a mark that is quick to look for."""
 
 import re
-from collections.abc import Iterator
-from itertools import dropwhile
 
 from ..._base._errors import InputError
-from ..._io._lines import MOST_TITLES, Line, lines, may_be_title, whole_numbers
-from ..._io._text import Notify, decode, wrong_kind
-from .._model import MOST_PIECES, Puzzle
-from . import CLOCKWISE
-from ._draft import Draft, Reading, finish
-from ._plain import read_plain
-from ._titles import commented_order
+from ..._io._decoding import decode
+from ..._io._lines import MOST_TITLES
+from ..._io._text import Notify, wrong_kind
+from .._labels import CLOCKWISE
+from .._model import Puzzle
+from ._draft import Draft, finish
+from ._options import Reading
+from ._plain import read_contest, read_pieces
+from ._table import Table
 
-_MOST_WORDS = 8 * MOST_PIECES
-_A_SHEET = "this looks like a boards file, not a jigsaw: use `tilewright boards`"
-_JSON = re.compile(r"""^[ \t]*+(?:\{\s*+(?:["'}#\u201c]|\w++\s*+:|\Z)|\[\s*+[\[{])""", re.MULTILINE)
-_LINK_KEY = re.compile(r"(?<![a-z])(?:board_edges|board_w|puzzle_size)(?:=|%3[Dd])")
-_BINARY = re.compile(r"[01]{1,16}|1(?:[.,]1*)?[eE]\+15")
+_JSON = r"""(?m)^[ \t]*+(?:\{\s*+(?:["'}#\u201c]|\w++\s*+:|\Z)|\[\s*+(?:\{\s*+"|\[\s*\n))"""
 
 
 def read_any(data: bytes | str, reading: Reading, notify: Notify) -> Puzzle:
-    if error := wrong_kind(data):
-        raise error
-    text = decode(data, notify=notify)
-    if not text.strip():
+    try:
+        return _from_text(decode(data, None, notify), reading, notify)
+    except InputError as error:
+        raise wrong_kind(data) or error from None
+
+
+def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
+    format = reading.format
+    if not text or text.isspace():
         raise InputError("there is no puzzle here: the input is empty")
-    start = _JSON.search(text) if reading.format in (None, "json") else None
-    if start or reading.format == "json":
+    has_brackets = "{" in text or "[" in text or "(" in text
+    start = re.search(_JSON, text) if has_brackets and format in (None, "json") else None
+    if start or format == "json":
         from ._json import read_json
 
         return finish(read_json(text, start.start() if start else 0, reading, notify), reading, notify)
-    found = _within_limit(lines(re.sub(r"\A\s*+#(?=\w++=\S++\s*+\Z)", "", text), _MOST_WORDS))
-    if not found:
+    table = Table(text)
+    if not table.rows:
         raise InputError("there is no puzzle here: the input is only comments and empty cells")
-    if draft := _rarer(found, reading, notify):
+    if draft := _link_or_binary(text, table, format, notify):
         return finish(draft, reading, notify)
-    if reading.edge_order == CLOCKWISE:
+    if "#" in text and reading.edge_order == CLOCKWISE:
+        from ._titles import commented_order
+
         commented_order(text, notify)
-    try:
-        return read_plain(found, reading, notify)
-    except InputError:
-        if _is_sheet(found):
-            raise found[0].error(_A_SHEET) from None
-        raise
+    if has_brackets:
+        from ._brackets import without_brackets
+
+        if lines := without_brackets(table.lines):
+            notify("the brackets round the pieces were read as punctuation")
+            table = Table(lines)
+    return _from_words(table, reading, notify)
 
 
-def _within_limit(found: Iterator[Line]) -> list[Line]:
-    kept = []
-    words = 0
-    for line in found:
-        kept.append(line)
-        words += len(line.words)
-        if words > _MOST_WORDS:
-            raise line.error(_A_SHEET if _is_sheet(kept) else f"too many pieces: a puzzle has at most {MOST_PIECES:,}")
-    return kept
+def _link_or_binary(text: str, table: Table, format: str | None, notify: Notify) -> Draft | None:
+    if format == "url" or (not format and "_" in text):
+        from ._url import link_among, read_url
 
+        if format or link_among(table.lines):
+            return read_url(table.lines, notify)
+    if format == "binary-csv" or (not format and ("1" * 16 in text.replace("0", "1") or "+15" in text)):
+        from ._binary import is_binary, read_binary
 
-def _rarer(found: list[Line], reading: Reading, notify: Notify) -> Draft | None:
-    links = [line for line in found if "_" in line.text and any(map(_LINK_KEY.search, line.words))]
-    if reading.format == "url" or (links and not reading.format):
-        from ._url import read_url
-
-        return read_url(found, links[0] if links else found[0], notify)
-    if reading.format == "binary-csv" or (not reading.format and any(map(_is_binary, found[: 2 * MOST_TITLES]))):
-        from ._binary import read_binary
-
-        return read_binary(found, notify)
+        if format or any(map(is_binary, table.lines[: 2 * MOST_TITLES])):
+            return read_binary(table.lines, notify)
     return None
 
 
-def _is_binary(line: Line) -> bool:
-    """Four binary labels, even after a spreadsheet has taken them for numbers."""
-    labels = line.words[:4]
-    long = sum(len(label) == 16 or "+" in label for label in labels)
-    return len(labels) == 4 and long >= (4 if len(line.words) == 5 else 1) and all(map(_BINARY.fullmatch, labels))
+def _from_words(table: Table, reading: Reading, notify: Notify) -> Puzzle:
+    is_contest = reading.format == "contest" if reading.format else len(table.rows[-1]) == 5
+    notices: list[str] = []
+    try:
+        puzzle = finish((read_contest if is_contest else read_pieces)(table, notices.append), reading, notices.append)
+    except InputError:
+        from ._untidy import read_untidy
 
+        puzzle = read_untidy(table.lines, reading, notify)
+    else:
+        for notice in notices:
+            notify(notice)
+    if len(puzzle._labels[0]) in (4, 5):
+        from ._titles import packed_advice
 
-def _is_sheet(found: list[Line]) -> bool:
-    """The start of a Code Jam file, or a grid of 0 and 1 that is not as wide as a piece."""
-    for count, size, row in zip(found[:MOST_TITLES], found[1:], found[2:], strict=False):
-        if whole_numbers(count, 1) and whole_numbers(size, 2) and len(row.words) == 1:
-            return True
-    rows = list(dropwhile(may_be_title, found))
-    widths = {len(line.words) for line in rows}
-    bits = all(not "".join(line.words).strip("01") for line in rows)
-    return bits and len(rows) > 1 and len(widths) == 1 and widths != {4}
+        if advice := packed_advice([list(puzzle._labels)]):
+            notify(advice)
+    return puzzle

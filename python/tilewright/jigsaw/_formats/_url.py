@@ -3,22 +3,63 @@
 import re
 from collections.abc import Iterable
 from string import ascii_lowercase
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlencode
 
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import Line, skip_titles, whole_number
 from ..._io._text import Notify
-from .._labels import RIM, partner
+from .._labels import RIM, spelling_of
 from .._model import MOST_PIECES, Hint, Placement, Puzzle
-from ._draft import Draft, Entry, header_size
-from ._writing import cannot_hold, label_number, numbered_labels
+from ._draft import Draft, counting, header_size
+from ._losses import cannot_hold, label_number, numbered_labels
+from ._options import Reading
+from ._table import Table
 
+EMPTY = "aaaa"
 _VIEWER = "https://e2.bucas.name/"
-_EMPTY = "aaaa"
 _LAST_LETTER = len(ascii_lowercase) - 1
-_PARAMETER = re.compile(r"""\b(board_(?:[wh]|edges|pieces)|puzzle_size|hints)=([^\s&#"'<>)\],;]*+)""")
+_LAST_DRAWN = "w"  # the viewers have pictures for Eternity II's 22 labels and its rim
+_KEYS = ("board_w", "board_h", "puzzle_size", "board_edges", "board_pieces", "hints", "motifs_order")
+_LINK_KEY = re.compile(r"(?<![a-z])(?:board_edges|board_w|puzzle_size)(?:=|%3[Dd])")
+# Under each `motifs_order`, the letters that show the same pictures by default. The viewers ignore any other order.
+_DEFAULT_LETTERS = {
+    "jef": "atojeqlgbupkfrmhcwvsnid",
+    "marie": "abglqejotchmrfkpudinsvw",
+    "jblackwood": "abglqejotchmrfkpudinsvw",
+}
 
 
-def read_url(lines: list[Line], link: Line, notify: Notify) -> Draft:
+class Link(NamedTuple):
+    size: tuple[int, int] | None
+    cells: list[str]  # four letters each
+    fields: dict[str, str]
+    line: Line
+
+
+def link_among(lines: list[Line]) -> Line | None:
+    return next((line for line in lines if "_" in line.text and any(map(_LINK_KEY.search, line.words))), None)
+
+
+def link_board(text: str) -> Link | None:
+    """The full or partial board in a text, if that holds a link."""
+    lines = Table(text).lines
+    return _read_link(lines, lambda notice: None) if link_among(lines) else None
+
+
+def read_url(lines: list[Line], notify: Notify) -> Draft:
+    size, cells, fields, link = _read_link(lines, notify)
+    if EMPTY in cells:
+        empty = counted(cells.count(EMPTY), "empty cell")
+        raise link.error(f"this link is a partial board, not a puzzle: it has {empty} ({EMPTY}), so pieces are missing")
+    serials = _serials(fields.get("board_pieces"), len(cells), notify)
+    labels = [str(ascii_lowercase.index(letter)) for letter in "".join(cells)]
+    settings = Reading(hints=_hints(fields.get("hints"), serials, size, link))
+    return Draft(size, serials, labels, lambda _: link.number, settings, fields.get("motifs_order") or None)
+
+
+def _read_link(lines: list[Line], notify: Notify) -> Link:
+    link = link_among(lines) or lines[0]
     at = lines.index(link)
     skip_titles(lines[:at], notify)
     fields = _parameters(link, lines[at + 1 :])
@@ -34,36 +75,27 @@ def read_url(lines: list[Line], link: Line, notify: Notify) -> Draft:
         )
     if len(edges) % 4 or len(edges) > 4 * MOST_PIECES:
         raise link.error(f"board_edges has {len(edges):,} letters, not four each for up to {MOST_PIECES:,} cells")
-    cells = [edges[at : at + 4] for at in range(0, len(edges), 4)]
-    if _EMPTY in cells:
-        empty = counted(cells.count(_EMPTY), "empty cell")
-        raise link.error(
-            f"this link is a partial board, not a puzzle: it has {empty} ({_EMPTY}), so pieces are missing"
-        )
-    serials = _serials(fields.get("board_pieces"), len(cells), notify)
-    entries = [
-        Entry(serial, [ascii_lowercase.index(letter) for letter in cell], link.number)
-        for serial, cell in zip(serials, cells, strict=True)
-    ]
-    return Draft(size, entries, link.number, _hints(fields.get("hints"), serials, size, link))
+    return Link(size, [edges[at : at + 4] for at in range(0, len(edges), 4)], fields, link)
 
 
 def _parameters(link: Line, after: list[Line]) -> dict[str, str]:
-    """A mail program may have wrapped the link over the lines after it, and a web page escaped it."""
+    """A mail program may have wrapped the link over the lines after it, and a web page escaped or bracketed it."""
     text = re.split(r"\s#\s", link.text)[0].strip()
     for line in after:
         if len(line.words) > 1 or not re.fullmatch(r"[\w&=%.>-]+", line.words[0]):
-            raise line.error(f"a file holds one link, but there is more after it: {line.shown()}")
+            raise line.error(f"a file holds one link, but there is more after it: {line.shown()} (put # before a note)")
         text += line.words[0]
-    if "%" in text:
-        from urllib.parse import unquote
-
-        text = unquote(text)
+    query = re.sub(r"""[\s&#"'<>)\],;]++|\b(?=board_[whep]|puzzle_size=)""", "&", unquote(text).replace("?", "&"))
+    try:
+        given = parse_qsl(query, keep_blank_values=True, max_num_fields=1000)
+    except ValueError:
+        raise link.error("this has too many parameters to be a viewer's link") from None
     fields: dict[str, str] = {}
-    for found in _PARAMETER.finditer(text):
-        if found[1] in fields:
-            raise link.error(f"a file holds one link, but {found[1]} appears twice")
-        fields[found[1]] = found[2].removesuffix(".")
+    for key, value in given:
+        if key in fields:
+            raise link.error(f"a file holds one link, but {key} appears twice")
+        if key in _KEYS and f"{key}=" in query:
+            fields[key] = value.removesuffix(".")
     return fields
 
 
@@ -79,21 +111,21 @@ def _size(fields: dict[str, str], link: Line) -> tuple[int, int] | None:
         raise link.error("a viewer's link has both board_w and board_h, or puzzle_size")
     if "puzzle_size" in sides and not rows == cols == sides["puzzle_size"]:
         raise link.error("puzzle_size contradicts board_w or board_h")
-    return header_size(rows, cols, link)
+    return header_size(rows, cols, lambda _: link.number)
 
 
-def _serials(numbers: str | None, count: int, notify: Notify) -> list[int]:
+def _serials(numbers: str | None, count: int, notify: Notify) -> tuple[int, ...]:
     """`board_pieces` has three digits a cell."""
     if numbers:
         if len(numbers) == 3 * count and numbers.isascii() and numbers.isdigit():
-            serials = [int(numbers[at : at + 3]) for at in range(0, len(numbers), 3)]
+            serials = tuple(int(numbers[at : at + 3]) for at in range(0, len(numbers), 3))
             if len(set(serials) - {0}) == count:
                 return serials
         notify("skipped board_pieces, which does not give each cell its own number: the serials are 1, 2, 3...")
-    return list(range(1, count + 1))
+    return counting(count)
 
 
-def _hints(listed: str | None, serials: list[int], size: tuple[int, int] | None, link: Line) -> list[Hint]:
+def _hints(listed: str | None, serials: tuple[int, ...], size: tuple[int, int] | None, link: Line) -> list[Hint]:
     """Each is CELL.TURNS. The link shows the piece after those turns, so it stays just as it is read."""
     if not listed:
         return []
@@ -108,32 +140,63 @@ def _hints(listed: str | None, serials: list[int], size: tuple[int, int] | None,
     return hints
 
 
-def write_url(puzzle: Puzzle) -> str:
+def write_url(puzzle: Puzzle, notify: Notify) -> str:
     """The pieces in their order, a cell each."""
     numbers = numbered_labels(puzzle, "url", _LAST_LETTER)
     if (RIM,) * 4 in (piece.edges for piece in puzzle.pieces):
         raise cannot_hold("url", "a piece whose labels are all 0, which it takes for an empty cell")
-    return _link(puzzle.rows, puzzle.cols, "".join(ascii_lowercase[number] for number in numbers))
+    edges = "".join(ascii_lowercase[number] for number in numbers)
+    _check_drawn(edges, notify)
+    return _link(puzzle, board_edges=edges)
 
 
-def board_link(rows: int, cols: int, placements: Iterable[Placement]) -> str:
-    """A link is only a picture here, so a label with no letter of its own takes a free one."""
-    board = {each.row * cols + each.col: each.edges for each in placements}
-    touching = [(edges[2], board[cell + cols][0]) for cell, edges in board.items() if cell + cols in board]
-    touching += [
-        (edges[1], board[cell + 1][3]) for cell, edges in board.items() if (cell + 1) % cols and cell + 1 in board
-    ]
-    halves = any(one != other == partner(one, "opposite") for one, other in touching)
-    # A viewer matches like with like, so two halves share a letter.
-    names = {label: label.removeprefix("-") if halves else label for edges in board.values() for label in edges}
-    numbers = {name: label_number(name, _LAST_LETTER) for name in sorted({RIM, *names.values()})}
+def board_link(puzzle: Puzzle, placements: Iterable[Placement], notify: Notify) -> str:
+    """A full or partial board. Where halves share a letter, `board_pieces` tells the pieces apart."""
+    letters = link_letters(puzzle)
+    _check_drawn(letters.values(), notify)
+    places = {serial: place for place, serial in enumerate(puzzle._serials, 1)}
+    edges, pieces = [EMPTY] * len(places), ["000"] * len(places)
+    for row, col, serial, _, lying in placements:
+        edges[row * puzzle.cols + col] = "".join(map(letters.__getitem__, lying))
+        pieces[row * puzzle.cols + col] = f"{places[serial]:03}"
+    numbered = {"board_pieces": "".join(pieces)} if puzzle._paired() and len(places) < 1000 else {}
+    return _link(puzzle, **numbered, board_edges="".join(edges))
+
+
+def link_letters(puzzle: Puzzle) -> dict[str, str]:
+    """Each label's letter on a board. The rim is `a`, a number keeps its own letter, and any other takes a free one."""
+    # A viewer matches like with like, so the two halves of a pair go by one name.
+    names = {
+        label: min(label, puzzle._partner(label), key=lambda half: (half[0] == "-", half)) for label in puzzle._labels
+    }
+    numbers = {name: label_number(name, _LAST_LETTER) or None for name in sorted(names.values())} | {puzzle.rim: 0}
     if len(numbers) > len(ascii_lowercase):
-        raise InputError(f"a link has letters for {_LAST_LETTER} labels and 0, but this board has {len(numbers) - 1:,}")
+        raise InputError(
+            f"a link has letters for {_LAST_LETTER} labels and the rim, but this board has {len(numbers) - 1:,}"
+        )
     free = (number for number in range(len(ascii_lowercase)) if number not in numbers.values())
     letters = {name: ascii_lowercase[next(free) if number is None else number] for name, number in numbers.items()}
-    cells = {cell: "".join(letters[names[label]] for label in edges) for cell, edges in board.items()}
-    return _link(rows, cols, "".join(cells.get(cell, _EMPTY) for cell in range(rows * cols)))
+    return {label: letters[name] for label, name in names.items()}
 
 
-def _link(rows: int, cols: int, edges: str) -> str:
-    return f"{_VIEWER}#puzzle=tilewright&board_w={cols}&board_h={rows}&board_edges={edges}\n"
+def in_motifs_of(puzzle: Puzzle, link: Link) -> list[str]:
+    """The link's cells, in the letters that show the same pictures under the puzzle's own `motifs_order`."""
+    theirs, ours = (
+        _DEFAULT_LETTERS.get(order or "", ascii_lowercase[:23])
+        for order in (link.fields.get("motifs_order"), spelling_of(puzzle).motifs_order)
+    )
+    table = str.maketrans(ascii_lowercase[:23], "".join(ascii_lowercase[ours.index(letter)] for letter in theirs))
+    return [cell.translate(table) for cell in link.cells]
+
+
+def _check_drawn(letters: Iterable[str], notify: Notify) -> None:
+    if beyond := sorted({letter for letter in letters if letter > _LAST_DRAWN}):
+        notify(
+            f"the viewer's letters end at {_LAST_DRAWN} (22 labels and the rim), so it cannot draw {', '.join(beyond)}"
+        )
+
+
+def _link(puzzle: Puzzle, **board: str) -> str:
+    motifs = {"motifs_order": order} if (order := spelling_of(puzzle).motifs_order) else {}
+    fields = {"puzzle": "tilewright", "board_w": puzzle.cols, "board_h": puzzle.rows, **board, **motifs}
+    return f"{_VIEWER}#{urlencode(fields)}\n"

@@ -1,0 +1,159 @@
+"""The `map` format: rows of characters, one a cell, perhaps below a header."""
+
+import re
+from collections import Counter
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from ..._base._errors import InputError, counted, quoted
+from ..._io._lines import MOST_TITLES, is_fence, is_number
+from ..._io._text import Notify
+from .._model import Sheet, packed_row
+from ._options import Choice, check_size, listed, number_of
+
+_PASSABLE = Choice((".", "G", "S"), 1)  # of MovingAI's terrain
+_MOVING_AI = re.compile(r"(?i)(type|height|width)[ \t,;]+(\S+?)|map")
+_SIZE = re.compile(r"([0-9]{1,30})(?:[ \t,;x]+([0-9]{1,30}))?")
+_BSQ = re.compile(r"([0-9]{1,30})([^0-9])(.)(.)")  # the rows, and the characters for free, blocked and filled
+_SEPARATED = re.compile(r"\s*+[^\s,;](?:(?:[,;] ?|[ \t])[^\s,;])++[\s,;]*+")
+_PADDING = " \t,;"
+
+
+class _Row(NamedTuple):
+    number: int
+    text: str
+
+
+class _Header(NamedTuple):
+    line: int
+    sizes: list[tuple[int, int | None]]  # the rows and columns that it may mean
+    choice: Choice | None = None
+
+
+def looks_like_map(text: str, choice: Choice | None) -> bool:
+    """Whether a file that is no grid or contest file was meant as a map, and not as one of those with a slip in it."""
+    lines = [found[0] for found in islice(re.finditer(r"\S[^\n]{0,200}", text[:1_000_000]), 100)]
+    cells = [re.split(r"[\s,;]+", line.replace('"', "").strip(_PADDING)) for line in lines]
+    # A row of digits or of hexadecimal is a map's only if the caller has said what its characters mean.
+    numeric = sum(
+        number_of(words[0]) is not None
+        if words[1:]
+        else not choice and (is_number(words[0]) or not words[0].strip("0123456789ABCDEFabcdef"))
+        for words in cells
+    )
+    letters = "".join("".join(words) for words in cells[len(cells) // 2 :])
+    is_prose = 2 * len(set(letters)) > len(letters) + 2 or len(set(letters.lower())) > 16
+    return "map" in lines or (2 * numeric < len(lines) and (bool(choice) or (not is_prose and letters != "#")))
+
+
+def read_map(text: str, choice: Choice | None, notify: Notify) -> Sheet:
+    rows = [_Row(number, line) for number, line in enumerate(text.split("\n"), 1) if line and not is_fence(line)]
+    header, rows = _header(rows, notify)
+    rows = _cells(rows, spaces=choice is not None and " " in choice.values, notify=notify)
+    if not rows:
+        raise InputError("there is no map here: it has no rows", line=header.line if header else None)
+    width = Counter(len(row.text) for row in rows[::-1]).most_common(1)[0][0]
+    rows = _past_asides(_past_asides(rows, width, notify)[::-1], width, notify)[::-1]
+    _check_shape(rows, width, header)
+    characters = _characters("".join(row.text for row in rows))
+    if choice:
+        if long := [value for value in choice.values if len(value) != 1]:
+            raise InputError(f"a map's cell is one character, not {quoted(long[0])}: put commas between the values")
+        choice.check_found(not characters.isdisjoint(choice.values), notify)
+    else:
+        choice = (header and header.choice) or _usual_choice(characters, rows[0], notify)
+    digits = {ord(character): choice.digit(character in choice.values) for character in characters}
+    return Sheet._trusted(len(rows), width, b"".join(packed_row(row.text.translate(digits)) for row in rows))
+
+
+def _usual_choice(characters: set[str], first: _Row, notify: Notify) -> Choice:
+    if "." not in characters or len(characters) > 2:
+        found = listed(sorted(characters))
+        raise InputError(f"this is a map of {found}: say which are 1 with --ones, or 0 with --zeros", line=first.number)
+    other = "".join(f", and {quoted(each)} as 0" for each in characters - {"."})
+    notify(f"this is a map: '.' was read as 1{other}; --ones or --zeros says otherwise")
+    return Choice((".",), 1)
+
+
+def _header(rows: list[_Row], notify: Notify) -> tuple[_Header | None, list[_Row]]:
+    """The header, and the other lines."""
+    top = [row.text.strip(_PADDING + '"') for row in rows[: MOST_TITLES + 5]]
+    fields = {
+        (found[1] or "map").lower(): (at, found[2])
+        for at, text in enumerate(top)
+        if (found := _MOVING_AI.fullmatch(text.replace('"', "")))
+    }
+    if "map" in fields and len(fields) > 1:
+        line = rows[min(fields.values())[0]].number
+        height, width = (fields.get(side, (0, ""))[1] for side in ("height", "width"))
+        if not (_SIZE.fullmatch(f"{height} {width}") and height.isdigit() and width.isdigit()):
+            raise InputError("a MovingAI header gives a height and a width, in whole numbers", line=line)
+        check_size(int(height), int(width), line)
+        places = {at for at, _ in fields.values()}
+        return _Header(line, [(int(height), int(width))], _PASSABLE), [
+            row for at, row in enumerate(rows) if at not in places
+        ]
+    for at, (text, below) in enumerate(pairwise(top)):
+        line, others = rows[at].number, rows[:at] + rows[at + 1 :]
+        if (found := _SIZE.fullmatch(text)) and (len(text) != len(below) or set(text).isdisjoint(below)):
+            one, other = int(found[1]), int(found[2]) if found[2] else None
+            return _Header(line, [(one, other), (other, one)] if other else [(one, None)]), others
+        if (
+            (found := _BSQ.fullmatch(rows[at].text))
+            and len({*found.groups()[1:]}) == 3
+            and {*below} <= {found[2], found[3]}
+        ):
+            notify(f"line {line} gives the rows, and {quoted(found[2])} as free ground, which is 1 by default")
+            return _Header(line, [(int(found[1]), None)], Choice((found[2],), 1)), others
+        if len(text) == len(below):
+            break
+    return None, rows
+
+
+def _cells(rows: list[_Row], spaces: bool, notify: Notify) -> list[_Row]:
+    """Each line as its cells alone. `spaces` says that a space is a cell, as it is where it stands inside rows."""
+    if all(row.text.strip(_PADDING)[:1] in ('"', "") and row.text.count('"') % 2 == 0 for row in rows):
+        rows = [_Row(number, text.replace('"', "")) for number, text in rows]
+    trimmed = [_Row(number, text.strip(_PADDING)) for number, text in rows if text.strip(_PADDING)]
+    lower = trimmed[len(trimmed) // 2 :]
+    if not spaces and lower and all(_SEPARATED.fullmatch(row.text) for row in lower):
+        notify(f"the {quoted(lower[0].text[1])} between the characters was read as a separator, not as a cell")
+        unspaced = str.maketrans("", "", _PADDING)
+        return [
+            _Row(number, text.translate(unspaced) if _SEPARATED.fullmatch(text) else text) for number, text in trimmed
+        ]
+    inside = sum(any(mark in row.text for mark in " ,;") for row in trimmed)
+    is_even = len({len(row.text) for row in rows}) == 1
+    return rows if spaces or (is_even and (inside or len({len(row.text) for row in trimmed}) > 1)) else trimmed
+
+
+def _past_asides(rows: list[_Row], width: int, notify: Notify) -> list[_Row]:
+    """Without the titles or comments at the start. Those are words, mostly of characters that the rows lack."""
+    for at, (number, text) in enumerate(rows[: MOST_TITLES + 1]):
+        below = [row.text for row in rows[at + 1 : at + 100] if len(row.text) == width]
+        known = _characters("".join(below))
+        strange = [character for character in text[:200] if character not in known and character != " "]
+        is_words = any(map(str.isalpha, strange)) and 2 * len(strange) > len(text[:200].replace(" ", ""))
+        if not below or not is_words or (len(text) == width and len(set(strange)) < 3):
+            return rows[at:]
+        if text[0] != "#":
+            notify(f"skipped line {number} as a title or a note: {quoted(text)}")
+    return rows
+
+
+def _check_shape(rows: list[_Row], width: int, header: _Header | None) -> None:
+    check_size(len(rows), width, rows[0].number)
+    for number, text in rows:
+        if len(text) != width:
+            fault = f"the row is too {'short' if len(text) < width else 'long'}: it has {counted(len(text), 'cell')}"
+            raise InputError(f"{fault}, but most rows of this map have {width:,}", line=number)
+    if header and not any(size in ((len(rows), width), (len(rows), None)) for size in header.sizes):
+        given = " x ".join(str(side) for side in header.sizes[0] if side is not None)
+        found = f"{counted(len(rows), 'row')} of {counted(width, 'cell')}"
+        raise InputError(f"the header gives the size as {given}, but the map has {found}", line=header.line)
+
+
+def _characters(text: str) -> set[str]:
+    """`set(text)`. Deleting the commonest first is many times quicker."""
+    common = set(text[:4096])
+    return common | set(text.translate(dict.fromkeys(map(ord, common))))
