@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .._base._errors import TimeLimitExceeded
 from .._base._problem import Options
 from ..jigsaw._answer import PROBLEM as PROBLEM
-from ..jigsaw._answer import found_for, text_of
+from ..jigsaw._answer import check_style, found_for, text_of
 from ..jigsaw._model import Puzzle
 from ..jigsaw._search import Search
 from ..jigsaw._warning import why_impossible
@@ -37,7 +37,7 @@ def add_options(parser: argparse.ArgumentParser, style: "argparse._ActionsContai
     extent = parser.add_mutually_exclusive_group()
     extent.add_argument("--all", action="store_true", help="list every solution, a blank line between")
     extent.add_argument("--partial", action="store_true", help="if stopped, print the fullest board reached")
-    add_solving(parser, "jigsaw")
+    add_solving(parser)
 
 
 def answer_options(args: argparse.Namespace) -> Options:
@@ -48,6 +48,8 @@ def answer_options(args: argparse.Namespace) -> Options:
 
 def run(args: argparse.Namespace) -> int:
     puzzle, options = read_input(args), answer_options(args)
+    for notice in check_style(puzzle, options):
+        say(notice)
     started = time.perf_counter()
     last = Search(None, 0)
     nodes = 0
@@ -88,7 +90,7 @@ def _ending_in_timeout(each: Iterator[Search]) -> Iterator[Search]:
 
 
 def _as_json(puzzle: Puzzle, found: Search, nodes: int, started: float) -> str:
-    listed = [each._asdict() for each in (found.solution.placements if found.solution else found.fullest)]
+    listed = [each._asdict() for each in found.placements]
     fields = {"status": found.status, "seconds": time.perf_counter() - started, "nodes": nodes}
     board = {"rows": puzzle.rows, "cols": puzzle.cols, "placements": listed}
     return json_line(fields | board | ({"best": listed} if found.stopped else {}))

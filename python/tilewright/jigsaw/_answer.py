@@ -7,18 +7,24 @@ from .._base._errors import TimeLimitExceeded
 from .._base._problem import Answer, Options, Problem
 from .._base._run import OnProgress
 from ._engines import search, searches
-from ._formats import MOST_BYTES, format_answer, format_placements, format_url, load
+from ._formats import MOST_BYTES, format_answer, format_link, format_placements, load
 from ._model import Puzzle
 from ._search import Search
 from ._warning import why_impossible
+
+
+def check_style(puzzle: Puzzle, options: Options) -> list[str]:
+    """Before the search: refuse a board that no link can show, and give the notices about one that it shows badly."""
+    notices: list[str] = []
+    if "to" in options:
+        format_link(puzzle, (), notices.append)
+    return notices
 
 
 def found_for(
     puzzle: Puzzle, options: Options, time_limit: float | None, threads: int | None, progress: OnProgress | None
 ) -> Iterator[Search]:
     """The one search, or under `all` one for each solution."""
-    if "to" in options:
-        format_url(puzzle.rows, puzzle.cols, ())  # a board that no link can show is refused before the search
     if "all" in options:
         return searches(puzzle, options, time_limit, threads, progress)
     return iter([search(puzzle, options, time_limit, threads, progress)])
@@ -26,24 +32,27 @@ def found_for(
 
 def text_of(puzzle: Puzzle, options: Options, found: Search, *, later: bool = False) -> str:
     """A search that was stopped has a text only under `partial`. A `later` solution follows a blank line."""
+    if found.stopped and "partial" not in options:
+        return ""
+    if "to" in options and found.status != "impossible":
+        return format_link(puzzle, found.placements, lambda _: None)
     if found.stopped:
-        writer = format_url if "to" in options else format_placements
-        return writer(puzzle.rows, puzzle.cols, found.fullest) if "partial" in options else ""
-    if found.solution and "to" in options:
-        return format_url(puzzle.rows, puzzle.cols, found.solution.placements)
+        return format_placements(puzzle.rows, puzzle.cols, found.fullest)
     return "\n" * later + format_answer(found.solution)
 
 
 def answer(
     puzzle: Puzzle, options: Options, time_limit: float | None, threads: int, progress: OnProgress | None
 ) -> Answer:
+    notices = check_style(puzzle, options)
     rest = found_for(puzzle, options, time_limit, threads, progress)
     found = next(rest)
     if found.stopped and not isinstance(found.stopped, TimeLimitExceeded):
         raise found.stopped
     status = found.status
     texts = chain([text_of(puzzle, options, found)], (text_of(puzzle, options, each, later=True) for each in rest))
-    notices = why_impossible(puzzle) if status == "impossible" else ()
+    if status == "impossible":
+        notices += why_impossible(puzzle)
     return Answer(status, texts, notices, None if "all" in options else found.nodes)
 
 

@@ -16,6 +16,10 @@ class Search(NamedTuple):
     def status(self) -> Status:
         return "timeout" if self.stopped else "solved" if self.solution else "impossible"
 
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        return self.solution.placements if self.solution else self.fullest
+
     def result(self) -> Solution | None:
         """What `solve` returns or raises."""
         if self.stopped:
