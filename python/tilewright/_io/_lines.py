@@ -146,7 +146,7 @@ def whole_numbers(words: list[str], count: int) -> list[int] | None:
     """Their values, if the words are exactly that many whole numbers."""
     if len(words) != count:
         return None
-    values = list(map(whole_number, words))
+    values = [*map(whole_number, words)]
     return None if None in values else values  # type: ignore[return-value]
 
 

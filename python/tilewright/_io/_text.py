@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import os
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import IO, Any, TypeVar
 
 from .._base._errors import InputError, quoted
@@ -16,6 +18,7 @@ Notify = Callable[[str], None]
 _T = TypeVar("_T")
 
 _CHUNK = 1 << 16
+_BINARY = getattr(os, "O_BINARY", 0)
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive (such as .xlsx or .npz): save the data by itself, as CSV for a spreadsheet",
     b"\xd0\xcf\x11\xe0": "an Office document: save it as CSV or plain text",
@@ -36,8 +39,11 @@ def read_source(source: Source, most_bytes: int) -> tuple[bytes, str | None]:
         if "\n" in path and not os.path.exists(path):
             raise InputError("this is a file's content, not its path: give it to parse(), not read()")
         try:
-            with open(path, "rb", buffering=0) as file:
-                return _read(file, path, most_bytes, os.fstat(file.fileno()).st_size), path
+            file = os.open(path, os.O_RDONLY | _BINARY)  # for a small file, `open` takes longer than the reading
+            try:
+                return _read(partial(os.read, file), path, most_bytes, lambda: os.fstat(file).st_size), path
+            finally:
+                os.close(file)
         except OSError as error:
             raise InputError(error.strerror or str(error), path) from error
         except InputError:
@@ -49,21 +55,20 @@ def read_source(source: Source, most_bytes: int) -> tuple[bytes, str | None]:
     name = getattr(source, "name", None)
     name = "standard input" if name == "<stdin>" else name if isinstance(name, str) else None
     try:
-        return _read(source, name, most_bytes, 0), name
+        return _read(source.read, name, most_bytes, lambda: 0), name
     except UnicodeError as error:
         raise InputError(f"the file was opened in the wrong encoding ({error}): open it in binary mode", name) from None
 
 
-def _read(file: Any, path: str | None, most_bytes: int, expected: int) -> bytes:
-    """`expected` lets a regular file come in one piece, with no copy."""
-    check_length(expected, most_bytes, path)
-    chunks: list[bytes] = []
-    length = 0
-    while chunk := file.read(max(expected - length, _CHUNK)):
-        chunks.append(chunk.encode(errors="surrogatepass") if isinstance(chunk, str) else chunk)
-        length += len(chunks[-1])
-        check_length(length, most_bytes, path)
-    return b"".join(chunks)
+def _read(read: Callable[[int], Any], path: str | None, most_bytes: int, size: Callable[[], int]) -> bytes:
+    """`size` is asked only of a long file, which can then be refused at once."""
+    whole = io.BytesIO()
+    expected = 0
+    while chunk := read(_CHUNK):
+        whole.write(chunk.encode(errors="surrogatepass") if isinstance(chunk, str) else chunk)
+        expected = expected or (size() if len(chunk) == _CHUNK else 0)
+        check_length(max(whole.tell(), expected), most_bytes, path)
+    return whole.getvalue()
 
 
 def check_length(length: int, most_bytes: int, path: str | None) -> None:

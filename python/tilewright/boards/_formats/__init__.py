@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..._base._arguments import instance
 from ..._base._errors import InputError, quoted
 from ..._io._text import Content, Notify, Source, content, located, read_source, warn
-from .._model import MOST_CELLS, Sheet
+from .._model import MOST_CELLS, Sheet, SheetLike
 from ._bits import inverted
+from ._given import as_sheet, is_one_sheet
 from ._options import FORMATS as FORMATS
 from ._options import checked_reading
 from ._recognise import read_any
@@ -76,14 +76,13 @@ def load(data: bytes | str, *, path: str | None = None, notify: Notify, **option
     return list(map(inverted, sheets)) if reading.invert else sheets
 
 
-def format_input(sheets: Iterable[Sheet]) -> str:
+def format_input(sheets: SheetLike | Iterable[SheetLike]) -> str:
     """The sheets as the cases of a contest file."""
-    cases = [sheets] if isinstance(sheets, Sheet) else _listed("sheets", sheets)
+    cases = [sheets] if is_one_sheet(sheets) else _listed("sheets", sheets)
     if not cases:
         raise InputError("a file has at least one sheet")
     parts = [f"{len(cases)}\n"]
-    for sheet in cases:
-        instance("a sheet", sheet, Sheet)
+    for sheet in (as_sheet(case, "a sheet") for case in cases):
         rows = sheet._bits.hex("\n", (sheet.cols + 7) // 8).upper() + "\n"
         if (sheet.cols + 3) // 4 % 2:
             rows = rows.replace("0\n", "\n")

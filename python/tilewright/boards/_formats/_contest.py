@@ -6,8 +6,7 @@ from binascii import a2b_hex
 
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import Line, Lines, whole_numbers
-from .._model import Sheet
-from ._options import check_size
+from .._model import Sheet, check_size
 
 _NOT_HEXADECIMAL = "[^0-9A-Fa-f]"
 _BLOCK = 1 << 16  # characters decoded at a time: few enough that their copies stay in the processor's cache

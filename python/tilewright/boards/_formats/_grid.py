@@ -9,9 +9,9 @@ from string import hexdigits
 from ..._base._errors import counted, quoted
 from ..._io._lines import Line, may_be_title, split
 from ..._io._text import Notify
-from .._model import Sheet, packed_row
+from .._model import Sheet, check_size, packed_row
 from ._bits import with_choice
-from ._options import Choice, check_size, listed, number_of
+from ._options import Choice, listed, number_of
 
 _MOST_VALUES = 4096  # remembered for one grid
 _DECIMAL_COMMA = re.compile("(?<=[0-9]),(?=[0-9])")
@@ -46,7 +46,8 @@ class _Colours:
         if self._is_given:
             self._choice.check_found(self._found, notify)
         elif len(ones) > 1 or min(ones, default=0) < 0:
-            notify(f"every value but 0 became 1 ({listed(ones)}): --ones or --zeros says which values should")
+            example = f"--zeros {ones[0]}" if ones[0] < 0 else f"--ones {ones[-1]}"
+            notify(f"every value but 0 became 1 ({listed(ones)}): --ones or --zeros says which should, as in {example}")
 
 
 def read_grid(titles: list[Line], lines: Iterator[Line], choice: Choice | None, notify: Notify) -> Sheet:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..._base._errors import InputError
 from ..._io._text import Notify
-from .._model import Sheet
-from ._options import Reading, check_size
+from .._model import Sheet, check_size
+from ._options import Reading
 
 if TYPE_CHECKING:
     from PIL.Image import Image

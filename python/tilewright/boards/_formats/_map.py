@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import MOST_TITLES, is_fence, is_number
 from ..._io._text import Notify
-from .._model import Sheet, packed_row
-from ._options import Choice, check_size, listed, number_of
+from .._model import Sheet, check_size, packed_row
+from ._options import Choice, listed, number_of
 
 _PASSABLE = Choice((".", "G", "S"), 1)  # of MovingAI's terrain
 _MOVING_AI = re.compile(r"(?i)(type|height|width)[ \t,;]+(\S+?)|map")

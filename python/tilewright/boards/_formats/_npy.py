@@ -9,8 +9,8 @@ from typing import Any
 
 from ..._base._errors import InputError, quoted
 from ..._io._text import Notify
-from .._model import Sheet
-from ._options import Choice, check_size
+from .._model import Sheet, check_size
+from ._options import Choice
 
 _MAGIC = b"\x93NUMPY"
 _LONGEST_HEADER = 10_000

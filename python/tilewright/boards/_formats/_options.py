@@ -9,7 +9,6 @@ from ..._base._arguments import instance, one_of
 from ..._base._errors import InputError, quoted
 from ..._io._lines import is_number, whole_number
 from ..._io._text import Notify
-from .._model import MOST_CELLS
 
 FORMATS = ("contest", "grid", "map", "npy", "image")
 _WORDS = {"true": 1, "false": 0, **{word: float(word) for word in ("inf", "+inf", "-inf")}}
@@ -90,9 +89,3 @@ def number_of(word: str) -> float | None:
 def listed(values: Collection[object]) -> str:
     shown = [quoted(value, 20) for value in list(values)[:_MOST_SHOWN]]
     return ", ".join(shown + ["..."] * (len(values) > _MOST_SHOWN)) or "none"
-
-
-def check_size(rows: int, cols: int, line: int | None = None) -> None:
-    if rows * cols > MOST_CELLS:
-        size = f"{quoted(rows)} x {quoted(cols)}"
-        raise InputError(f"a sheet has at most {MOST_CELLS:,} cells (2^32), and {size} is more", line=line)

@@ -10,7 +10,7 @@ from .._labels import CLOCKWISE
 from .._model import Puzzle
 from ._draft import HEADER, Draft, counting, finish, header_size
 from ._options import Reading
-from ._plain import whole_labels, with_serials
+from ._plain import with_serials
 from ._titles import checked_order, side_named
 
 _SERIAL = r"(?i)(?:piece|tile|card)?[ _-]?(?:id|serial|no\.?|nr\.?|num|number|index|#)?"
@@ -48,11 +48,11 @@ def read_columns(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle 
         rows_first = given if serials is not None else given[::-1]
         size = header_size(rows_first[0], rows_first[-1], line_of)
     if serials is None:
-        labels = whole_labels([row[column] for row in rows for column in kept], notify)
+        labels = [row[column] for row in rows for column in kept]
         draft = Draft(size, counting(len(rows)), labels, line_of)
     else:
         notify(f"column {serials + 1} was read as the serials")
-        draft = with_serials(size, [row[column] for row in rows for column in (serials, *kept)], line_of, notify)
+        draft = with_serials(size, [row[column] for row in rows for column in (serials, *kept)], line_of)
     return finish(draft, reading._replace(edge_order=order), notify)
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..._base._errors import InputError, quoted
+from ..._io._lines import whole_number
 from ..._io._text import Notify
 from .._labels import AS_USUAL, CLOCKWISE, RIM, Pair, Spelling, checked_pairs, normal_label, paired_halves
 from .._model import Puzzle, checked_size
@@ -62,8 +63,9 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     _, size, edge_order, hints, turn, border, match, given_pairs, halves, rim = reading
     turn, border, match = turn is not False, border is not False, match or "same"
     size = _given_size(draft, size)
-    _check_serials(draft)
-    labels = _labels(draft, match)
+    if draft.serials is not counting(len(draft.serials)):
+        _check_serials(draft)
+    labels = draft.labels if are_plain(draft.labels) else _normal_labels(draft, match, notify)
     if edge_order != CLOCKWISE:
         columns = [edge_order.index(side) for side in CLOCKWISE]
         labels = [labels[first + column] for first in range(0, len(labels), 4) for column in columns]
@@ -104,24 +106,24 @@ def _given_size(draft: Draft, option: tuple[int, int] | None) -> tuple[int, int]
 
 
 def _check_serials(draft: Draft) -> None:
-    serials = draft.serials
-    if serials is counting(len(serials)):
-        return
     places: dict[int, int] = {}
-    for place, serial in enumerate(serials):
+    for place, serial in enumerate(draft.serials):
         if (first := places.setdefault(serial, place)) != place:
             before = f" (first on line {draft.line_of(first)})" if draft.line_of(first) else ""
             raise InputError(f"serial {quoted(serial)} is used twice{before}", line=draft.line_of(place))
 
 
-def _labels(draft: Draft, match: str) -> list[str]:
-    """Each in its one spelling."""
-    if are_plain(draft.labels):
-        return draft.labels
+def _normal_labels(draft: Draft, match: str, notify: Notify) -> list[str]:
+    # NumPy saves `1.000e+00`, and a data frame `1.0` in a column with a gap in it, such as a header leaves.
+    floats = {label: whole_number(label) for label in set(draft.labels) if "." in label or "e+" in label.lower()}
+    if None in floats.values() or draft.settings is not AS_WRITTEN:  # a file with settings is no mere words
+        floats = {}
+    if floats:
+        notify(f"labels such as {quoted(min(floats))} were read as whole numbers")
     normal = {}
     for label in dict.fromkeys(draft.labels):
         try:
-            normal[label] = normal_label(label, match)
+            normal[label] = normal_label(floats.get(label, label), match)
         except InputError as error:
             place = draft.labels.index(label) // 4
             raise InputError(f"piece {quoted(draft.serials[place])}: {error}", line=draft.line_of(place)) from None

@@ -1,8 +1,7 @@
 """The two formats that are only words: `contest` (a serial and four labels a line) and `pieces` (four labels)."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
-from operator import iadd
+from functools import lru_cache
 
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import Line, whole_number, whole_numbers
@@ -12,27 +11,27 @@ from ._table import Table
 
 
 def read_contest(table: Table, notify: Notify) -> Draft:
-    if not (sides := whole_numbers(table.rows[0], 2)):
+    if not (sides := whole_numbers(table.first, 2)):
         header = table.lines[0]
         advice = " (if these are pieces with serials, add that line)" if len(header.words) == 5 else ""
         raise header.error(f"the contest format begins with a header, ROWS COLS, not {header.shown()}{advice}")
     line_of = _line_of(table, 1)
     size = header_size(sides[0], sides[1], line_of)
-    return with_serials(size, _words(table, 1, 5, "a serial and four labels"), line_of, notify)
+    return with_serials(size, _words(table, 1, 5, "a serial and four labels"), line_of)
 
 
 def read_pieces(table: Table, notify: Notify) -> Draft:
-    first = table.rows[0]
+    first = table.first
     sides = whole_numbers(first, 2) or whole_numbers(first, 1)
     if not sides and len(first) < 3:
         raise table.lines[0].error(f"expected a header of whole numbers or a piece, not {table.lines[0].shown()}")
-    if sides == [len(table.rows) - 1] != [1]:
-        raise table.lines[0].error("a header of one number is the board's side, not the number of pieces")
     start = 1 if sides else 0
     line_of = _line_of(table, start)
-    size = header_size(sides[-1], sides[0], line_of) if sides else None
     labels = _words(table, start, 4, "four labels")
     serials = counting(len(labels) // 4)
+    if sides == [len(serials)] != [1]:
+        raise table.lines[0].error("a header of one number is the board's side, not the number of pieces")
+    size = header_size(sides[-1], sides[0], line_of) if sides else None
     if labels and set(labels[:4]).isdisjoint(labels[4:]):
         from ._titles import named_order
 
@@ -40,34 +39,21 @@ def read_pieces(table: Table, notify: Notify) -> Draft:
             notify(f"line {line_of(0)} looks like column names, but the puzzle is whole with it as a piece")
     if len(serials) > 3 and labels[::4] == _spelt(len(serials)):
         notify("the first column counts up like serials, but was read as labels, since a line has only four words")
-    return Draft(size, serials, whole_labels(labels, notify), line_of)
+    return Draft(size, serials, labels, line_of)
 
 
-def with_serials(
-    size: tuple[int, int] | None, words: list[str], line_of: Callable[[int], int | None], notify: Notify
-) -> Draft:
+def with_serials(size: tuple[int, int] | None, words: list[str], line_of: Callable[[int], int | None]) -> Draft:
     """From five words a piece."""
     spelt = words[::5]
     del words[::5]
     if spelt == _spelt(len(spelt)):
-        return Draft(size, counting(len(spelt)), whole_labels(words, notify), line_of)
+        return Draft(size, counting(len(spelt)), words, line_of)
     serials = []
     for place, word in enumerate(spelt):
         if (serial := whole_number(word)) is None:
             raise InputError(f"a piece begins with its serial, a whole number, not {quoted(word)}", line=line_of(place))
         serials.append(serial)
-    return Draft(size, tuple(serials), whole_labels(words, notify), line_of)
-
-
-def whole_labels(labels: list[str], notify: Notify) -> list[str]:
-    """NumPy saves `1.000e+00`, and a data frame `1.0` in a column with a gap in it, such as a header leaves."""
-    if "." not in (joined := "".join(labels)) and "+" not in joined:
-        return labels
-    floats = {label: whole_number(label) for label in set(labels) if "." in label or "e+" in label.lower()}
-    if not floats or None in floats.values():
-        return labels
-    notify(f"labels such as {quoted(min(floats))} were read as whole numbers")
-    return [str(floats.get(label, label)) for label in labels]
+    return Draft(size, tuple(serials), words, line_of)
 
 
 @lru_cache(maxsize=128)
@@ -80,13 +66,8 @@ def _line_of(table: Table, start: int) -> Callable[[int], int | None]:
 
 
 def _words(table: Table, start: int, width: int, what: str) -> list[str]:
-    """The words of the lines from `start` on, which must have `width` each."""
-    rows = table.rows[start:]
-    words: list[str] = reduce(iadd, rows, [])
-    if {*map(len, rows)} - {width} or not all(words):
-        raise _not_a_piece(
-            next(line for line in table.lines[start:] if len(line.words) != width or "" in line.words), width, what
-        )
+    if isinstance(words := table.words(start, width), Line):
+        raise _not_a_piece(words, width, what)
     return words
 
 

@@ -34,7 +34,7 @@ def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
 
         return finish(read_json(text, start.start() if start else 0, reading, notify), reading, notify)
     table = Table(text)
-    if not table.rows:
+    if not table.first:
         raise InputError("there is no puzzle here: the input is only comments and empty cells")
     if draft := _link_or_binary(text, table, format, notify):
         return finish(draft, reading, notify)
@@ -66,7 +66,7 @@ def _link_or_binary(text: str, table: Table, format: str | None, notify: Notify)
 
 
 def _from_words(table: Table, reading: Reading, notify: Notify) -> Puzzle:
-    is_contest = reading.format == "contest" if reading.format else len(table.rows[-1]) == 5
+    is_contest = reading.format == "contest" if reading.format else len(table.last) == 5
     notices: list[str] = []
     try:
         puzzle = finish((read_contest if is_contest else read_pieces)(table, notices.append), reading, notices.append)

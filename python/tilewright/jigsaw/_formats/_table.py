@@ -14,16 +14,29 @@ _MOST_WORDS = 8 * MOST_PIECES
 
 
 class Table:
-    """`rows` has the words of each line that holds any. `lines` says where each was, which only a message needs."""
+    """`first` and `last` are the words of the outermost lines. The lines are numbered only if someone asks for them."""
 
-    __slots__ = ("_lines", "_text", "rows")
+    __slots__ = ("_bare", "_lines", "_text", "first", "last")
 
     def __init__(self, source: str | list[Line]) -> None:
         self._text, self._lines = (source, None) if isinstance(source, str) else ("", source)
-        if self._lines is None and len(self._text) <= 2 * _MOST_WORDS and is_bare(self._text):
-            self.rows = list(filter(None, map(str.split, self._text.split("\n"))))
+        self._bare = self._text.strip() if len(self._text) <= 2 * _MOST_WORDS and is_bare(self._text) else ""
+        if self._bare:
+            self.first, self.last = self._bare.partition("\n")[0].split(), self._bare.rpartition("\n")[2].split()
         else:
-            self.rows = [line.words for line in self.lines]
+            self.first, self.last = (self.lines[0].words, self.lines[-1].words) if self.lines else ([], [])
+
+    def words(self, start: int, width: int) -> list[str] | Line:
+        """The words of the lines from `start` on, or else the first of those lines that has not `width` words."""
+        # With a word for each line's end, one split does for all the lines.
+        count = self._bare.count("\n") + 1 - start
+        words = f"{self._bare}\n".replace("\n", " , ").split()[start * (len(self.first) + 1) :]
+        if len(words) == count * (width + 1) > 0 and words[width :: width + 1].count(",") == count:
+            del words[width :: width + 1]
+            return words
+        lines = self.lines[start:]
+        odd = next((line for line in lines if len(line.words) != width or "" in line.words), None)
+        return odd or [word for line in lines for word in line.words]
 
     @property
     def lines(self) -> list[Line]:

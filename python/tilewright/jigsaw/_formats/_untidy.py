@@ -82,7 +82,7 @@ def _without_first(reader: _Reader, body: list[Line], reading: Reading) -> str |
 
 def _run_together(table: Table, notify: Notify, *, forced: bool) -> Draft:
     """The contest's words under any line breaks."""
-    words = [word for row in table.rows for word in row]
+    words = [word for line in table.lines for word in line.words]
     numbers = [line.number for line in table.lines for _ in line.words]
     sides = whole_numbers(words[:2], 2)
     if not sides or len(words) % 5 != 2:
@@ -91,9 +91,9 @@ def _run_together(table: Table, notify: Notify, *, forced: bool) -> Draft:
     def line_of(piece: int) -> int:
         return numbers[max(2 + 5 * piece, 0)]
 
-    draft = with_serials(header_size(sides[0], sides[1], line_of), words[2:], line_of, notify)
+    draft = with_serials(header_size(sides[0], sides[1], line_of), words[2:], line_of)
     if not forced and sorted(draft.serials) != list(range(1, len(draft.serials) + 1)):
-        if len(table.rows[0]) == 2 and all(len(row) == 4 for row in table.rows[1:]):
+        if len(table.first) == 2 and all(len(line.words) == 4 for line in table.lines[1:]):
             raise InputError("this is the pieces format, with a quarter too many")
         notify("the lines do not hold a piece each, so every fifth word was read as a serial")
     return draft
