@@ -90,7 +90,7 @@ def _easy_files(bench: Bench, texts: list[str]) -> None:
     }
     header = (f"{len(texts):,} easy 5x5 files", "Seconds", "Files a second")
     table(header, ((way, seconds, len(texts) / seconds) for way, seconds in times.items()))
-    bench.target("batch over the baseline's rate", theirs / ours, at_least=10)
+    bench.target("batch over the baseline's rate", theirs / ours, at_least=15)
 
 
 def _takes_10_to_100_ms(text: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeVar
 
 _T = TypeVar("_T")
+_set = object.__setattr__
 
 
 class Value:
@@ -19,14 +20,15 @@ class Value:
 
     def _fill(self, *values: object) -> None:
         for name, value in zip(self._fields, values, strict=True):
-            object.__setattr__(self, name, value)
+            _set(self, name, value)
 
     @classmethod
     def _trusted(cls, *values: object) -> Self:
         """Build from the values of `_fields`, unchecked."""
         self = object.__new__(cls)
-        lacking = len(cls._fields) - len(values)
-        self._fill(*values, *(cls._later_fields[-lacking:] if lacking else ()))
+        if lacking := len(cls._fields) - len(values):
+            values += cls._later_fields[-lacking:]
+        self._fill(*values)
         return self
 
     def _values(self) -> tuple[Any, ...]:

@@ -21,6 +21,7 @@ Record = dict[str, Any]
 
 _OPENING = b'{"version":'  # of every file's first line
 _LONGEST_OPENING = 256
+_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 class Line(NamedTuple):
@@ -78,7 +79,7 @@ class RecordFile:
             return _parse(reader.readline()) or {}
 
     def append(self, record: Record) -> None:
-        self._write(f"{json.dumps(record)}\n".encode())
+        self._write(f"{_to_json(record)}\n".encode())
 
     def check_version(self, line: Line, known: int) -> None:
         version = line.record.get("version")

@@ -109,6 +109,7 @@ class Scheduler:
             return None
         result = attempt(task, None if self._on == "caller" else _EASY_SECONDS, self._time_limit, 1, None)
         self._usual_seconds = result[2] if result else _EASY_SECONDS
+        self._chunk_size = 1
         return result and Result(*result)
 
     def _has_chunk(self) -> bool:

@@ -95,9 +95,9 @@ def searches(
 
 
 def _solution(puzzle: Puzzle, found: JigsawFound) -> Solution:
-    serials = tuple(map(puzzle._serials.__getitem__, found.pieces))
-    labels = itemgetter(*found.labels)(puzzle._labels)
-    return Solution._trusted(puzzle.rows, puzzle.cols, serials, tuple(found.turns), labels)
+    serials, labels = puzzle._serials, itemgetter(*found.labels)(puzzle._labels)
+    placed = tuple([serials[piece] for piece in found.pieces])
+    return Solution._trusted(puzzle.rows, puzzle.cols, placed, tuple(found.turns), labels)
 
 
 def _placements(puzzle: Puzzle, found: JigsawFound) -> tuple[Placement, ...]:
