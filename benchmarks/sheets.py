@@ -53,21 +53,26 @@ def _compare(bench: Bench, file: Path, repeats: int) -> tuple[float, float, list
 
 
 def _comparison(bench: Bench, rows: list[list[object]]) -> None:
-    header = ["Input", "Baseline, ms", "In process, ms", "Ratio", "Whole process, ms", "Ratio"]
+    header = ["Input", "Baseline, ms", "A call in Python, ms", "Ratio", "Our whole process, ms", "Ratio"]
     table(header + (["Other, ms", "Other / whole process"] if bench.other else []), rows)
 
 
 def _beside_the_baseline(bench: Bench, files: dict[str, Path], side: int) -> None:
-    print(f"Text to text at {side} x {side}, on one thread.")
+    print(
+        f"Text to text at {side} x {side}, on one thread. The baseline is always timed as a whole process. The first "
+        "ratio sets a call inside a running Python against it (in process); the second, `tilewright boards solve` with "
+        "Python's start (process against process)."
+    )
     inside, whole, rows = zip(*(_compare(bench, file, 2) for file in files.values()), strict=True)
     _comparison(bench, list(rows))
-    bench.target("sheets, in process, geometric mean", statistics.geometric_mean(inside), at_least=20)
+    bench.target("sheets, in process, geometric mean", statistics.geometric_mean(inside), at_least=60)
     bench.target("sheets, in process, the worst family", min(inside), at_least=5)
-    print(f"- sheets, whole process, geometric mean: {statistics.geometric_mean(whole):.3g}\n")
+    print(f"- sheets, process against process, geometric mean: {statistics.geometric_mean(whole):.3g}\n")
     if file := bench.public("codejam/large.in"):
-        ratio, _, row = _compare(bench, file, 10)
+        ratio, whole_ratio, row = _compare(bench, file, 10)
         _comparison(bench, [row])
         bench.target("large.in, in process", ratio, at_least=3)
+        print(f"- large.in, process against process: {whole_ratio:.3g}")
 
 
 def _nanoseconds(bench: Bench, sheet: boards.Sheet, pattern: str = "checker") -> float:

@@ -14,6 +14,7 @@ import shapes
 import workloads
 from tilewright import boards
 from tilewright.boards import Sheet, reference
+from tilewright.boards._solver import solve_cases
 
 PATTERNS = ["checker", "solid"]
 expected_squares = functools.cache(reference.squares)  # shared by the kernels
@@ -107,8 +108,9 @@ def test_widths_on_either_side_of_each_layout(kernel, cols):
 
 @pytest.mark.parametrize("name", ["sample", "small", "large"])
 def test_the_contest_answers(kernel, public_data, name):
-    answer = boards.format_answer(map(boards.solve, boards.read(public_data / "codejam" / f"{name}.in")))
-    assert answer.encode() == (public_data / "codejam" / f"{name}.ans").read_bytes()
+    for engine in "rust", "matrix":
+        answer = boards.format_answer(solve_cases(boards.read(public_data / "codejam" / f"{name}.in"), engine=engine))
+        assert answer.encode() == (public_data / "codejam" / f"{name}.ans").read_bytes()
 
 
 @functools.cache
@@ -123,6 +125,7 @@ def large_case(name, program):
 def test_larger_sheets_agree_with_the_baseline(kernel, baseline, name):
     sheet, answer = large_case(name, baseline("boards"))
     assert boards.format_answer([boards.solve(sheet)]) == answer
+    assert boards.format_answer([boards.ScoreMatrix(sheet).cut_all()]) == answer
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)

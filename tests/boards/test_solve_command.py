@@ -22,24 +22,28 @@ def solve(*args, stdin=TWO_CASES):
     return run("boards", "solve", *args, stdin=stdin)
 
 
+@pytest.mark.parametrize("engine", ["rust", "matrix"])
 @pytest.mark.parametrize("name", ["sample", "small", "large"])
-def test_the_contest_answers_byte_for_byte(public_data, name):
-    done = solve(public_data / "codejam" / f"{name}.in")
+def test_the_contest_answers_byte_for_byte(public_data, name, engine):
+    done = solve("--engine", engine, public_data / "codejam" / f"{name}.in")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.encode() == (public_data / "codejam" / f"{name}.ans").read_bytes()
 
 
-@pytest.mark.parametrize("engine", ["rust", "python"])
+@pytest.mark.parametrize("engine", ["rust", "matrix", "python"])
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
         ("", ANSWER),
         ("--pattern solid", "Case #1: 1\n1 4\nCase #2: 2\n2 1\n1 2\n"),
+        ("--max-size 1", "Case #1: 1\n1 12\nCase #2: 1\n1 8\n"),
+        ("--sizes 3,2", "Case #1: 1\n2 2\nCase #2: 0\n"),
+        ("--squares --pattern solid --sizes 9,2,1 --max-size 2 --min-size 2", "2 0 0 2\n"),
         ("--squares --min-size 2", "1 0 2 2\n1 1 0 2\n"),
         ("--squares --pattern solid", "1 0 3 1\n1 1 0 1\n1 1 2 1\n1 2 1 1\n2 0 0 2\n2 0 2 1\n2 1 2 1\n"),
     ],
 )
-def test_both_engines(engine, flags, expected):
+def test_every_engine(engine, flags, expected):
     assert solve("--engine", engine, *flags.split()).stdout == expected
 
 
@@ -70,7 +74,7 @@ def test_a_long_list_of_squares_as_lines_and_as_json():
     assert (fields["status"], fields["squares"]) == ("solved", expected)
 
 
-@pytest.mark.parametrize("flags", ["", "--squares", "--engine python", "--squares --engine python"])
+@pytest.mark.parametrize("flags", ["", "--squares", "--engine matrix", "--engine python", "--squares --engine python"])
 def test_a_time_limit_leaves_the_output_file_as_it_was(tmp_path, flags):
     output = tmp_path / "answer.txt"
     output.write_text("before")
@@ -93,6 +97,19 @@ def test_the_time_limit_is_for_the_whole_file():
 def test_an_output_file(tmp_path):
     assert solve("-o", tmp_path / "answer.txt").stdout == ""
     assert (tmp_path / "answer.txt").read_bytes() == ANSWER.encode()
+
+
+@pytest.mark.parametrize("flags", ["--sizes=", "--sizes=2,,1", "--sizes=0", "--max-size=0"])
+def test_bad_sizes(flags):
+    done = solve(flags)
+    assert (done.returncode, done.stdout) == (2, "") and "1 or more" in done.stderr
+
+
+def test_a_batch_takes_the_matrix_and_the_sizes(tmp_path):
+    (tmp_path / "two.in").write_bytes(TWO_CASES.encode())
+    flags = "--engine", "matrix", "--sizes", "2"
+    assert run("boards", "batch", tmp_path / "two.in", "--results", tmp_path / "r.jsonl", *flags).returncode == 0
+    assert json.loads((tmp_path / "r.jsonl").read_text())["answer"] == "Case #1: 1\n2 2\nCase #2: 0\n"
 
 
 def test_min_size_needs_squares():

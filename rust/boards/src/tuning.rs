@@ -32,7 +32,10 @@ pub const NARROW_ROW: usize = 32;
 
 /// Rows of so many cells or more are padded. It is the least width at which padding adds no more than an eighth.
 pub const PADDED_FROM: usize = if cfg!(test) { 100 } else { 512 };
-/// How many rows ahead a repair asks for memory. By measuring edits of sheets that the caches do not hold.
+/// A sheet no wider is scored several rows at a time. That costs a round for each column, where the usual way costs one
+/// for each row; by the measured cost of each, they meet near here.
+pub const NARROW_SHEET: usize = 12;
+/// How many rows ahead a repair asks for memory. A round figure: about the cache misses that a core keeps in flight.
 pub const ROWS_AHEAD: usize = 16;
 /// The lines of scores that `cut_some` works on before it returns. A round figure: about a millisecond.
 pub const LINES_A_SPELL: usize = if cfg!(test) { 1 << 6 } else { 1 << 17 };

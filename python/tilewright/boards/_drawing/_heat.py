@@ -1,13 +1,13 @@
-"""A score matrix as a heat map: light for a score of 1, deep blue for the highest, and grey for 0."""
+"""A score matrix as a heat map: light for a score of 1, deep blue for the highest, and black for 0."""
 
 from collections.abc import Callable, Iterator
 
 from ..._io._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
 from ._png import embedded, points_png, scale
-from ._scene import UNCUT, level, scale_note, shade
+from ._scene import level, scale_note, shade
 
 _SHADES = 254
-_PALETTE = [UNCUT, *(shade(at / _SHADES) for at in range(_SHADES + 1))]
+_PALETTE = [INK, *(shade(at / _SHADES) for at in range(_SHADES + 1))]
 _NUMBERED_FROM = 20  # pixels a cell
 _KEY_WIDTH = 110
 _KEY_LINES = 8

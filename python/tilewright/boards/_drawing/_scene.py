@@ -9,7 +9,6 @@ from ..._io._pictures import Colour, mixed
 
 Cuts = Sequence[tuple[int, int, int]]  # the row, column and size of each, the largest first
 
-UNCUT: Colour = (70, 72, 81)
 BLACK_CELL = 0.16  # how much darker than its cut's shade
 _RAMP: tuple[Colour, ...] = ((255, 247, 200), (190, 228, 165), (85, 190, 185), (40, 130, 190), (52, 66, 158))
 _TOP_BIT = bytes(byte >> 7 for byte in range(256))

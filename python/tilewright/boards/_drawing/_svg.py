@@ -8,7 +8,7 @@ from itertools import groupby
 from ..._base._errors import counted
 from ..._io._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
 from ._png import embedded, to_png
-from ._scene import BLACK_CELL, UNCUT, Cuts, Cutting, level, sampled, shade
+from ._scene import BLACK_CELL, Cuts, Cutting, level, sampled, shade
 
 _MOST_AS_SHAPES = 128 * 128  # cells
 _LONGEST_SIDE = 256
@@ -45,7 +45,7 @@ def _shapes(cutting: Cutting, cuts: Cuts, zoom: int) -> Iterator[str]:
         for run in re.finditer(b"\0+", cells)
     )
     yield f'<g transform="scale({zoom})" stroke="{css(INK)}" stroke-width="{min(1.5 / zoom, 0.15):.3f}">'
-    yield f'<rect width="{cutting.sheet.cols}" height="{cutting.sheet.rows}" fill="{css(UNCUT)}"/>'
+    yield f'<rect width="{cutting.sheet.cols}" height="{cutting.sheet.rows}" fill="#464851"/>'
     numbers = []
     for size, same in groupby(cuts, lambda cut: cut[2]):
         colour, letters = shade(level(size, 1, cuts[0][2])), min(size * zoom * 0.45, 26)

@@ -1,10 +1,10 @@
 """Whatever a caller may give in place of a `Sheet`: an array, nested lists or a Pillow image."""
 
 import sys
+import warnings
 from typing import Any
 
 from ..._base._errors import InputError, quoted
-from ..._io._text import warn
 from .._model import Sheet
 
 
@@ -17,7 +17,8 @@ def as_sheet(item: Any, name: str = "sheet") -> Sheet:
 
         notices: list[str] = []
         sheet = sheet_of_image(item, notices.append)
-        warn(notices)
+        for notice in notices:
+            warnings.warn(notice, stacklevel=3)
         return sheet
     if isinstance(item, list | tuple) and item and isinstance(item[0], Sheet):
         raise InputError(f"{name} must be one Sheet, not a list of them: {quoted(item)}")

@@ -17,7 +17,7 @@ use pyo3::{ffi, import_exception};
 use tilewright_boards::{Edit, Error, Matrix, Rectangle, Sizes, Square, Tally};
 use tilewright_control::{Control, locked};
 
-use super::terms::{FlatSheet, copied, counts_dict, pattern, perform};
+use super::terms::{FlatSheet, copied, counts_dict, ended, pattern, perform};
 use crate::run::Run;
 
 import_exception!(tilewright, TilewrightError);
@@ -171,7 +171,8 @@ impl BoardsMatrix {
             }
             tally.counts()
         };
-        perform(py, &run, cells, work)?.map(|counts| counts_dict(py, counts)).transpose()
+        // However small the matrix: to wait for the lock while holding the interpreter could deadlock.
+        ended(run.detached(py, work)?)?.map(|counts| counts_dict(py, counts)).transpose()
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {

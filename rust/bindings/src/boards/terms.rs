@@ -55,7 +55,12 @@ pub fn perform<T: Send>(
     cells: u64,
     work: impl FnOnce(&Control) -> Result<T, Error> + Send,
 ) -> PyResult<Option<T>> {
-    match if cells <= BRIEF { work(&run.control()?) } else { run.detached(py, work)? } {
+    ended(if cells <= BRIEF { work(&run.control()?) } else { run.detached(py, work)? })
+}
+
+/// `None` at the time limit.
+pub fn ended<T>(result: Result<T, Error>) -> PyResult<Option<T>> {
+    match result {
         Ok(result) => Ok(Some(result)),
         Err(Error::Stopped) => Ok(None),
         Err(error @ Error::OutOfMemory) => Err(out_of_memory(error)),

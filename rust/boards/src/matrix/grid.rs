@@ -135,6 +135,12 @@ impl Grid {
     pub fn fitting(&self, start: usize) -> u32 {
         if self.pattern == Pattern::Solid { self.phases.0[start / LANES] } else { u32::MAX }
     }
+
+    /// Those of them that are not marked as cut.
+    #[inline(always)]
+    pub fn usable(&self, start: usize) -> u32 {
+        self.fitting(start) & !self.marked.0[start / LANES]
+    }
 }
 
 /// The cells whose phase is not their colour, among 32 whose first has `row + col` as odd or as even as `sum`.

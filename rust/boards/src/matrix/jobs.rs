@@ -1,15 +1,15 @@
 //! What a matrix does on the vectors: scoring a sheet, editing, searching and cutting.
 
 use super::grid::{Grid, Rectangle};
-use super::repair::{remove, rescore, rescore_row};
+use super::repair::{remove, rescore, rescore_row, score_narrow_line};
 use super::tree::{Search, Tree};
 use crate::error::Error;
 use crate::meter::Meter;
 use crate::sheet::Pattern;
 use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
-use crate::tuning::{LINES_A_SPELL, ROWS_AHEAD};
-use crate::vector::{Job, LANES, Lanes, Vector, prefetch};
+use crate::tuning::{LINES_A_SPELL, NARROW_SHEET};
+use crate::vector::{Job, LANES, Lanes, Vector};
 
 /// Score every cell, from the last row up.
 pub struct Scoring<'a, 'b>(pub Tree<'a>, pub &'a Grid, pub &'a mut Meter<'b>);
@@ -25,6 +25,13 @@ impl Job for Scoring<'_, '_> {
         for page in tree.entries.chunks_mut(PAGE) {
             page[0] = 0;
             meter.spend(2 * PAGE)?;
+        }
+        if grid.cols <= NARROW_SHEET {
+            for line in (0..(grid.rows * grid.cols).div_ceil(LANES)).rev() {
+                score_narrow_line::<L>(&mut tree, grid, line * LANES);
+                meter.spend(2 * LANES)?;
+            }
+            return Ok(());
         }
         for row in (0..grid.rows).rev() {
             let places = grid.places(row, grid.whole());
@@ -54,13 +61,6 @@ impl Job for Editing<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) {
         let Self(mut tree, grid, edit, area) = self;
-        // A repair asks for memory some rows ahead, which leaves out the rows that it starts with.
-        for row in (0..area.row + area.rows).rev().take(ROWS_AHEAD) {
-            let at = grid.places(row, area).start;
-            tree.prefetch(at);
-            tree.prefetch(at.wrapping_sub(LANES));
-            prefetch(&grid.phases.0, at / LANES);
-        }
         match edit {
             Edit::Remove if grid.pattern == Pattern::Checker => {}
             Edit::Remove => grid.lines(area).for_each(|(_, start, lanes)| grid.marked.put(start, lanes, u32::MAX)),
@@ -72,7 +72,12 @@ impl Job for Editing<'_> {
                 }
             }
         }
-        if edit == Edit::Remove { remove::<L>(&mut tree, grid, area) } else { rescore::<L>(&mut tree, grid, area) }
+        let highest = tree.bound().into();
+        if edit == Edit::Remove {
+            remove::<L>(&mut tree, grid, area, highest)
+        } else {
+            rescore::<L>(&mut tree, grid, area)
+        }
     }
 }
 
@@ -157,7 +162,8 @@ fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Gr
             group.add(row, col + cols)?;
             cols += size;
         }
-        remove::<L>(tree, grid, Rectangle { row, col, rows: size, cols });
+        // Every earlier score is below the size, or it would have been cut.
+        remove::<L>(tree, grid, Rectangle { row, col, rows: size, cols }, size - 1);
         work += 2 * size * (1 + (size + cols) / LANES);
     }
 }

@@ -63,18 +63,31 @@ fn above(places: Range<usize>, stride: usize) -> Range<usize> {
     places.start - stride..places.end - stride
 }
 
+/// A repair asks for memory some rows ahead, which leaves out the rows that it starts with. It may go `up` rows higher
+/// than the rectangle.
+#[inline(always)]
+fn prefetch_first_rows(tree: &Tree, grid: &Grid, area: Rectangle, up: usize) {
+    let mut at = grid.places(area.row + area.rows - 1, area).start;
+    for _ in 0..ROWS_AHEAD.min(area.rows + up) {
+        tree.prefetch(at);
+        tree.prefetch(at.wrapping_sub(up.min(LANES)));
+        at = at.wrapping_sub(grid.stride);
+    }
+}
+
 /// Make a rectangle's scores 0, and shrink the boards that reached into it.
 ///
 /// A board that starts `up` rows above the rectangle and `back` columns before it misses it just when its side is at
-/// most `max(up, back)`. So that caps the score, and no score depends on another.
+/// most `max(up, back)`. So that caps the score, and no score depends on another. None above it exceeds `highest`.
 #[inline(always)]
-pub fn remove<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle) {
+pub fn remove<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle, highest: usize) {
+    prefetch_first_rows(tree, grid, area, highest);
     let mut changed = 0..0;
     for row in (area.row..area.row + area.rows).rev() {
         let places = grid.places(row, area);
         changed = cap_row::<L>(tree, grid.stride, widened(places.clone()), places, 0);
     }
-    for up in 1..=area.row.min(usize::from(tree.bound()).saturating_sub(1)) {
+    for up in 1..=area.row.min(highest.saturating_sub(1)) {
         if changed.is_empty() {
             break;
         }
@@ -110,6 +123,7 @@ fn cap_row<L: Lanes>(
 /// Score a rectangle afresh from its colours and marks, and then whatever that changes.
 #[inline(always)]
 pub fn rescore<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle) {
+    prefetch_first_rows(tree, grid, area, tree.bound().into());
     let mut changed = 0..0;
     for row in (0..area.row + area.rows).rev() {
         let fresh = if row >= area.row { grid.places(row, area) } else { 0..0 };
@@ -149,7 +163,7 @@ pub fn rescore_row<L: Lanes>(
             let (old, in_row) = (L::load(tree.entries, start), lanes_among(&places, start));
             let (mut usable, fresh) = (old.differs(zero), lanes_among(&fresh, start));
             if fresh != 0 {
-                usable = usable & !fresh | fresh & grid.fitting(start) & !grid.marked.0[start / LANES];
+                usable = usable & !fresh | fresh & grid.usable(start);
             }
             let mut cap = L::splat(1);
             if row + 1 < grid.rows && in_row != 0 {
@@ -165,6 +179,24 @@ pub fn rescore_row<L: Lanes>(
             new.differs(old)
         },
     )
+}
+
+/// Score a fresh sheet whose rows are so short that a line holds several, which would each rewrite it.
+///
+/// The recurrence is applied to all of a line at once. Each round makes the scores right up to one more, and no score
+/// exceeds the width.
+#[inline(always)]
+pub fn score_narrow_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize) {
+    let (cols, cells) = (grid.cols, grid.rows * grid.cols);
+    let last_column = (cols - 1 - start % cols..LANES).step_by(cols).fold(0, |lanes, lane| lanes | 1 << lane);
+    let linked = blocks(grid, start) & !last_column & lanes_before(cells - cols, start);
+    let usable = grid.usable(start) & lanes_before(cells, start);
+    for _ in 0..cols {
+        let below = L::load(tree.entries, start + cols).min(L::load(tree.entries, start + cols + 1));
+        let least = below.min(L::load(tree.entries, start + 1));
+        least.keep(linked).plus(L::splat(1)).keep(usable).store(tree.entries, start);
+    }
+    tree.replace(start, L::load(tree.entries, start));
 }
 
 /// The lanes of the line at `start` whose phase is that of the three cells to the right and below.
