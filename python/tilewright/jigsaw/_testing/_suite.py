@@ -13,7 +13,6 @@ from ._traps import crowded, flipped, patterned, plain_middle, repeated, skippab
 _BUDGET = 400_000
 # A correct solver has an order of its own. Few puzzles are light in so many orders and heavy in the next.
 _FAIR = [(order, _BUDGET) for order in range(24)]
-_FAIR_TO_THE_LAX = [(order, 10 * _BUDGET) for order in range(8)]
 _CANDIDATES = 24
 _MANY_SOLUTIONS = 50
 
@@ -29,42 +28,38 @@ def _round(dice: Dice) -> Iterator[Layout]:
     def board(rows: int, cols: int, labels: int = len(ascii_lowercase), shape: str = "planted") -> _Make:
         return lambda: lay_out(dice, shape, rows, cols, some_letters(dice, labels), evenly=rows * cols > 30)
 
-    def fair(make: _Make, solvable: bool = True) -> Iterator[Layout]:
-        for layout in iter(make, None):
-            if solved_within(layout, _FAIR) == solvable == solved_within(layout, _FAIR_TO_THE_LAX, rim_last=True):
-                yield layout
+    def fair(make: _Make, *, solvable: bool = True) -> Layout:
+        return next(filter(_fair_to_the_lax, _light(make, solvable)))
 
     def hardest(make: _Make) -> Layout:
-        """With few solutions, a search that skips anything finds none. With much work, it must backtrack far."""
-        return min(
-            islice(fair(make), _CANDIDATES), key=lambda each: (solutions(each, _MANY_SOLUTIONS), -work(each, _BUDGET))
-        )
+        while True:
+            candidates = sorted(islice(_light(make, True), _CANDIDATES), key=_easiness)
+            if layout := next(filter(_fair_to_the_lax, candidates), None):
+                return layout
 
     def lookalikes(rows: int, cols: int, pattern: str) -> Layout:
-        return next(fair(lambda: patterned(dice, rows, cols, pattern)))
+        return fair(lambda: patterned(dice, rows, cols, pattern))
 
-    yield next(
-        fair(lambda: crowded(dice, backwards=False))
-    )  # the largest size, every turn and label, and tables of candidates
+    yield fair(lambda: crowded(dice, backwards=False))  # the largest size, every turn and label, and tables of candidates
     yield hardest(board(1, 10, 3))  # no corners
     yield lookalikes(9, 7, "aaab")  # the first turn that fits; rows taken for columns
-    yield next(fair(board(8, 10, shape="mirror")))  # flipping, and twins found by sorting their labels
+    yield fair(board(8, 10, shape="mirror"))  # flipping, and twins found by sorting their labels
     yield hardest(board(4, 5, 4))  # backtracking, and remembering too little of a dead end
-    yield next(fair(lambda: repeated(dice, 6, 7)))  # twins: lost, or printed with one serial
-    yield next(fair(board(1, 1)))
+    yield fair(lambda: repeated(dice, 6, 5))  # twins: lost, or printed with one serial
+    yield fair(board(1, 1))
     yield hardest(board(10, 1, 4))
-    yield next(fair(lambda: flipped(dice, board(4, 4)()), solvable=False))
-    yield next(fair(board(3, 3, 1)))  # one label: only the rim says where a piece lies
+    yield fair(lambda: flipped(dice, board(4, 4)()), solvable=False)
+    yield fair(board(3, 3, 1))  # one label: only the rim says where a piece lies
     yield lookalikes(8, 9, "abac")  # turns that are taken for each other
     yield lookalikes(9, 8, "aabb")
     yield lookalikes(6, 8, "abab")
-    yield next(fair(lambda: crowded(dice, backwards=True)))
-    yield next(fair(lambda: skippable_rows(dice, 10, 7)))  # backtracking through most of the board
+    yield fair(lambda: crowded(dice, backwards=True))
+    yield fair(lambda: skippable_rows(dice, 10, 7))  # backtracking through most of the board
     yield plain_middle(dice)  # tables of twins and of candidates
     yield hardest(board(2, 10, 7))  # no inner pieces
     yield hardest(board(4, 4, 3))
     yield hardest(board(4, 3, 2))
-    yield next(fair(board(3, 4, 3, "impossible"), solvable=False))  # though every label pairs up
+    yield fair(board(3, 4, 3, "impossible"), solvable=False)  # though every label pairs up
     yield hardest(board(6, 6, 11))  # a frame that closes and is still wrong
     yield lookalikes(7, 6, "aaaa")
     yield hardest(board(10, 10))  # searches that give up after so many steps
@@ -73,5 +68,19 @@ def _round(dice: Dice) -> Iterator[Layout]:
     yield hardest(board(6, 3, 4))
     yield hardest(board(5, 5, 6))
     yield lookalikes(4, 6, "aaab")  # a dead end that is remembered by its pieces alone
-    yield next(fair(board(1, 2)))
+    yield fair(board(1, 2))
     yield hardest(board(2, 3, 2))
+
+
+def _light(make: _Make, solvable: bool) -> Iterator[Layout]:
+    return (layout for layout in iter(make, None) if solved_within(layout, _FAIR) == solvable)
+
+
+def _fair_to_the_lax(layout: Layout) -> bool:
+    """Whether a compiled solver is still quick if it looks at the right and bottom rim only when the board is full."""
+    return solved_within(layout, [(order, 10 * _BUDGET) for order in range(8)], rim_last=True) is not None
+
+
+def _easiness(layout: Layout) -> tuple[int, int]:
+    """With few solutions, a search that skips anything finds none. With much work, it must backtrack far."""
+    return solutions(layout, _MANY_SOLUTIONS), -work(layout, _BUDGET)

@@ -9,10 +9,10 @@ from string import ascii_lowercase
 
 from ..._base._dice import Dice
 from .._generator import Layout, joints_around, lay_out
-from .._labels import RIM
+from .._labels import RIM, turned
 from .._validator import MOST_SIDE
 
-_CROWDS = 7  # blocks of four pieces. With 9, too few puzzles are light; with 6, too few candidates are left unused
+_CROWDS = 7  # blocks of four pieces. Measured: with 8, few puzzles are light; with 6, too few candidates are left unused
 
 
 def crowded(dice: Dice, *, backwards: bool) -> Layout:
@@ -26,8 +26,9 @@ def crowded(dice: Dice, *, backwards: bool) -> Layout:
     spots = [row * side + col for row, col in product((1, 4, 7), repeat=2)]
     blocks = [*spots[0:3:2], *spots[6:9:2], *dice.shuffled([spots[1], *spots[3:6], spots[7]])][:_CROWDS]
     inside = [joint for at in blocks for joint in (*around[at][1:3], *around[at + side + 1][::3])]
-    layout = _alike(dice, side, side, [(inside[0], joint) for joint in inside])
     needed = {row * side + col for row, col in product((2, side - 3), repeat=2)}  # the first, from each corner
+    layouts = iter(lambda: _alike(dice, side, side, [(inside[0], joint) for joint in inside]), None)
+    layout = next(each for each in layouts if not any(_has_twin(each, cell) for cell in needed))
     layout.deal.sort(key=lambda dealt: (dealt[0] in needed) != backwards)
     return layout
 
@@ -89,6 +90,11 @@ def flipped(dice: Dice, layout: Layout) -> Layout:
     at = dice.choice([at for at, edges in enumerate(cells) if RIM not in edges] or range(len(cells)))
     cells[at] = cells[at][::-1]
     return layout._replace(cells=cells)
+
+
+def _has_twin(layout: Layout, cell: int) -> bool:
+    ways = {turned(layout.cells[cell], turns) for turns in range(4)}
+    return sum(edges in ways for edges in layout.cells) > 1
 
 
 def _alike(dice: Dice, rows: int, cols: int, joints: Iterable[tuple[int, int]]) -> Layout:
