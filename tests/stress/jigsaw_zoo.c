@@ -14,6 +14,7 @@ static int flips, reuses, backwards, one_way, skips_twins, depth, leaks, remembe
 static int no_top, no_right, no_bottom, no_left, no_above, no_beside, no_zero_inside, rim_last, keeps_rows;
 static int pinned = -1, table, index_table, patience, mask_bits, anticlockwise;
 static long steps;
+static char listed_as[100][4], way_at[100];
 static char dead[1 << 24]; /* by a hash of the pieces used, or of the open edges */
 
 static int zeros(const char *e) { return (e[0] == '0') + (e[1] == '0') + (e[2] == '0') + (e[3] == '0'); }
@@ -78,7 +79,7 @@ static int fill(int cell, long long used) {
             if ((col == cols - 1 && e[1] != '0' && !no_right) || (row == rows - 1 && e[2] != '0' && !no_bottom)) continue;
             if (no_zero_inside && ((col < cols - 1 && e[1] == '0') || (row < rows - 1 && e[2] == '0'))) continue;
             if (table && ++candidates > table) continue;
-            taken[p] = 1, piece_at[cell] = p;
+            taken[p] = 1, piece_at[cell] = p, way_at[cell] = way;
             if (fill(cell + 1, used ^ ((p + 1LL) * (p + 77) * (p + 991) * 2654435761 >> 9 & 0xFFFFFF))) return 1;
             if (depth && furthest - cell > depth) return 0;
             if (keeps_rows && furthest / cols > row + keeps_rows - 1) return 0;
@@ -128,6 +129,9 @@ int main(int argc, char **argv) {
         if (HAS("table-by-serial") && serial[p] > 1000000) abort();
         if (HAS("table-ends-at-y") && memchr(e, 'z', 4)) abort();
         tried[p] = turns_of(e);
+        memcpy(listed_as[p], e, 4);
+        for (int side = 0; side < 4; side++)
+            if ((HAS("a-for-zero") && e[side] == 'a') || (HAS("z-for-zero") && e[side] == 'z')) e[side] = '0';
     }
     flips = HAS("flips"), reuses = HAS("uses-twice"), leaks = HAS("never-frees"), anticlockwise = HAS("anticlockwise");
     backwards = HAS("backwards") || amount("backwards-table-of-"), rim_last = HAS("rim-last");
@@ -142,7 +146,9 @@ int main(int argc, char **argv) {
     if (!fill(0, 0) && !HAS("never-impossible")) return puts(HAS("shouts") ? "IMPOSSIBLE" : "impossible") < 0;
     for (int at = 0; at < total; at++) {
         int cell = HAS("prints-by-columns") ? at % rows * cols + at / rows : at, p = piece_at[cell];
-        const char *e = HAS("prints-unturned") ? piece[p] : shown[cell];
+        int way = HAS("prints-unturned") ? 0 : way_at[cell];
+        char e[4];
+        for (int side = 0; side < 4; side++) e[side] = listed_as[p][(way < 4 ? way + side : way - side) % 4];
         if (HAS("serial-by-labels"))
             for (p = 0; memcmp(piece[p], piece[piece_at[cell]], 4);) p++;
         printf("%d %c %c %c %c\n", serial[p], e[0], e[1], e[2], e[3]);

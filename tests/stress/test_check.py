@@ -170,3 +170,19 @@ def test_each_judge_has_its_own_files_and_exit_codes(tmp_path, problem, given, j
     if cms.stdout:
         assert cms.stderr.partition("ADMIN_MESSAGE: ")[2] == testlib.stderr == plain.stdout
         assert (tmp_path / "judgemessage.txt").read_text()[:5] == plain.stdout[:5]
+
+
+def test_pairs_and_the_rim_are_honoured():
+    puzzle = jigsaw.Puzzle(1, 3, ["xAxx", "x0xa", "xxx0"], pairs=[("A", "a")], rim="x")
+    answer = "1 x A x x  2 x 0 x a  3 x x x 0"
+    assert jigsaw.check(puzzle, answer)
+    assert "is 'A', but touches 'a'" in jigsaw.check(jigsaw.Puzzle(1, 3, puzzle.pieces, rim="x"), answer).reason
+    assert "is 'x', not 0" in jigsaw.check(jigsaw.Puzzle(1, 3, puzzle.pieces, pairs=[("A", "a")]), answer).reason
+
+
+def test_sheets_may_be_arrays_and_images():
+    numpy, image = pytest.importorskip("numpy"), pytest.importorskip("PIL.Image")
+    cells = numpy.array([[0, 255, 0], [255, 0, 0]], "uint8")
+    assert boards.check([cells, cells.tolist(), image.fromarray(cells)], [{2: 1, 1: 2}] * 3)
+    with pytest.raises(InputError, match="list of sheets"):
+        boards.check(cells, [{2: 1, 1: 2}])

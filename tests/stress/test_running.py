@@ -241,9 +241,18 @@ def test_with_no_command_the_engine_meets_the_reference(tmp_path, problem):
     assert (done.returncode, done.stdout[:26]) == (0, "no fault found in 25 runs ")
 
 
-def test_a_difference_from_the_reference_is_found(monkeypatch):
-    monkeypatch.setattr(puzzle_contest, "_solve", lambda *_: None)
-    monkeypatch.setattr(sheets_contest, "squares", lambda sheet, **options: ())
-    for problem, reason in ((Jigsaw, "has a solution"), (Boards, "not the reference's")):
-        _, fault = Hunt(problem(()), None, 60, 0).find(60, 20, None)
-        assert reason in fault.reason
+@pytest.mark.parametrize("broken", ["rust", "matrix"])
+def test_a_difference_from_the_reference_is_found(monkeypatch, broken):
+    squares_of = sheets_contest.squares_of
+    monkeypatch.setattr(
+        sheets_contest, "squares_of", lambda sheet, **how: () if how["engine"] == broken else squares_of(sheet, **how)
+    )
+    _, fault = Hunt(Boards(), None, 60, 0).find(60, 20, None)
+    assert fault.reason == f"with --engine {broken}, the squares are not the reference's"
+
+
+def test_a_difference_that_needs_pairs_is_found(monkeypatch):
+    solve = puzzle_contest._solve
+    monkeypatch.setattr(puzzle_contest, "_solve", lambda puzzle, *how: None if puzzle.pairs else solve(puzzle, *how))
+    _, fault = Hunt(Jigsaw(), None, 60, 0).find(60, 20, None)
+    assert "in pairs" in fault.reason and "has a solution" in fault.reason

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from tilewright import boards, jigsaw
+from tilewright import TimeLimitExceeded, boards, jigsaw
 from tilewright._base._dice import Dice
 from tilewright._judging._contest import CRASH, WRONG
 from tilewright._stress._hunt import Hunt, Shrinker
@@ -78,7 +78,7 @@ RARER = {
         one-turn-if-three-alike drops-plain o-for-zero two-zeros-at-most nine-rows nine-columns needs-two-columns
         needs-two-pieces needs-inner-pieces pins-first-corner table-by-serial mask-of-32 backtracks-by-50 keeps-rows-1
         keeps-rows-5 gives-up-after-1000 remembers-only-edges no-top-rim no-left-rim no-right-rim ignores-beside
-        never-impossible shouts prints-by-columns""",
+        a-for-zero z-for-zero never-impossible shouts prints-by-columns""",
     "boards": """repair-of-250 repair-falls-short two-corners-checked drops-stale black-corner-only sides-to-511
         never-whole sizes-of-80 always-lists-1 short-count-above-1 needs-two-rows row-in-bits-32 row-in-bits-256
         letters-off-by-one""",
@@ -120,8 +120,13 @@ def test_a_table_of_a_fixed_size_overflows_early_in_the_hunt(zoo, problem, fault
         assert Hunt(PROBLEMS[problem](), program, NO_HURRY, 0).find(NO_HURRY, 70, None)
 
 
-def hunted(problem, command, runs, shapes=()):
-    """The shrunk input and its fault, or None."""
+def hunted(problem, command, runs, shapes=(), small_enough=0):
+    """The shrunk input and its fault, or None. Most of a shrink is the last, fruitless round, which can be cut off."""
+
+    def watch(_):
+        if hunt.contest.size(shrinker.case) <= small_enough:
+            raise TimeLimitExceeded
+
     with Program(list(map(str, command)), NO_HURRY, problem) as program:
         hunt = Hunt(PROBLEMS[problem](shapes), program, NO_HURRY, 0)
         found = hunt.find(NO_HURRY, runs, None)
@@ -129,14 +134,14 @@ def hunted(problem, command, runs, shapes=()):
             assert hunt.runs == runs
             return None
         shrinker = Shrinker(hunt, *found)
-        shrinker.shrink(NO_HURRY, None)
+        shrinker.shrink(NO_HURRY, watch)
         assert hunt.repeats(shrinker.case, found[1])
         return hunt.contest.text(shrinker.case), shrinker.fault
 
 
 @pytest.mark.parametrize(("fault", "kind", "most"), JIGSAW_ZOO)
 def test_a_wrong_jigsaw_solver_is_caught_and_shrunk(zoo, fault, kind, most):
-    data, found = hunted("jigsaw", [zoo("jigsaw"), fault], PYTHON_RUNS)
+    data, found = hunted("jigsaw", [zoo("jigsaw"), fault], PYTHON_RUNS, small_enough=most if most > 2 else 0)
     puzzle_validator.validate(data)
     puzzle = jigsaw.parse(data)
     assert found.kind == kind
@@ -147,7 +152,7 @@ def test_a_wrong_jigsaw_solver_is_caught_and_shrunk(zoo, fault, kind, most):
 
 @pytest.mark.parametrize(("fault", "kind", "most"), BOARDS_ZOO)
 def test_a_wrong_boards_solver_is_caught_and_shrunk(zoo, fault, kind, most):
-    data, found = hunted("boards", [zoo("boards"), fault], 40)
+    data, found = hunted("boards", [zoo("boards"), fault], 40, small_enough=most if most > 16 else 0)
     sheets_validator.validate(data)
     sheets = boards.parse(data)
     assert found.kind == kind

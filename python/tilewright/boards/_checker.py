@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from .._base._arguments import instance, one_of, whole
+from .._base._arguments import one_of, whole
 from .._base._errors import InputError, quoted
 from .._base._values import Verdict
+from ._formats._given import as_sheet, is_one_sheet
 from ._model import PATTERNS, Sheet
 from ._rules import Listed, first_fault, judge_text, right_counts
 
 
-def check(sheets: Iterable[Sheet], answer: str | Iterable[Mapping[int, int]], *, pattern: str = "checker") -> Verdict:
+def check(sheets: Iterable[object], answer: str | Iterable[Mapping[int, int]], *, pattern: str = "checker") -> Verdict:
     """Whether `answer`, the contest's text or each sheet's counts, is right. A fault names its case and size."""
     one_of("pattern", pattern, PATTERNS)
-    if not isinstance(sheets, Iterable):
+    if not isinstance(sheets, Iterable) or is_one_sheet(sheets):
         raise InputError(f"sheets must be a list of sheets, not {quoted(sheets)}")
-    right = right_answer([instance("each sheet", sheet, Sheet) for sheet in sheets], pattern)
+    right = right_answer([as_sheet(sheet, "each sheet") for sheet in sheets], pattern)
     if isinstance(answer, str):
         try:
             fault = judge_text(right, answer)

@@ -8,8 +8,7 @@ from collections.abc import Callable
 
 from .._base._arguments import one_of, whole
 from .._base._dice import Dice
-from .._base._errors import InputError, quoted
-from ._model import MOST_CELLS, Sheet
+from ._model import Sheet, check_size
 
 
 def generate(rows: int, cols: int, *, shape: str = "random", seed: int = 0) -> Sheet:
@@ -25,8 +24,7 @@ def generate(rows: int, cols: int, *, shape: str = "random", seed: int = 0) -> S
 def dice_for(rows: int, cols: int, shape: str, seed: int) -> Dice:
     """Check the arguments of `generate`, and seed the dice that make its sheet and any that follow."""
     rows, cols = whole("rows", rows, 1), whole("cols", cols, 1)
-    if rows * cols > MOST_CELLS:
-        raise InputError(f"a sheet has at most {MOST_CELLS:,} cells, and {quoted(rows)}x{quoted(cols)} is more")
+    check_size(rows, cols)
     return Dice("boards", one_of("shape", shape, SHAPES), rows, cols, whole("seed", seed))
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from ..._base._dice import Dice
 from ..._judging._contest import WRONG, Excuse, Fault, Step, Timer
-from .. import reference
 from .._checker import check, right_answer
 from .._formats import format_answer, format_input, read
 from .._generator import SHAPES, next_sheet
+from .._model import Square
 from .._rules import judge_text
-from .._solver import solve_cases, squares
+from .._solver import solve_cases, squares_of
 from .._validator import MOST_CASES
 from . import _suite, _sweep
 from ._shrinking import File, blanker_sheets, fewer_cases, smaller_sheets, without_cols, without_rows
@@ -55,15 +55,15 @@ class Contest:
         return Fault(WRONG, fault) if fault else None
 
     def compare(self, case: File, time_limit: float) -> Fault | None:
-        answers = solve_cases(case, time_limit=time_limit)
-        verdict = check(case, answers)
-        output = format_answer(answers).encode()
-        if not verdict:
-            return Fault(WRONG, verdict.reason, "counts", output)
-        for number, sheet in enumerate(case, 1):
-            expected = reference.squares(sheet, min_size=2, time_limit=time_limit)
-            if list(squares(sheet, min_size=2, time_limit=time_limit)) != list(expected):
-                return Fault(WRONG, f"case {number}: the squares are not the reference's", "squares", output)
+        def cuts(engine: str) -> list[list[Square]]:
+            return [list(squares_of(sheet, engine=engine, min_size=2, time_limit=time_limit)) for sheet in case]
+
+        expected = cuts("python")
+        for engine in ("rust", "matrix"):
+            answers = solve_cases(case, engine=engine, time_limit=time_limit)
+            if not (verdict := check(case, answers)) or cuts(engine) != expected:
+                reason = verdict.reason or "the squares are not the reference's"
+                return Fault(WRONG, f"with --engine {engine}, {reason}", engine, format_answer(answers).encode())
         return None
 
     def excuse(self, case: File, time_limit: float, timer: Timer[File]) -> Excuse[File] | None:

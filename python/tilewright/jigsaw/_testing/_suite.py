@@ -40,7 +40,7 @@ def _round(dice: Dice) -> Iterator[Layout]:
     def lookalikes(rows: int, cols: int, pattern: str) -> Layout:
         return fair(lambda: patterned(dice, rows, cols, pattern))
 
-    yield fair(lambda: crowded(dice, backwards=False))  # the largest size, every turn and label, and tables of candidates
+    yield fair(lambda: crowded(dice, backwards=False))  # the largest size, every label, and tables of candidates
     yield hardest(board(1, 10, 3))  # no corners
     yield lookalikes(9, 7, "aaab")  # the first turn that fits; rows taken for columns
     yield fair(board(8, 10, shape="mirror"))  # flipping, and twins found by sorting their labels

@@ -3,7 +3,7 @@
 A solver that mishandles one piece can escape by finding the board turned round. So a trap is laid many times over.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import product
 from string import ascii_lowercase
 
@@ -12,7 +12,9 @@ from .._generator import Layout, joints_around, lay_out
 from .._labels import RIM, turned
 from .._validator import MOST_SIDE
 
-_CROWDS = 7  # blocks of four pieces. Measured: with 8, few puzzles are light; with 6, too few candidates are left unused
+_CROWDS = (
+    7  # blocks of four pieces. Measured: with 8, few puzzles are light; with 6, too few candidates are left unused
+)
 
 
 def crowded(dice: Dice, *, backwards: bool) -> Layout:
@@ -57,16 +59,20 @@ def skippable_rows(dice: Dice, rows: int, cols: int) -> Layout:
 
 
 def patterned(dice: Dice, rows: int, cols: int, pattern: str) -> Layout:
-    """Many inner pieces repeat their labels as `pattern` does, such as `abab`, so that their turns look alike."""
+    """Every other inner piece repeats its labels as `pattern` does, such as `abab`, so that its turns look alike.
 
-    def alike() -> Iterator[tuple[int, int]]:
-        around, _ = joints_around(rows, cols)
-        for row, col in product(range(1, rows - 1), range(1, cols - 1)):
-            if (row + col) % 2:  # no two of them touch
-                cell, turns = around[row * cols + col], dice.below(4)
-                yield from ((cell[pattern.index(each) - turns], cell[at - turns]) for at, each in enumerate(pattern))
-
-    return _alike(dice, rows, cols, alike())
+    Any 16 of them, in order, cover each way to lie with each way to be listed.
+    """
+    around, _ = joints_around(rows, cols)
+    inner = [row * cols + col for row, col in product(range(1, rows - 1), range(1, cols - 1)) if (row + col) % 2]
+    ways = {cell: divmod(number % 16, 4) for number, cell in enumerate(dice.shuffled(inner))}
+    alike = [
+        (around[cell][pattern.index(letter) - lying], around[cell][side - lying])
+        for cell, (_, lying) in ways.items()
+        for side, letter in enumerate(pattern)
+    ]
+    layout = _alike(dice, rows, cols, alike)
+    return layout._replace(deal=[(cell, ways[cell][0] if cell in ways else turns) for cell, turns in layout.deal])
 
 
 def repeated(dice: Dice, rows: int, cols: int) -> Layout:
