@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import TILEWRIGHT, Bench, agree, table
+from harness import TILEWRIGHT, Bench, Command, agree, table
 from tilewright import boards, jigsaw
 
 PROBLEMS = {"jigsaw": "jigsaw_first", "boards": "boards"}  # and their baselines
@@ -78,7 +78,7 @@ def _suite(bench: Bench, problem: str) -> tuple[str, float, float, float]:
         seconds, output = bench.process(3, [bench.baseline(PROBLEMS[problem])], given)
         agree(f"{problem} test {given.name}", answer.read_text(), output)
         solving.append(seconds)
-        command = [sys.executable, folder / "checker", given, answer, answer]
+        command: Command = [sys.executable, folder / "checker", given, answer, answer]
         seconds, done = bench.best_of(3, lambda: subprocess.run(command, capture_output=True))  # noqa: B023
         agree(f"the score on {problem} test {given.name}", done.stdout.strip(), b"1.0")
         checking.append(seconds)
