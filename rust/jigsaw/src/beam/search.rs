@@ -7,6 +7,8 @@
 use tilewright_control::Stopped;
 
 use crate::beam::guide::{DEAD, Guide};
+use crate::beam::history::History;
+use crate::beam::selection::keep_best;
 use crate::model::pool::TileId;
 use crate::model::rng::{Rng, mixed};
 use crate::walk::Check;
@@ -34,8 +36,7 @@ struct Level {
 pub struct Beam<'a> {
     guide: &'a Guide,
     level: Level,
-    /// By depth and board: its parent and its last tile.
-    history: Vec<(Vec<u32>, Vec<TileId>)>,
+    history: History,
     /// No live board has been dropped.
     pub all: bool,
     rng: Rng,
@@ -57,7 +58,7 @@ impl<'a> Beam<'a> {
     }
 
     pub fn depth(&self) -> usize {
-        self.history.len()
+        self.history.depth()
     }
 
     /// The boards, the most promising first.
@@ -76,15 +77,8 @@ impl<'a> Beam<'a> {
             .collect()
     }
 
-    pub fn path(&self, mut board: usize) -> Path {
-        let back = self.history.iter().rev().map(|(parents, tiles)| {
-            let tile = tiles[board];
-            board = parents[board] as usize;
-            tile
-        });
-        let mut path: Path = back.collect();
-        path.reverse();
-        path
+    pub fn path(&self, board: usize) -> Path {
+        self.history.path(board)
     }
 
     /// Fill one more cell, and keep at most `width` boards. If none can fill it, false, and the boards stay as they were.
@@ -101,7 +95,7 @@ impl<'a> Beam<'a> {
                 }
             }
             if self.children.len() > 8 * width {
-                floor = keep_best(&mut self.children, width);
+                floor = keep_best(&mut self.children, width, |child| child.score);
                 self.all = false;
             }
             if parent % 4096 == 4095 {
@@ -110,7 +104,7 @@ impl<'a> Beam<'a> {
         }
         check(self.children.len() as u64)?;
         if self.children.len() > width {
-            keep_best(&mut self.children, width);
+            keep_best(&mut self.children, width, |child| child.score);
             self.all = false;
         }
         Ok(self.raise_children())
@@ -119,7 +113,7 @@ impl<'a> Beam<'a> {
     /// Make the children the boards. Of those with the same pieces left and the same frontier, one is enough.
     fn raise_children(&mut self) -> bool {
         let Self { guide, level, next, children, seen, history, .. } = self;
-        let (depth, stride, pool) = (history.len(), guide.empty_board.len(), &guide.route.pool);
+        let (depth, stride, pool) = (history.depth(), guide.empty_board.len(), &guide.route.pool);
         let best = children.iter().map(|child| child.score).max().unwrap_or(0);
         let (mut parents, mut tiles) = (Vec::with_capacity(children.len()), Vec::with_capacity(children.len()));
         let mask = (2 * children.len()).next_power_of_two() - 1;
@@ -153,20 +147,9 @@ impl<'a> Beam<'a> {
         }
         let alive = !parents.is_empty();
         if alive {
-            history.push((parents, tiles));
+            history.push(parents, tiles);
             std::mem::swap(level, next);
         }
         alive
     }
-}
-
-/// Keep the `most` best children, in their order, and return the lowest score among them.
-fn keep_best(children: &mut Vec<Child>, most: usize) -> i32 {
-    let mut scores: Vec<i32> = children.iter().map(|child| -child.score).collect();
-    let (better, lowest, _) = scores.select_nth_unstable(most - 1);
-    let (mut ties, lowest) = (1 + better.iter().filter(|&score| score == lowest).count(), -*lowest);
-    children.retain(|child| {
-        child.score > lowest || (child.score == lowest && ties.checked_sub(1).map(|left| ties = left).is_some())
-    });
-    lowest
 }
