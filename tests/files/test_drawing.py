@@ -58,11 +58,51 @@ def test_labels_stay_text():
 
 def test_faults_are_marked_and_listed():
     picture = jigsaw.draw(PUZZLE, answer=ANSWER.replace("6 e 0 0 b", "6 0 0 b e"))
-    assert texts(picture).count("!") == 3
+    assert texts(picture).count("!") == 1
     assert "! row 1, column 2: the bottom edge is on the rim, but is 'b', not 0" in texts(picture)
     partial = texts(jigsaw.draw(PUZZLE, answer=ANSWER.replace("6 e 0 0 b", "-")))
     assert "!" not in partial and partial[-1] == "5 of 6 pieces placed"
     assert "impossible" in texts(jigsaw.draw(PUZZLE, answer="impossible"))[-1]
+
+
+def test_each_mismatched_joint_is_marked_once_on_the_joint():
+    puzzle = jigsaw.parse(workloads.jigsaw(12, 12, 17))
+    board = jigsaw.best(puzzle, time_limit=0)
+    picture = board._repr_svg_()
+    assert picture == jigsaw.draw(board) == jigsaw.draw(puzzle, answer=board.placements)
+    marked = re.findall(
+        r'translate\((\d+) (\d+)\)"><title>\S+ touches \S+</title><g transform="translate\((\d+)', picture
+    )
+    lying = {each[:2]: each.edges for each in board.placements}
+    across = [(r, c, "96") for r in range(12) for c in range(11) if lying[r, c][1] != lying[r, c + 1][3]]
+    down = [(r, c, "48") for r in range(11) for c in range(12) if lying[r, c][2] != lying[r + 1, c][0]]
+    assert sorted((int(y) // 96, int(x) // 96, offset) for x, y, offset in marked) == sorted(across + down)
+    assert f"{board.matched} of 264 joints matched" in texts(picture)[-1] and "!" not in texts(picture)
+
+
+def looks(picture):
+    """Each label's shapes and their colours."""
+    shapes = []
+    for path in found(picture, "path"):
+        if path.get("fill", "none") != "none":
+            shapes += [()] * (path.get("transform") is None)
+            shapes[-1] += (path.get("fill"), path.get("transform") and path.get("d"))
+    return dict(zip([word for at, word in enumerate(texts(picture)[:-1]) if at % 5 < 4], shapes, strict=True))
+
+
+def test_many_labels_and_their_halves_all_look_different():
+    pieces = [(0, number, -number, 0) for number in range(1, 23)]
+    look = looks(jigsaw.draw(jigsaw.Puzzle(1, 22, pieces, match="opposite")))
+    assert len(set(look.values())) == 45
+    assert all(look[str(number)][0] in look[str(-number)] for number in range(1, 23))
+
+
+def test_pairs_and_another_rim_are_drawn_as_such():
+    usual = jigsaw.Puzzle(1, 2, [("0", "a", "0", "0"), ("0", "0", "0", "-a")], match="opposite")
+    puzzle = jigsaw.Puzzle(1, 2, [("x", "A", "x", "x"), ("x", "x", "x", "a")], pairs=[("A", "a")], rim="x")
+    assert list(looks(jigsaw.draw(puzzle)).values()) == list(looks(jigsaw.draw(usual)).values())
+    solution = jigsaw.solve(puzzle)
+    assert jigsaw.draw(solution) == jigsaw.draw(puzzle, answer=solution) and "touches" not in jigsaw.draw(solution)
 
 
 @pytest.mark.parametrize(
@@ -165,8 +205,8 @@ def test_a_label_that_names_a_colour_has_it():
 def test_an_answer_from_a_file(tmp_path):
     (tmp_path / "a.txt").write_text(ANSWER.replace("2 d b", "2 d x"), encoding="utf-16")
     done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "--answer", tmp_path / "a.txt")
-    assert done.returncode == 0 and "3 faults, the first at row 1, column 0" in done.stderr
-    assert done.stdout.count("│ ! ") == 2
+    assert done.returncode == 0 and "2 faults, the first at row 1, column 0" in done.stderr
+    assert done.stdout.count("│ ! ") == 1 and done.stdout.count("\u00d7") == 2
     done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "--answer", "-", stdin="1 0")
     assert done.returncode == 2 and "standard input: row 0, column 0" in done.stderr
 

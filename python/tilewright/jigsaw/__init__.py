@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from .._base._lazy import lazy_exports
 from ._figures import Count, Estimate
-from ._model import Hint, Piece, Placement, Puzzle, Solution
+from ._model import Hint, Piece, Placement, Puzzle, Scored, Solution
 
 __all__ = [
     "Count",
@@ -13,7 +13,9 @@ __all__ = [
     "Piece",
     "Placement",
     "Puzzle",
+    "Scored",
     "Solution",
+    "best",
     "check",
     "count",
     "draw",
@@ -24,6 +26,7 @@ __all__ = [
     "parse",
     "read",
     "reference",
+    "score",
     "solutions",
     "solve",
     "solve_many",
@@ -31,20 +34,23 @@ __all__ = [
 
 if TYPE_CHECKING:
     from . import reference
+    from ._best import best
     from ._checker import check
     from ._counting._counter import count, estimate
-    from ._drawing import draw
     from ._formats import format_answer, format_input, parse, read
     from ._generator import generate
     from ._many import solve_many
+    from ._pictures import draw
+    from ._scoring import score
     from ._solver import solutions, solve
 else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
+            "best": "_best",
             "check": "_checker",
             "count": "_counting._counter",
-            "draw": "_drawing",
+            "draw": "_pictures",
             "estimate": "_counting._counter",
             "format_answer": "_formats",
             "format_input": "_formats",
@@ -52,6 +58,7 @@ else:
             "parse": "_formats",
             "read": "_formats",
             "reference": "reference",
+            "score": "_scoring",
             "solutions": "_solver",
             "solve": "_solver",
             "solve_many": "_many",

@@ -7,14 +7,18 @@ hundred small objects would cost more than solving an easy puzzle.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._base._arguments import instance, one_of, whole
 from .._base._errors import InputError, quoted
 from .._base._values import Value
 from ._figures import Count as Count  # the pickles of version 0.1 look for these two here
 from ._figures import Estimate as Estimate
-from ._labels import MATCHES, RIM, Edges, Pair, checked_pairs, normal_label, partner
+from ._labels import MATCHES, RIM, Edges, Pair, checked_pairs, normal_label, partner, turned
+
+if TYPE_CHECKING:
+    from ._drawing._scene import Scene
+    from ._joints import Laid
 
 MOST_PIECES = 4096
 
@@ -139,10 +143,20 @@ class Puzzle(Value):
             f"turn={self.turn}, border={self.border}, match={self.match!r}, pairs={self.pairs!r}, rim={self.rim!r})"
         )
 
-    def _repr_svg_(self) -> str:
-        from ._drawing import draw
+    def _scene(self, placements: Sequence[Laid] | None = None) -> Scene:
+        """A picture of these placements, or else of the pieces as they are given."""
+        from ._drawing._scene import Scene
 
-        return draw(self)
+        hinted = {hint.serial for hint in self.hints}
+        scene = Scene(self.rows, self.cols, placements or (), self._paired(), self.rim, hinted, self._labels)
+        if placements is not None:
+            return scene
+        laid = [(*divmod(at, self.cols), serial, 0, edges) for at, (serial, edges) in enumerate(self.pieces)]
+        caption = f"The pieces of a {self.rows}x{self.cols} puzzle, as given"
+        return scene._replace(placements=laid, caption=caption, loose=True)
+
+    def _repr_svg_(self) -> str:
+        return _svg(self._scene())
 
 
 class Solution(Value):
@@ -177,9 +191,60 @@ class Solution(Value):
         return f"Solution(rows={self.rows}, cols={self.cols}, placements={self.placements!r})"
 
     def _repr_svg_(self) -> str:
-        from ._drawing import draw
+        from ._drawing._scene import solved_scene
 
-        return draw(self)
+        return _svg(solved_scene(self.rows, self.cols, self.placements))
+
+
+class Scored(Value):
+    """A board from `best` or `score`: `matched` of its `joints` match. `placements` go row by row, past empty cells."""
+
+    _fields = ("_puzzle", "_cells", "matched")
+    __slots__ = (*_fields, "_placements")
+    _puzzle: Puzzle
+    _cells: tuple[int | None, ...]  # a piece's place in the puzzle times 4, plus its turns; None for an empty cell
+    matched: int
+    _placements: tuple[Placement, ...]
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("a Scored comes from jigsaw.score or jigsaw.best")
+
+    @property
+    def rows(self) -> int:
+        return self._puzzle.rows
+
+    @property
+    def cols(self) -> int:
+        return self._puzzle.cols
+
+    @property
+    def joints(self) -> int:
+        return 2 * self.rows * self.cols - self.rows - self.cols
+
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        if not hasattr(self, "_placements"):
+            pieces, cols = self._puzzle.pieces, self.cols
+            filled = ((cell, pieces[code // 4], code % 4) for cell, code in enumerate(self._cells) if code is not None)
+            made = tuple(
+                Placement(*divmod(cell, cols), serial, turns, turned(edges, turns))
+                for cell, (serial, edges), turns in filled
+            )
+            object.__setattr__(self, "_placements", made)
+        return self._placements
+
+    def __repr__(self) -> str:
+        figures = f"rows={self.rows}, cols={self.cols}, matched={self.matched}, joints={self.joints}"
+        return f"Scored({figures}, placements={self.placements!r})"
+
+    def _repr_svg_(self) -> str:
+        return _svg(self._puzzle._scene(self.placements))
+
+
+def _svg(scene: Scene) -> str:
+    from ._drawing._svg import to_svg
+
+    return to_svg(scene)
 
 
 def checked_size(rows: int, cols: int) -> tuple[int, int]:

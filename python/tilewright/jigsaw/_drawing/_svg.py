@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..._io._pictures import INK, PAPER, Colour, centred, css, escaped, ink_on, shown, svg, width_of
-from .._model import Placement
+from .._joints import Joint, Laid
+from ._palette import Look
 from ._scene import Scene
 
 _SIDE = 96
@@ -12,7 +13,15 @@ _MARGIN = 12
 _LONGEST_LABEL = 20
 _ALARM = "#e0001b"
 _TRIANGLES = ("M0 0H96L48 48z", "M96 0V96L48 48z", "M96 96H0L48 48z", "M0 96V0L48 48z")
-_LABEL_PLACES = ((48, 15), (81, 48), (48, 81), (15, 48))
+_LABEL_PLACES = ((48, 17), (79, 48), (48, 79), (17, 48))
+# On the top edge, clear of the label, with their colours: discs, diamonds, squares and stripes, once two edges meet.
+_BADGES = (
+    ("M16 0a10 12 0 0 0 20 0zM60 0a10 12 0 0 0 20 0z", PAPER),
+    ("M14 0l12 17 12-17zM58 0l12 17 12-17z", INK),
+    ("M20 0v13h13v-13zM63 0v13h13v-13z", INK),
+    ("M17 0v15h4v-15zM28 0v24h4v-24zM64 0v24h4v-24zM75 0v15h4v-15z", PAPER),
+)
+_HOLLOW = "M0 0L48 48L96 0H84L48 36L12 0z"
 
 
 def to_svg(scene: Scene) -> str:
@@ -30,9 +39,11 @@ def _body(scene: Scene, step: int) -> Iterator[str]:
     for cell in range(scene.rows * scene.cols):
         if divmod(cell, scene.cols) not in filled:
             yield f'{at(*divmod(cell, scene.cols))}<path d="M0 0H96V96H0z" fill="#f1f2f4" stroke="#c5c8ce"/></g>'
-    colours, hinted = scene.colours(), {hint.serial for hint in scene.hints}
+    looks = scene.looks()
     for each in scene.placements:
-        yield f"{at(each.row, each.col)}{''.join(_piece(each, colours, each.serial in hinted))}</g>"
+        yield f"{at(*each[:2])}{''.join(_piece(each, looks, each[2] in scene.hinted))}</g>"
+    for joint in scene.mismatches():
+        yield f"{at(joint.row, joint.col)}{_cross(joint)}</g>"
     reasons = defaultdict(list)
     for row, col, reason in scene.faults:
         reasons[row, col].append(shown(reason, 200))
@@ -46,17 +57,46 @@ def _body(scene: Scene, step: int) -> Iterator[str]:
         )
 
 
-def _piece(piece: Placement, colours: dict[str, Colour], hinted: bool) -> Iterator[str]:
-    for outline, label in zip(_TRIANGLES, piece.edges, strict=True):
-        yield f'<path d="{outline}" fill="{css(colours[label])}"/>'
+def _cross(joint: Joint) -> str:
+    """A bar along the joint, with a cross in its middle."""
+    place = "translate(96 48) rotate(90)" if joint.side == "right" else "translate(48 96)"
+    return (
+        f"<title>{escaped(shown(joint.label, 80))} touches {escaped(shown(joint.other, 80))}</title>"
+        f'<g transform="{place}" stroke="#fff" stroke-width="2" fill="{_ALARM}">'
+        '<rect x="-46" y="-5" width="92" height="10" rx="5"/><circle r="7"/><path d="M-3-3L3 3M3-3L-3 3"/></g>'
+    )
+
+
+def _piece(piece: Laid, looks: dict[str, Look], hinted: bool) -> Iterator[str]:
+    _, _, serial, _, edges = piece
+    for side, label in enumerate(edges):
+        look, turn = looks[label], f'transform="rotate({90 * side} 48 48)"'
+        yield f'<path d="{_TRIANGLES[side]}" fill="{css(look.ground())}"/>'
+        if look.hollow:
+            yield f'<path d="{_HOLLOW}" fill="{css(look.colour)}" {turn}/>'
+        if look.badge:
+            outline, colour = _BADGES[look.badge - 1]
+            colour = look.colour if look.hollow and colour == PAPER else colour
+            yield f'<path d="{outline}" fill="{css(colour)}" {turn}/>'
     yield '<path d="M0 0L96 96M96 0L0 96" stroke="#fff" stroke-opacity=".55"/>'
     yield f'<path d="M0 0H96V96H0z" fill="none" stroke="{css(INK)}" stroke-width="2"/>'
-    for side, ((x, y), label) in enumerate(zip(_LABEL_PLACES, piece.edges, strict=True)):
-        text = shown(label, _LONGEST_LABEL)
-        written = centred(x, y, min(16, 100 / max(width_of(text), 1)), text, ink_on(colours[label]))
-        upright = side % 2 == 0 or width_of(text) < 3
-        yield written if upright else f'<g transform="rotate({90 * side} {x} {y})">{written}</g>'
-    serial = shown(str(piece.serial), _LONGEST_LABEL)
+    for side, label in enumerate(edges):
+        yield _label(side, shown(label, _LONGEST_LABEL), looks[label].ground())
+    text = "?" if serial is None else shown(str(serial), _LONGEST_LABEL)
     fill, ink = (INK, PAPER) if hinted else (PAPER, INK)
-    yield f'<circle cx="48" cy="48" r="15" fill="{css(fill)}" stroke="{css(ink)}"/>'
-    yield f'<g font-weight="bold">{centred(48, 48, min(14, 42 / len(serial)), serial, ink)}</g>'
+    half = min(max(13, 4 * len(text) + 3), 20)
+    box = f'x="{48 - half}" y="37" width="{2 * half}" height="22" rx="11"'
+    yield f'<rect {box} fill="{css(fill)}" stroke="{css(ink)}"/>'
+    yield f'<g font-weight="bold">{centred(48, 48, min(14, 50 / len(text)), text, ink)}</g>'
+
+
+def _label(side: int, text: str, behind: Colour) -> str:
+    (x, y), width = _LABEL_PLACES[side], width_of(text)
+    written = centred(x, y, min(16 if width < 2 else 15, 100 / max(width, 1)), text, ink_on(behind))
+    if width < 3:
+        return written
+    # A long label runs over the badges, so it takes its background along as an outline.
+    turn = f' transform="rotate({90 * side} {x} {y})"' if side % 2 else ""
+    return (
+        f'<g stroke="{css(behind)}" stroke-width="3" stroke-linejoin="round" paint-order="stroke"{turn}>{written}</g>'
+    )
