@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, TILEWRIGHT, run
 from tilewright import jigsaw
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's devices")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's devices")
 
 PUZZLE = str(ROOT / "examples" / "jigsaw.txt")
 UNPAIRED = "1 2\n1 0 a 0 0\n2 0 0 0 b\n"
@@ -33,7 +33,7 @@ def closed_pipe():
         (["check", PUZZLE, "-"], "impossible", 1),
         (["check", "--judge", "testlib", PUZZLE, "-", "missing"], "impossible", 3),
         (["validate"], "junk", 1),
-        (["stress", "--save", "found", "--runs", "1", "--seconds", "0.2", "--", "false"], "", 1),
+        (["stress", "--save", "found", "--runs", "1", "--seconds", "0.2", "--", sys.executable, "-Sc", "1/0"], "", 1),
         (["solve", "missing"], "", 2),
         (["batch", "-", "--results", "results", "--json"], "junk", 2),
         (["solve", "--partial", "--time-limit", "0"], HOPELESS, 3),
@@ -45,6 +45,7 @@ def test_a_closed_pipe_leaves_the_exit_code(args, stdin, code, closed_pipe, tmp_
     assert subprocess.run([*TILEWRIGHT, "jigsaw", *args], cwd=tmp_path, **streams).returncode == code
 
 
+@linux
 @pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-", ">&-"])
 def test_the_answer_is_written_whatever_becomes_of_the_messages(redirection, tmp_path):
     command = ["sh", "-c", f'"$@" {redirection}', "sh", *TILEWRIGHT, "jigsaw", "solve", "-o", tmp_path / "out"]
@@ -52,6 +53,7 @@ def test_the_answer_is_written_whatever_becomes_of_the_messages(redirection, tmp
     assert (tmp_path / "out").read_text() == "impossible\n"
 
 
+@linux
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
 def test_a_standard_stream_by_name_is_appended_to(stream, tmp_path):
     (tmp_path / "log").write_text("before\n")

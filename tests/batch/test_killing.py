@@ -2,11 +2,11 @@
 
 import json
 import os
-import signal
 import sys
 
 import pytest
 
+import ctrl_c
 from batch_helpers import (
     COUNTS,
     HOPELESS,
@@ -20,7 +20,7 @@ from batch_helpers import (
 )
 from helpers import run
 
-unix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix's signals, limits or terminals")
+unix = pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix's limits or terminals")
 BATCH = ("jigsaw", "batch", "in", "--results", "r")
 COUNT = ("jigsaw", "count", "puzzle", "--journal", "r", "--json")
 
@@ -83,16 +83,14 @@ def test_a_batch_killed_among_its_processes_leaves_no_process_and_loses_nothing(
     assert answers(tmp_path / "r") == answers(tmp_path / "whole")
 
 
-@unix
 @pytest.mark.parametrize("command", [BATCH, (*BATCH, "--all"), COUNT], ids=["batch", "all", "count"])
 def test_a_second_run_is_refused_and_ctrl_c_ends_the_first(tmp_path, command):
     write_files(tmp_path, {"puzzle": HOPELESS, "in/a": HOPELESS, "in/b": easy(1), "in/c": HOPELESS})
-    hear_ctrl_c = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}  # even in a background job
-    with started(*command, "--threads", 2, cwd=tmp_path, **hear_ctrl_c) as first:
+    with started(*command, "--threads", 2, cwd=tmp_path, **ctrl_c.hearing()) as first:
         wait_for(lambda: line_count(tmp_path / "r") >= 1)
         second = run(*command, cwd=tmp_path)
         assert second.returncode == 2 and "r: another run is using this file" in second.stderr
-        first.send_signal(signal.SIGINT)
+        ctrl_c.press(first)
         assert (first.communicate(timeout=60)[1], first.returncode) == ("tilewright: interrupted\n", 130)
 
 

@@ -6,6 +6,7 @@ asked for is imported.
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ from ._streams import (
     is_closed_pipe,
     printable,
     say,
+    write,
 )
 
 _PROBLEMS = {"jigsaw": "edge-matching puzzles", "boards": "cutting a sheet into largest chessboards"}
@@ -59,6 +61,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller, as `>&-` does
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    if sys.platform == "win32" and isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # as the answers are
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -123,7 +127,7 @@ def _overview(argv: list[str]) -> int:
         parser.error("name a problem and a command, as in: tilewright jigsaw solve puzzle.txt")
     from .._base._run import kernel
 
-    print(f"tilewright {VERSION} (kernel: {kernel()})")
+    write(None, [f"tilewright {VERSION} (kernel: {kernel()})\n"])
     return 0
 
 

@@ -69,9 +69,10 @@ def check_output(file: str | None) -> None:
     folder = os.path.dirname(os.path.realpath(file))
     if os.path.isdir(file):
         raise InputError("-o takes a file, and this is a folder", file)
-    if not os.path.isdir(folder):
+    is_device = os.path.exists(file) and not os.path.isfile(file)  # NUL, on Windows, is in no folder
+    if not (is_device or os.path.isdir(folder)):
         raise InputError("there is no such folder to write in", file)
-    if not os.access(file if os.path.exists(file) and not os.path.isfile(file) else folder, os.W_OK):
+    if sys.platform != "win32" and not os.access(file if is_device else folder, os.W_OK):  # Windows cannot say
         raise InputError("there is no permission to write there", file)
 
 
@@ -79,7 +80,8 @@ def _standard_stream(file: str) -> TextIO | None:
     """The stream that a name such as /dev/stdout stands for. Renaming over its file would lose what that holds."""
     for stream in (sys.stdout, sys.stderr):
         try:
-            if os.path.samestat(os.stat(file), os.fstat(stream.fileno())):
+            status = os.stat(file)  # on Windows, every device and pipe has the number 0
+            if status.st_ino and os.path.samestat(status, os.fstat(stream.fileno())):
                 return stream
         except (OSError, ValueError):
             pass

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import os
 import re
+import sys
 import time
 from types import ModuleType
 
@@ -44,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 
 def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
+    args.paths = [path for given in args.paths for path in _expanded(given)]
     solve = _solve_command(args.problem)
     job = Job(solve.PROBLEM, reading_options(args), solve.answer_options(args))
     time_limit = seconds(args.time_limit)
@@ -73,6 +75,15 @@ def run(args: argparse.Namespace) -> int:
 def _solve_command(problem: str) -> ModuleType:
     """It has `add_options`, `answer_options` and `PROBLEM`, so that both commands give one text."""
     return importlib.import_module(f".{problem}_solve", __package__)
+
+
+def _expanded(path: str) -> list[str]:
+    """The shells of Windows leave `*` and `?` to the program. No name there has either, but one may have `[`."""
+    if sys.platform == "win32" and {"*", "?"} & set(path.removeprefix("\\\\?\\")):
+        import glob
+
+        return sorted(glob.glob(path.replace("[", "[[]"))) or [path]
+    return [path]
 
 
 def _reads_once(path: str) -> bool:
