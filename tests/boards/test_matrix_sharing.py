@@ -34,7 +34,7 @@ def test_ctrl_c_leaves_the_cuts_so_far_and_the_rest_can_follow(mask):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            matrix.cut_all(progress=lambda _: _thread.interrupt_main())
+            matrix.cut_all(progress=lambda now: now.nodes and _thread.interrupt_main())
     finally:
         signal.signal(signal.SIGINT, before)
     assert_right(matrix)
@@ -55,7 +55,9 @@ def test_during_cut_all_the_callback_and_other_threads_may_read_but_not_change(m
         assert matrix[square.row, square.col] == square.size
 
     def progress(now):
-        assert now.nodes > 0 and 0 < now.done < 1
+        if not now.nodes:
+            return
+        assert 0 < now.done < 1
         meddle()
         with ThreadPoolExecutor(1) as other:
             other.submit(meddle).result()

@@ -32,7 +32,7 @@ def rules_for(
 
 
 def _listed(sizes: Any) -> list[int]:
-    is_list = isinstance(sizes, Iterable) and not isinstance(sizes, str | bytes) and getattr(sizes, "ndim", 1)
+    is_list = isinstance(sizes, Iterable) and not isinstance(sizes, str | bytes) and getattr(sizes, "ndim", 1) > 0
     if not (listed := is_list and sorted({checked_size("each of sizes", size) for size in sizes})):
         raise InputError(f"sizes must be a list of one or more whole numbers, not {quoted(sizes)}")
     return listed

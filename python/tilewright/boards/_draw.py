@@ -37,4 +37,4 @@ def cutting(
     def cuts(min_size: int) -> Cuts:
         return squares_of(sheet, pattern=pattern, min_size=min_size, max_size=rules.most, sizes=rules.listed, **run)
 
-    return Cutting(Cells(sheet.rows, sheet.cols, sheet._bits), cuts, rules.solid, rules.allows(1))
+    return Cutting(Cells(sheet.rows, sheet.cols, sheet._bits), cuts, rules.solid, min(rules.listed or [1]))

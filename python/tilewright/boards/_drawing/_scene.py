@@ -29,10 +29,10 @@ class Cutting(NamedTuple):
     sheet: Cells
     cuts: Callable[[int], Cuts]  # those of at least a size
     solid: bool
-    singles: bool  # whether a cell that is in no larger cut is cut alone
+    least: int  # the smallest size that may be cut
 
     def caption(self, cuts: Cuts, min_size: int) -> str:
-        which = f" of side {min_size:,} or more (smaller ones are not drawn)" if min_size > 1 else ""
+        which = f" of side {min_size:,} or more (smaller ones are not drawn)" if min_size > self.least else ""
         return f"{self.sheet.rows:,} x {self.sheet.cols:,} cells, {counted(len(cuts), 'cut')}{which}"
 
 

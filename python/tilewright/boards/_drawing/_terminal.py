@@ -17,7 +17,7 @@ def to_terminal(cutting: Cutting, columns: int, colour: bool) -> str:
     cuts = cutting.cuts(step)
     cells = sampled(sheet, step)
     canvas = _Canvas(len(cells) * zoom, len(cells[0]) * zoom * 2)
-    small_cuts = cutting.singles or step > 1  # which are not drawn
+    small_cuts = cutting.least == 1 or cutting.least < step  # which may fill what is not drawn
     for y, line in enumerate(canvas.text[:-1]):
         for x in range(len(line) - 1):
             uncut = not small_cuts or (cutting.solid and not cells[y // zoom][x // (2 * zoom)])

@@ -1,6 +1,6 @@
 //! What a matrix does on the vectors: scoring a sheet, editing, searching and cutting.
 
-use super::grid::{Grid, Rectangle};
+use super::grid::{Grid, Rectangle, lanes_before};
 use super::repair::{remove, rescore, rescore_row, score_narrow_line};
 use super::tree::{Search, Tree};
 use crate::error::Error;
@@ -149,11 +149,8 @@ impl Job for Cutting<'_> {
 #[inline(always)]
 fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Group) -> Result<usize, Error> {
     let (size, mut work) = (group.size, 1);
-    loop {
-        let corners = L::load(tree.entries, start).exceeds(L::splat(size as u16 - 1));
-        if corners == 0 {
-            return Ok(work);
-        }
+    let mut corners = L::load(tree.entries, start).exceeds(L::splat(size as u16 - 1));
+    while corners != 0 {
         let at = start + corners.trailing_zeros() as usize;
         let (row, col) = (at / grid.stride, at % grid.stride);
         // A board that starts where this one ends is the next to be cut, so a run of them is one rectangle.
@@ -162,10 +159,15 @@ fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Gr
             group.add(row, col + cols)?;
             cols += size;
         }
+        corners &= (corners - 1) & !lanes_before(at + cols, start);
+        if cols == 0 {
+            continue; // spoilt by a cut from an earlier row of this line
+        }
         // Every earlier score is below the size, or it would have been cut.
         remove::<L>(tree, grid, Rectangle { row, col, rows: size, cols }, size - 1);
         work += 2 * size * (1 + (size + cols) / LANES);
     }
+    Ok(work)
 }
 
 /// Every earlier cell is cut already, so no board reaches into this line from outside, and nothing needs repair.
