@@ -9,6 +9,7 @@ python="$prefix/bin/python-in-qemu"
 
 debian_packages qemu-user libc6-arm64-cross
 cross_rust
+old_python
 CONDA_OVERRIDE_GLIBC=2.28 conda_packages "$prefix" --platform linux-aarch64 "python=$version" pip
 test_tools "$prefix/lib/python$version/site-packages" --python-version "$version" \
     --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64

@@ -55,6 +55,12 @@ pip_install() {
     "$host/python" -m pip install --quiet --upgrade --no-compile --no-warn-conflicts --only-binary :all: "$@"
 }
 
+# An exported checker must run on Python 3.8. This one is the host's, which a program under QEMU can start too.
+old_python() {
+    conda_packages "$cache/python-3.8" python=3.8
+    export TILEWRIGHT_OLD_PYTHON="$cache/python-3.8/bin/python"
+}
+
 cross_rust() {
     conda_packages "$cache/rust" "rust=$rust_version" \
         "rust-std-aarch64-unknown-linux-gnu=$rust_version" "rust-std-x86_64-pc-windows-msvc=$rust_version"

@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 python="$cache/$platform/bin/python"
 conda_packages "$cache/$platform" python-freethreading=3.14
+old_python
 
 # In a folder of its own, since PyO3 is compiled again for each interpreter.
 CARGO_TARGET_DIR="target/$platform" \

@@ -13,9 +13,14 @@ cross_rust
 conda_packages "$prefix" --platform win-64 "python=$version" m2w64-gcc
 rm -rf "${prefix:?}/lib" # packages for any platform land there, and Windows cannot tell it from Lib
 cp "$prefix"/Library/mingw-w64/bin/{gcc,cc}.exe
-rm -f "$prefix/DLLs/_wmi.pyd" # it crashes Wine 8, and the module `platform` can do without it
 # pip judges by the host which packages are "for Windows only", so it must be told of colorama.
 test_tools "$prefix/Lib/site-packages" --python-version "$version" --platform win_amd64 colorama pip
+conda_packages "$prefix-3.8" --platform win-64 python=3.8 # which an exported checker must run on
+rm -rf "${prefix:?}-3.8/lib"
+export TILEWRIGHT_OLD_PYTHON="Z:$prefix-3.8/python.exe"
+# Two calls that crash Wine 8. Without them, `platform` and `shutil` take their older ways.
+rm -f "$prefix/DLLs/_wmi.pyd"
+echo "import _winapi; vars(_winapi).pop('CopyFile2', None)" >"$prefix/Lib/site-packages/wine.pth"
 
 # The target is the one that is published, but Microsoft's libraries for linking it come under a licence and from no
 # package. They are mostly lists of what DLLs export: MinGW has those, or they are read off the DLLs that Python brings.

@@ -66,6 +66,7 @@ def only(folder, pattern):
 
 
 def install_and_solve(requirement, folder, environment):
+    """Returns the options with which `call` finds only that installation."""
     tools = folder / "venv" / "bin"
     call(sys.executable, "-m", "venv", "--without-pip", tools.parent)
     pip = [sys.executable, "-m", "pip", "--python", tools / "python"]
@@ -75,10 +76,11 @@ def install_and_solve(requirement, folder, environment):
     assert call("tilewright", "boards", "solve", stdin=SHEETS, **bare) == CUTS
     native = call("python", "-c", "from tilewright import _native; print(_native.__file__)", **bare)
     assert native.startswith(str(tools.parent))
+    return bare
 
 
 def test_the_wheel_is_abi3_and_portable(dist):
-    platform = "manylinux" if sys.platform == "linux" else "macosx"
+    platform = r"manylinux_2_17_\w+\.manylinux2014" if sys.platform == "linux" else "macosx"
     name = only(dist, "*.whl").name
     assert re.fullmatch(rf"tilewright-{re.escape(tilewright.__version__)}-cp311-abi3-{platform}.+\.whl", name)
 
@@ -100,6 +102,13 @@ def test_the_sdist_holds_nothing_compiled(dist):
 
 def test_the_wheel_installs_and_solves_with_no_rust(dist, folder):
     install_and_solve(only(dist, "*.whl"), folder, os.environ | {"PATH": str(folder)})
+
+
+def test_the_wheels_score_matrix_gives_the_contests_answers(dist, folder, public_data):
+    bare = install_and_solve(only(dist, "*.whl"), folder, os.environ)
+    for name in ("small", "large"):
+        cuts = call("tilewright", "boards", "solve", "--engine", "matrix", public_data / f"codejam/{name}.in", **bare)
+        assert cuts == (public_data / f"codejam/{name}.ans").read_text()
 
 
 def test_the_sdist_installs_and_solves(dist, building, folder):
