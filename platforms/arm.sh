@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 version=3.13
 prefix="$cache/arm"
-python="$prefix/bin/python-in-qemu"
+python="$prefix/bin/python"
 
 debian_packages qemu-user libc6-arm64-cross
 cross_rust
@@ -16,6 +16,8 @@ test_tools "$prefix/lib/python$version/site-packages" --python-version "$version
 
 # The kernel cannot start an ARM program. Told that this script is its name, Python starts its children through it too.
 # QEMU's default processor signs pointers, which is slow to emulate.
+ln -sf python "$prefix/bin/python3"
+rm "$python" # at first a link to the real program
 cat >"$python" <<END
 #!/bin/sh
 exec $(command -v qemu-aarch64) -cpu cortex-a72 -L /usr/aarch64-linux-gnu -0 "$python" "$prefix/bin/python$version" "\$@"

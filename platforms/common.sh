@@ -85,5 +85,5 @@ run_tests() {
     TILEWRIGHT_PARCEL="$parcels/to-host" "$host/pytest" --quiet tests/platforms/test_parcel.py
     echo "The tests on $platform:"
     TILEWRIGHT_PARCEL="$parcels/from-host" "$python" -m pytest -n auto --ignore tests/packaging \
-        -o "cache_dir=.pytest_cache/$platform" "$@"
+        -p emulator_faults -o "cache_dir=.pytest_cache/$platform" "$@"
 }
