@@ -5,7 +5,18 @@ import sys
 import pytest
 
 # Each reason, with the names of the tests that it excuses.
-QEMU = {}
+QEMU = {
+    "QEMU ignores a limit that a program sets on memory or on the stack": [
+        "test_a_solver_gets_a_judges_stack_or_else_is_told_of_the_limit",
+        "test_refused_under_a_cap_on_memory",
+        "test_too_little_memory_is_a_clear_error",
+        "test_too_little_memory_is_a_clear_error_wherever_it_runs_out",
+    ],
+    "QEMU refuses PR_SET_CHILD_SUBREAPER, so a process that leaves its group is not found": [
+        "test_no_process_outlives_an_interrupt",
+        "test_no_process_outlives_its_run",
+    ],
+}
 WINE = {}
 
 
