@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, Literal, final
 
 from ._base._run import Run
@@ -114,3 +114,18 @@ class JigsawUnit:
 @final
 class JigsawSolutions:
     def next(self, run: Run) -> JigsawFound | None: ...
+
+@final
+class JigsawNoFullBoard:
+    hints: Final[list[int]]
+    cells: Final[list[int]]
+    pieces: Final[int]
+
+def jigsaw_best(
+    puzzle: Jigsaw,
+    start: Sequence[int | None],
+    target: int | None,
+    seed: int,
+    on_best: Callable[[list[int], int], object],
+    run: Run,
+) -> JigsawNoFullBoard | None: ...
