@@ -1,12 +1,12 @@
 """`tilewright boards solve`."""
 
 import json
-import signal
 import subprocess
 import sys
 
 import pytest
 
+import ctrl_c
 import workloads
 from helpers import TILEWRIGHT, run
 from tilewright import boards
@@ -117,17 +117,16 @@ def test_min_size_needs_squares():
     assert (done.returncode, done.stdout, done.stderr) == (2, "", "tilewright: --min-size needs --squares\n")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent to one process")
 @pytest.mark.parametrize(
     ("ending", "code", "message"), [("pipe", 0, b""), ("signal", 130, b"tilewright: interrupted\n")]
 )
 def test_squares_are_streamed_until_the_pipe_closes_or_ctrl_c(tmp_path, ending, code, message):
     (tmp_path / "blank.in").write_text("1\n4096 4096\n" + ("0" * 1024 + "\n") * 4096)
     command = [*TILEWRIGHT, "boards", "solve", tmp_path / "blank.in", "--squares"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **ctrl_c.hearing()) as process:
         assert process.stdout.readline() == b"1 0 0 1\n"
         if ending == "signal":
-            process.send_signal(signal.SIGINT)
+            ctrl_c.press(process)
             assert len(process.stdout.read()) < 1 << 20
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (code, message)
