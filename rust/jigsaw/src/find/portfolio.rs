@@ -78,9 +78,9 @@ impl Portfolio<'_> {
                     return self.repair(&diver.route().pool, picture, diver.cost(width), seed, check);
                 }
             }
-            Task::Special { specialist, length, seed } => {
-                let Some(picture) = specialist.attempt(length, seed, check)? else { return Ok(None) };
-                return self.repair(specialist.pool(), picture, specialist.cost(length), seed, check);
+            Task::Special { specialist, length, cost, seed } => {
+                let picture = specialist.attempt(length, seed, check)?;
+                return self.repair(specialist.pool(), picture, cost, seed, check);
             }
             Task::Slice { tree, roots } => {
                 sifter.take_if(|sifter| !Arc::ptr_eq(&sifter.route, &tree.route));

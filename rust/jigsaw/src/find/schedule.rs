@@ -10,16 +10,16 @@ use std::sync::Arc;
 use tilewright_control::{Control, Stopped};
 
 use crate::cost::parts;
-use crate::cost::pricing::{self, Priced};
+use crate::cost::pricing::{self, Model, Priced};
 use crate::find::dive::Diver;
 use crate::find::partial::Fullest;
 use crate::find::specialists::Specialist;
 use crate::model::pool::Pool;
 use crate::model::rng::Rng;
 use crate::tuning::{
-    ATTEMPTS_HEAD_START, DIVE_FIRST_WIDTH, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_ROOT_NODES,
-    SLICE_ROOTS, SPECIALIST_HEAD_START, SPECIALIST_LENGTHENING, SPECIALIST_LONGEST, SPECIALIST_SHARE, WALK_PLANNED_FOR,
-    WALK_SHARES,
+    ATTEMPTS_HEAD_START, DIVE_FIRST_WIDTH, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_HIDDEN_NODES,
+    SLICE_ROOT_NODES, SLICE_ROOTS, SPECIALIST_HEAD_START, SPECIALIST_LENGTHENING, SPECIALIST_LONGEST, SPECIALIST_SHARE,
+    WALK_PLANNED_FOR, WALK_SHARES,
 };
 use crate::walk::order::Order;
 use crate::walk::route::{Path, Route, WALKER_COST};
@@ -28,7 +28,7 @@ use crate::walk::walker::{Halt, Walker};
 
 pub enum Task {
     Dive { diver: Arc<Diver>, width: usize, seed: u64 },
-    Special { specialist: Arc<Specialist>, length: f64, seed: u64 },
+    Special { specialist: Arc<Specialist>, length: f64, cost: f64, seed: u64 },
     Slice { tree: Tree, roots: Vec<Path> },
 }
 
@@ -44,8 +44,17 @@ struct Walk {
 impl Walk {
     fn new(priced: Priced, control: &Control) -> Self {
         let (whole_cost, Priced { route, probe, .. }) = (libm::exp(priced.ln_cost()), priced);
-        let depth = probe.depth_for(SLICE_ROOT_NODES);
-        let root_cost = 100.0 + route.placement_cost() * libm::exp(probe.ln_nodes_below(depth) - probe.levels[depth]);
+        // A probe can die where the tree is narrow, as it is among hints, and miss a vast tree beyond. A slice that held
+        // it would never end, and no later task could win. So the cut is below any large tree that the model sees there.
+        let (subtrees, probed) = (Model::new(&route.pool).subtrees(&route.order()), probe.levels.len() - 1);
+        let (depth, root_nodes) = match (probed..route.len()).rfind(|&depth| subtrees[depth] > SLICE_HIDDEN_NODES) {
+            Some(depth) => (depth + 1, subtrees[depth + 1]),
+            None => {
+                let depth = probe.depth_for(SLICE_ROOT_NODES);
+                (depth, libm::exp(probe.ln_nodes_below(depth) - probe.levels[depth]))
+            }
+        };
+        let root_cost = 100.0 + route.placement_cost() * root_nodes;
         Self {
             cursor: Walker::new(&route, &[], depth),
             tree: Tree::compiled(route, control.kernel),
@@ -152,10 +161,10 @@ impl Schedule {
     fn special(&mut self) -> Option<Task> {
         let specialist = self.specialist.clone()?;
         let length = libm::pow(SPECIALIST_LENGTHENING, self.special_tries as f64).min(SPECIALIST_LONGEST);
-        let cost = self.special_cost + specialist.cost(length);
-        (cost <= SPECIALIST_HEAD_START + SPECIALIST_SHARE * self.dive_cost).then(|| {
-            (self.special_cost, self.special_tries) = (cost, self.special_tries + 1);
-            Task::Special { specialist, length, seed: self.rng.bits() }
+        let cost = specialist.cost(length)?;
+        (self.special_cost + cost <= SPECIALIST_HEAD_START + SPECIALIST_SHARE * self.dive_cost).then(|| {
+            (self.special_cost, self.special_tries) = (self.special_cost + cost, self.special_tries + 1);
+            Task::Special { specialist, length, cost, seed: self.rng.bits() }
         })
     }
 

@@ -129,7 +129,7 @@ fn assert_fits(pool: &Pool, picture: &Picture) {
 fn specialist_solves(puzzle: &Puzzle) -> bool {
     let pool = Arc::new(Pool::new(puzzle, None));
     let specialist = Specialist::suiting(&pool).unwrap();
-    let pictures = (0..8).filter_map(|seed| specialist.attempt(1.0 + seed as f64, seed, &mut |_| Ok(())).unwrap());
+    let pictures = (0..8).map(|seed| specialist.attempt(1.0 + seed as f64, seed, &mut |_| Ok(())).unwrap());
     pictures.inspect(|picture| assert_fits(&pool, picture)).any(|picture| !picture.contains(&None))
 }
 

@@ -8,6 +8,8 @@ pub const TEXTBOOK_PLACEMENTS_PER_CHECK: u64 = 4_000;
 
 /// The complete walk is cut at the depth below which a path has about this many placements. A round figure.
 pub const SLICE_ROOT_NODES: f64 = 3_000.0;
+/// It is cut deeper if the model expects more than this below a path that the probe did not reach. A round figure.
+pub const SLICE_HIDDEN_NODES: f64 = 10_000.0;
 /// The most paths in a slice of the walk, and the most placements made to find them: a few milliseconds' work.
 pub const SLICE_ROOTS: usize = 512;
 pub const SLICE_CURSOR_NODES: u64 = 30_000;
@@ -71,11 +73,18 @@ pub const BELIEF_MOST_ENTRIES: usize = 6_000_000;
 /// What one candidate costs in a round. A rough ratio of times.
 pub const BELIEF_CANDIDATE_COST: f64 = 5.0;
 
-/// A patch is trusted to have met the rim once false patches are this much rarer than at their commonest. By measuring.
-pub const GROWTH_TRUSTED_BELOW: f64 = 0.02;
-/// What one placement costs, and the most that may be expected from one first piece. A rough ratio; a round figure.
-pub const GROWTH_PLACEMENT_COST: f64 = 20.0;
-pub const GROWTH_MOST_PLACEMENTS: f64 = 1e10;
+/// Patches are grown only where at most this many tiles match two given neighbours. By measuring.
+pub const GROWTH_MOST_FITTING: f64 = 1.6;
+/// The width of the first beam of patches, of the widest (about 80 MB), and the least that one narrows to. Round figures.
+pub const GROWTH_FIRST_WIDTH: f64 = 128.0;
+pub const GROWTH_MOST_WIDTH: f64 = 300_000.0;
+pub const GROWTH_LEAST_WIDTH: usize = 16;
+/// The beam has its whole width for patches with between these numbers of cells. By measuring.
+pub const GROWTH_WIDE_CELLS: (f64, f64) = (20.0, 30.0);
+/// The most placements, for each of its cells, spent on one line. A round figure that few lines reach.
+pub const GROWTH_PLACEMENTS_PER_CELL: usize = 200;
+/// What a patch's lines cost for each tile that can start one. A rough ratio of times.
+pub const GROWTH_PLACEMENT_COST: f64 = 120.0;
 
 /// The choices of axis that a strip's first attempt tries, and what a piece costs in each. A round figure; a rough ratio.
 pub const STRIP_TRIES: f64 = 16.0;

@@ -1,232 +1,283 @@
-//! No border: grow a patch from any piece, and let the patch find out where the board lies.
+//! No border: grow patches from every piece, on any side, until one is as large as the board.
 //!
-//! A search from the corner repeats its work for every tile that might lie there. But where labels are many, a patch
-//! that fits together and is more than a few pieces wide is almost surely part of the solution, wherever it lies. So
-//! this starts from a random tile and adds whole lines, to the right and below, with backtracking. When a patch that is
-//! large enough to trust can take no further line, that side must be the rim, and it grows the other way instead.
+//! A search from the corner repeats its work for every tile that might lie there. A patch need not know where it lies:
+//! if it is part of the solution, then so is some patch that is one line wider, on the left or on the right. So this is
+//! a beam of rectangles, which gains a column and a row by turns, as a square has the most joints to a piece.
+//!
+//! Two edges with a label that `n` unjoined edges have are true neighbours about once in `n` times. So the beam keeps
+//! the patches with the least product of those numbers, and so starts where the labels are rarest. Where labels are many,
+//! false patches die out after a few lines, and a narrow beam does the rest.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 use tilewright_control::Stopped;
 
 use crate::find::index::TilesByJoint;
 use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::puzzle::{BOTTOM, Grid, LEFT, RIGHT, TOP, facing};
-use crate::model::rng::Rng;
-use crate::tuning::{GROWTH_MOST_PLACEMENTS, GROWTH_PLACEMENT_COST, GROWTH_TRUSTED_BELOW};
+use crate::model::rng::mixed;
+use crate::model::supply::Supply;
+use crate::tuning::{
+    GROWTH_FIRST_WIDTH, GROWTH_LEAST_WIDTH, GROWTH_MOST_FITTING, GROWTH_MOST_WIDTH, GROWTH_PLACEMENT_COST,
+    GROWTH_PLACEMENTS_PER_CELL, GROWTH_WIDE_CELLS,
+};
 use crate::walk::Check;
+use crate::walk::order::{Shape, View};
+use crate::walk::route::{Route, packed};
 
-/// A rectangle on a canvas of twice the board's height and width, whose first piece is in the middle.
-#[derive(Clone, Copy)]
+/// Units of score in a factor of e. Scores are integers, so that they do not depend on the order of the joints.
+const SCALE: f64 = 1024.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// The logarithm of the chance that every joint is true.
+    score: i64,
+    /// Of the joints. It is the same for a patch that is turned as the board may be, so the beam keeps only one.
+    hash: u64,
+}
+
 struct Patch {
-    /// The place of its top left cell on the canvas.
-    corner: usize,
-    size: Grid,
-    /// The side that it must grow on, if the opposite one is the rim.
-    turned_to: Option<usize>,
+    rank: Rank,
+    /// Row by row.
+    tiles: Vec<TileId>,
 }
 
-/// A line of cells beside a patch.
-#[derive(Clone, Copy)]
-struct Line {
-    /// The side of the patch that it lies on.
-    side: usize,
-    first: usize,
-    step: usize,
-    cells: usize,
+/// Each size that the patches have when they gain a line, with the side that it is on or opposite to.
+fn steps(board: Grid) -> impl Iterator<Item = (Grid, usize)> {
+    let mut size = Grid { rows: 1, cols: 1 };
+    (2..board.rows + board.cols).map(move |_| {
+        let (before, widens) = (size, size.cols < board.cols && (size.cols <= size.rows || size.rows == board.rows));
+        *(if widens { &mut size.cols } else { &mut size.rows }) += 1;
+        (before, if widens { RIGHT } else { BOTTOM })
+    })
 }
 
-impl Patch {
-    fn first(board: Grid) -> Self {
-        Self { corner: board.rows * 2 * board.cols + board.cols, size: Grid { rows: 1, cols: 1 }, turned_to: None }
-    }
-
-    /// As near a square as the board allows, since that has the most joints to a piece. `None` once it is the board.
-    fn next_side(self, board: Grid) -> Option<usize> {
-        let (narrow, low) = (self.size.cols < board.cols, self.size.rows < board.rows);
-        match self.turned_to {
-            Some(LEFT) if narrow => Some(LEFT),
-            Some(TOP) if low => Some(TOP),
-            _ if narrow && (!low || self.size.cols <= self.size.rows) => Some(RIGHT),
-            _ => low.then_some(BOTTOM),
-        }
-    }
-
-    /// The line on that side, and the patch that includes it.
-    fn extended(mut self, side: usize, board: Grid) -> (Line, Self) {
-        let (stride, Grid { rows, cols }) = (2 * board.cols, self.size);
-        let (step, cells) = if side == LEFT || side == RIGHT { (stride, rows) } else { (1, cols) };
-        *(if side == LEFT || side == RIGHT { &mut self.size.cols } else { &mut self.size.rows }) += 1;
-        let first = match side {
-            RIGHT => self.corner + cols,
-            BOTTOM => self.corner + rows * stride,
-            LEFT => self.corner - 1,
-            _ => self.corner - stride,
-        };
-        if side == LEFT || side == TOP {
-            (self.corner, self.turned_to) = (first, Some(side));
-        }
-        (Line { side, first, step, cells }, self)
-    }
+/// Of the beam of an attempt, for patches of that many cells. Small patches are few, and large ones are mostly true.
+fn width(length: f64, cells: usize) -> usize {
+    let (rising, falling) =
+        ((cells as f64 / GROWTH_WIDE_CELLS.0).min(1.0), (GROWTH_WIDE_CELLS.1 / cells as f64).min(1.0));
+    let share = rising * rising * falling * falling * falling;
+    ((GROWTH_FIRST_WIDTH * length * length * share) as usize).max(GROWTH_LEAST_WIDTH)
 }
 
-/// What to expect of one first piece, if labels were independent.
-pub struct Forecast {
-    placements: f64,
-    /// The pieces in a patch that can be trusted.
-    trusted: usize,
+/// How many tiles can be expected to match one given neighbour.
+pub fn matching(pool: &Pool) -> f64 {
+    let index = TilesByJoint::new(pool);
+    let beside =
+        |side| pool.tiles.iter().map(|tile| index.showing(facing(side), tile.joints[side]).len()).sum::<usize>();
+    (beside(RIGHT) + beside(BOTTOM)) as f64 / (2 * pool.tiles.len()) as f64
 }
 
-impl Forecast {
-    /// `None` where false patches are too many to get past.
-    pub fn new(pool: &Pool) -> Option<Self> {
-        let (board, index, tiles) = (pool.puzzle.grid, TilesByJoint::new(pool), pool.tiles.len() as f64);
-        let matches = |side: usize| {
-            let beside = pool.tiles.iter().map(|tile| index.showing(facing(side), tile.joints[side]).len());
-            // Each tile has its true neighbour, which is no chance match.
-            (beside.sum::<usize>() as f64 / tiles - 1.0).max(0.5) / tiles
-        };
-        let chance = (matches(RIGHT) + matches(BOTTOM)) / 2.0;
-        let (mut patch, mut trusted) = (Patch::first(board), None);
-        let (mut patches, mut commonest, mut placements) = (1.0, 1f64, 0.0);
-        while let Some(side) = patch.next_side(board) {
-            let (line, larger) = patch.extended(side, board);
-            for at in 0..line.cells {
-                let unused = 1.0 - (patch.size.cells() + at) as f64 / board.cells() as f64;
-                patches *= tiles * unused * if at == 0 { chance } else { chance * chance };
-                placements += patches;
+/// `None` if labels are so few that false patches never die out, or if the beam would be too wide.
+pub fn cost(pool: &Pool, matching: f64, length: f64) -> Option<f64> {
+    let suits = matching * matching <= GROWTH_MOST_FITTING * pool.tiles.len() as f64;
+    let step = |(size, _): (Grid, _)| {
+        width(length, size.cells()) as f64 * (GROWTH_PLACEMENT_COST * matching + 20.0 * size.cells() as f64)
+    };
+    let first_line = GROWTH_PLACEMENT_COST / 8.0 * matching * pool.tiles.len() as f64;
+    (suits && GROWTH_FIRST_WIDTH * length * length <= GROWTH_MOST_WIDTH)
+        .then(|| first_line + steps(pool.puzzle.grid).map(step).sum::<f64>())
+}
+
+/// The best patch of the last size that had any, in the corner of the board.
+pub fn attempt(pool: &Arc<Pool>, length: f64, check: &mut Check) -> Result<Picture, Stopped> {
+    let (board, mut grower) = (pool.puzzle.grid, Grower::new(pool));
+    let routes = [TOP, RIGHT, BOTTOM, LEFT].map(|side| lines_towards(side, pool));
+    let alone = |tile| Patch { rank: Rank { score: 0, hash: 0 }, tiles: vec![tile as TileId] };
+    let (mut patches, mut cols): (Vec<Patch>, _) = ((0..pool.tiles.len()).map(alone).collect(), 1);
+    for (size, side) in steps(board) {
+        let line = if side == RIGHT { size.rows } else { size.cols };
+        (grower.size, grower.width, grower.floor) = (size, width(length, size.cells() + line), i64::MIN);
+        for patch in &patches {
+            grower.tally(patch, -1);
+            for side in [side, facing(side)] {
+                grower.add_lines(patch, side, &routes[side]);
             }
-            if placements > GROWTH_MOST_PLACEMENTS {
-                return None;
+            grower.tally(patch, 1);
+            if grower.nodes > 1_000 || size.cells() > 100 {
+                check(std::mem::take(&mut grower.nodes))?;
             }
-            (patch, commonest) = (larger, commonest.max(patches));
-            if patches < GROWTH_TRUSTED_BELOW * commonest {
-                trusted.get_or_insert(patch.size.cells());
-            }
-            // The true patch is always there, and false ones branch off it.
-            patches += 1.0;
         }
-        Some(Self { placements, trusted: trusted? })
+        if grower.children.is_empty() {
+            break;
+        }
+        grower.keep_best();
+        (patches, cols) = (std::mem::take(&mut grower.children), size.cols + usize::from(side == RIGHT));
     }
-
-    fn budget(&self) -> f64 {
-        2.0 * self.placements + 10_000.0
-    }
-
-    /// Of an attempt of length 1.
-    pub fn cost(&self) -> f64 {
-        GROWTH_PLACEMENT_COST * self.budget()
-    }
+    check(grower.nodes)?;
+    let mut picture = vec![None; board.cells()];
+    patches[0]
+        .tiles
+        .iter()
+        .enumerate()
+        .for_each(|(at, &tile)| picture[at / cols * board.cols + at % cols] = Some(tile));
+    Ok(picture)
 }
 
-/// One cell of the search's stack.
-#[derive(Clone, Copy)]
-struct Frame<'a> {
-    /// As it was before the line.
-    patch: Patch,
-    line: Line,
-    /// The cell's place in the line.
-    at: usize,
-    untried: &'a [TileId],
+/// A route that fills the board line by line, towards that side. Only its index is used: the first two cells of its
+/// second line have the same filled neighbours as the first cell and every later cell of a patch's new line.
+fn lines_towards(side: usize, pool: &Arc<Pool>) -> Route {
+    let view = View { transposed: side == LEFT || side == RIGHT, from_bottom: side == TOP, from_right: side == LEFT };
+    let board = pool.puzzle.grid;
+    Route::new(pool.clone(), &Shape::RowsThenLs(view.size(board).0).order(board, view))
 }
 
-struct Growth<'a> {
+/// The side on which a cell of a line touches the one before it. Lines start at the top or the left.
+fn back(side: usize) -> usize {
+    if side == LEFT || side == RIGHT { TOP } else { LEFT }
+}
+
+/// Adds a line to each patch of one size, in every way that fits.
+struct Grower<'a> {
     pool: &'a Pool,
-    index: &'a TilesByJoint,
-    trusted: usize,
-    canvas: Vec<TileId>,
-    left: Vec<u16>,
-    /// The placements that it may still make.
-    budget: u64,
+    supply: Supply,
+    /// By tile and side, a random word for that edge of the piece.
+    edge_words: Vec<[u64; 4]>,
+    /// By the number of unjoined edges, what a joint takes from the score.
+    penalties: Vec<i64>,
+    /// Given the patch in hand: by kind, the unused copies; by stock, the unjoined edges.
+    left: Vec<i16>,
+    unjoined: Vec<i16>,
+    /// The patch's tiles on the side that it grows on, and the new line so far.
+    margin: Vec<TileId>,
+    line: Vec<TileId>,
+    size: Grid,
+    children: Vec<Patch>,
+    /// The children to keep, and a score that so many are known to reach.
+    width: usize,
+    floor: i64,
+    /// The placements that this line may still take, and those not yet reported.
+    budget: usize,
+    nodes: u64,
 }
 
-/// Try first tiles, in a random order, for as long as the budget lasts.
-pub fn attempt(
-    pool: &Pool,
-    forecast: &Forecast,
-    length: f64,
-    rng: &mut Rng,
-    check: &mut Check,
-) -> Result<Option<Picture>, Stopped> {
-    let (index, canvas) = (&TilesByJoint::new(pool), vec![0; 4 * pool.puzzle.grid.cells()]);
-    let budget = (forecast.budget() * length) as u64;
-    let mut growth = Growth { pool, index, trusted: forecast.trusted, canvas, left: Vec::new(), budget };
-    let mut firsts: Vec<TileId> = (0..pool.tiles.len() as TileId).collect();
-    rng.shuffle(&mut firsts);
-    for first in firsts {
-        let picture = growth.from(first, check)?;
-        if picture.is_some() || growth.budget == 0 {
-            return Ok(picture);
+impl<'a> Grower<'a> {
+    fn new(pool: &'a Pool) -> Self {
+        let (supply, board) = (Supply::new(pool), pool.puzzle.grid);
+        let words = |id: usize| {
+            let tiles = &pool.kinds[pool.kind_of(id as TileId)].tiles;
+            std::array::from_fn(|side| {
+                let edge = if pool.puzzle.variants.turn { (side + id - tiles.start) % tiles.len() } else { side };
+                let upright = board.rows != board.cols && side % 2 == 0;
+                mixed((8 * tiles.start + 2 * edge + usize::from(upright) + 1) as u64)
+            })
+        };
+        // An edge may also lie outside, which matters when few are left.
+        let outside = board.outer_edges() as f64 / supply.stocks.len() as f64;
+        let penalty = |edges: usize| (SCALE * libm::log(edges.saturating_sub(1) as f64 + outside)) as i64;
+        let most = supply.stocks.iter().map(|stock| usize::from(stock.edges)).max().unwrap_or(0);
+        Self {
+            pool,
+            edge_words: (0..pool.tiles.len()).map(words).collect(),
+            penalties: (0..=most).map(penalty).collect(),
+            left: pool.kinds.iter().map(|kind| kind.count() as i16).collect(),
+            unjoined: supply.stocks.iter().map(|stock| stock.edges as i16).collect(),
+            supply,
+            margin: Vec::new(),
+            line: Vec::new(),
+            size: board,
+            children: Vec::new(),
+            width: 0,
+            floor: 0,
+            budget: 0,
+            nodes: 0,
         }
     }
-    Ok(None)
-}
 
-impl<'a> Growth<'a> {
-    fn from(&mut self, first: TileId, check: &mut Check) -> Result<Option<Picture>, Stopped> {
-        let (pool, board) = (self.pool, self.pool.puzzle.grid);
-        let (patch, mut nodes) = (Patch::first(board), 1);
-        (self.canvas[patch.corner], self.left) = (first, pool.counts());
-        self.left[pool.kind_of(first)] -= 1;
-        let mut stack: Vec<Frame> = patch.next_side(board).map(|side| self.begin(patch, side)).into_iter().collect();
-        while let Some(frame) = stack.last_mut().filter(|_| self.budget > 0) {
-            let (tile, Frame { patch, line, at, .. }) = (self.next_fitting(frame), *frame);
-            let Some(tile) = tile else {
-                stack.pop();
-                let may_turn = matches!(line.side, RIGHT | BOTTOM) && patch.size.cells() >= self.trusted;
-                if at == 0 && may_turn {
-                    stack.push(self.begin(patch, facing(line.side)));
-                } else if let Some(Frame { line, at, .. }) = stack.last() {
-                    self.left[pool.kind_of(self.canvas[line.first + at * line.step])] += 1;
-                }
-                continue;
-            };
-            self.canvas[line.first + at * line.step] = tile;
-            self.left[pool.kind_of(tile)] -= 1;
-            (self.budget, nodes) = (self.budget - 1, nodes + 1);
-            if nodes == 1_000 {
-                check(std::mem::take(&mut nodes))?;
+    /// Take a patch's pieces and joints from what is left, with -1, or give them back, with 1.
+    fn tally(&mut self, patch: &Patch, change: i16) {
+        for (row, tiles) in patch.tiles.chunks_exact(self.size.cols).enumerate() {
+            for (col, &tile) in tiles.iter().enumerate() {
+                self.left[self.pool.kind_of(tile)] += change;
+                self.tally_joint(tile, TOP, change * i16::from(row > 0));
+                self.tally_joint(tile, LEFT, change * i16::from(col > 0));
             }
-            if at + 1 < line.cells {
-                stack.push(self.frame(patch, line, at + 1));
-                continue;
-            }
-            let patch = patch.extended(line.side, board).1;
-            let Some(side) = patch.next_side(board) else {
-                let tile = |cell: usize| Some(self.canvas[patch.corner + cell + cell / board.cols * board.cols]);
-                return check(nodes).map(|()| Some((0..board.cells()).map(tile).collect()));
-            };
-            stack.push(self.begin(patch, side));
         }
-        check(nodes).map(|()| None)
     }
 
-    fn begin(&self, patch: Patch, side: usize) -> Frame<'a> {
-        self.frame(patch, patch.extended(side, self.pool.puzzle.grid).0, 0)
+    /// Returns the larger of the two counts that it changes, as they were.
+    fn tally_joint(&mut self, tile: TileId, side: usize, change: i16) -> usize {
+        let stock = self.supply.stock_of[usize::from(tile)][side];
+        let partner = self.supply.stocks[stock].partner;
+        let before = self.unjoined[stock].max(self.unjoined[partner]);
+        self.unjoined[stock] += change;
+        self.unjoined[partner] += change;
+        before as usize
     }
 
-    /// Its candidates are the tiles that match the patch.
-    fn frame(&self, patch: Patch, line: Line, at: usize) -> Frame<'a> {
-        let (place, stride) = (line.first + at * line.step, 2 * self.pool.puzzle.grid.cols);
-        let inner = match line.side {
-            RIGHT => place - 1,
-            BOTTOM => place - stride,
-            LEFT => place + 1,
-            _ => place + stride,
-        };
-        let untried = self.index.showing(facing(line.side), self.pool.joint(self.canvas[inner], line.side));
-        Frame { patch, line, at, untried }
+    fn add_lines(&mut self, patch: &Patch, side: usize, route: &Route) {
+        let (Grid { rows, cols }, board) = (self.size, self.pool.puzzle.grid);
+        let (step, cells, second_line) =
+            if back(side) == TOP { (cols, rows, board.rows) } else { (1, cols, board.cols) };
+        let first = [0, cols - 1, (rows - 1) * cols, 0][side];
+        self.margin.clear();
+        self.margin.extend((0..cells).map(|at| patch.tiles[first + at * step]));
+        self.budget = GROWTH_PLACEMENTS_PER_CELL * cells;
+        self.fill_line(patch, side, route, second_line);
     }
 
-    /// The next candidate that is unused, and matches the cell before it in the line.
-    fn next_fitting(&self, frame: &mut Frame) -> Option<TileId> {
-        let Frame { line, at, untried, .. } = *frame;
-        let back = if line.step == 1 { LEFT } else { TOP };
-        let needed =
-            at.checked_sub(1).map(|at| self.pool.joint(self.canvas[line.first + at * line.step], facing(back)));
-        let fits = |&tile: &TileId| {
-            needed.is_none_or(|joint| self.pool.joint(tile, back) == joint) && self.left[self.pool.kind_of(tile)] > 0
-        };
-        let found = untried.iter().position(fits)?;
-        frame.untried = &untried[found + 1..];
-        Some(untried[found])
+    /// It recurses once for each cell, and no line is longer than the side of the largest square board.
+    fn fill_line(&mut self, patch: &Patch, side: usize, route: &Route, second_line: usize) {
+        let Some(&inner) = self.margin.get(self.line.len()) else { return self.add_child(patch, side) };
+        let mut joints = [0; 4];
+        joints[facing(side)] = self.pool.joint(inner, side);
+        joints[back(side)] = self.line.last().map_or(0, |&before| self.pool.joint(before, facing(back(side))));
+        for entry in route.fitting(second_line + self.line.len().min(1), packed(joints)) {
+            let kind = usize::from(entry.kind);
+            if self.left[kind] > 0 && self.budget > 0 {
+                (self.budget, self.nodes) = (self.budget - 1, self.nodes + 1);
+                self.left[kind] -= 1;
+                self.line.push(entry.tile);
+                self.fill_line(patch, side, route, second_line);
+                self.line.pop();
+                self.left[kind] += 1;
+            }
+        }
+    }
+
+    /// Of the patch with its new line.
+    fn rank(&mut self, Rank { mut score, mut hash }: Rank, side: usize) -> Rank {
+        let (line, margin) = (std::mem::take(&mut self.line), std::mem::take(&mut self.margin));
+        let inward = line.iter().zip(&margin).map(|(&tile, &inner)| (tile, facing(side), inner));
+        let joints = inward.chain(line.windows(2).map(|pair| (pair[1], back(side), pair[0])));
+        for (tile, side, neighbour) in joints.clone() {
+            let words =
+                self.edge_words[usize::from(tile)][side] ^ self.edge_words[usize::from(neighbour)][facing(side)];
+            let edges = self.tally_joint(tile, side, -1);
+            (score, hash) = (score - self.penalties[edges], hash.wrapping_add(mixed(words)));
+        }
+        joints.for_each(|(tile, side, _)| _ = self.tally_joint(tile, side, 1));
+        (self.line, self.margin) = (line, margin);
+        Rank { score, hash }
+    }
+
+    fn add_child(&mut self, patch: &Patch, side: usize) {
+        let rank = self.rank(patch.rank, side);
+        if rank.score < self.floor {
+            return;
+        }
+        let mut tiles = Vec::with_capacity(patch.tiles.len() + self.line.len());
+        let rows = patch.tiles.chunks_exact(self.size.cols).zip(self.line.chunks_exact(1));
+        match side {
+            TOP => [&self.line, &patch.tiles].iter().for_each(|part| tiles.extend_from_slice(part)),
+            BOTTOM => [&patch.tiles, &self.line].iter().for_each(|part| tiles.extend_from_slice(part)),
+            LEFT => rows.flat_map(|(row, end)| [end, row]).for_each(|part| tiles.extend_from_slice(part)),
+            _ => rows.flat_map(|(row, end)| [row, end]).for_each(|part| tiles.extend_from_slice(part)),
+        }
+        self.children.push(Patch { rank, tiles });
+        if self.children.len() >= 2 * self.width {
+            self.keep_best();
+        }
+    }
+
+    /// The sort is stable, so which of two equal patches stays does not depend on the library.
+    fn keep_best(&mut self) {
+        self.children.sort_by_key(|child| Reverse(child.rank));
+        self.children.dedup_by_key(|child| child.rank);
+        if let Some(dropped) = self.children.get(self.width) {
+            self.floor = dropped.rank.score;
+            self.children.truncate(self.width);
+        }
     }
 }

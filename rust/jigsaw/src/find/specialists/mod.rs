@@ -22,50 +22,56 @@ use crate::model::rng::Rng;
 use crate::walk::Check;
 
 enum Method {
-    Belief,
-    Growth(growth::Forecast),
+    /// With the cost of the shortest attempt.
+    Belief(f64),
+    /// With the number of tiles that match one neighbour.
+    Growth(f64),
     Strip,
 }
 
 pub struct Specialist {
     pool: Arc<Pool>,
     method: Method,
-    /// Of an attempt of length 1.
-    cost: f64,
 }
 
 impl Specialist {
     /// The one that suits a pool with no pin, if any does.
     pub fn suiting(pool: &Arc<Pool>) -> Option<Self> {
         let puzzle = &pool.puzzle;
-        let (cost, method) = if !puzzle.hints.is_empty() {
-            (belief::cost(pool)?, Method::Belief)
+        let method = if !puzzle.hints.is_empty() {
+            Method::Belief(belief::cost(pool)?)
         } else if puzzle.grid.rows.min(puzzle.grid.cols) == 1 {
-            (strip::cost(pool), Method::Strip)
+            Method::Strip
         } else if !puzzle.variants.border {
-            growth::Forecast::new(pool).map(|forecast| (forecast.cost(), Method::Growth(forecast)))?
+            Method::Growth(growth::matching(pool))
         } else {
             return None;
         };
-        Some(Self { pool: pool.clone(), method, cost })
+        Some(Self { pool: pool.clone(), method })
     }
 
     pub fn pool(&self) -> &Pool {
         &self.pool
     }
 
-    /// In placements of the kernel.
-    pub fn cost(&self, length: f64) -> f64 {
-        self.cost * length
+    /// In placements of the kernel. `None` if no attempt of that length is worth making.
+    pub fn cost(&self, length: f64) -> Option<f64> {
+        match self.method {
+            Method::Belief(shortest) => Some(shortest * length),
+            Method::Growth(matching) => growth::cost(&self.pool, matching, length),
+            Method::Strip => strip::cost(&self.pool, length),
+        }
     }
 
-    /// A board on which every piece fits, though it may have gaps; or `None`, with nothing to show.
-    pub fn attempt(&self, length: f64, seed: u64, check: &mut Check) -> Result<Option<Picture>, Stopped> {
-        let (pool, rng) = (&*self.pool, &mut Rng(seed));
-        match &self.method {
-            Method::Belief => belief::attempt(pool, length, rng, check).map(Some),
-            Method::Growth(forecast) => growth::attempt(pool, forecast, length, rng, check),
-            Method::Strip => strip::attempt(pool, length, rng, check),
+    /// A board on which every piece fits, though it may have gaps.
+    pub fn attempt(&self, length: f64, seed: u64, check: &mut Check) -> Result<Picture, Stopped> {
+        let (pool, rng) = (&self.pool, &mut Rng(seed));
+        match self.method {
+            Method::Belief(_) => belief::attempt(pool, length, rng, check),
+            Method::Growth(_) => growth::attempt(pool, length, check),
+            Method::Strip => {
+                Ok(strip::attempt(pool, length, rng, check)?.unwrap_or(vec![None; pool.puzzle.grid.cells()]))
+            }
         }
     }
 }

@@ -24,11 +24,15 @@ fn has_choice_of_axis(pool: &Pool) -> bool {
     pool.puzzle.variants.turn && !pool.puzzle.variants.border
 }
 
-/// Of an attempt of length 1.
-pub fn cost(pool: &Pool) -> f64 {
+/// With no choice of axis, one attempt says all that there is to say.
+pub fn cost(pool: &Pool, length: f64) -> Option<f64> {
     let (pieces, labels) = (pool.puzzle.pieces.len(), pool.puzzle.labels);
-    let elimination = if has_choice_of_axis(pool) { pieces * pieces.min(labels) / 256 * (pieces + labels) } else { 0 };
-    elimination as f64 + STRIP_TRIES * STRIP_PIECE_COST * (pieces + labels) as f64
+    let try_cost = STRIP_PIECE_COST * (pieces + labels) as f64;
+    if !has_choice_of_axis(pool) {
+        return (length == 1.0).then_some(try_cost);
+    }
+    let elimination = pieces * pieces.min(labels) / 256 * (pieces + labels);
+    Some(elimination as f64 + STRIP_TRIES * length * try_cost)
 }
 
 pub fn attempt(pool: &Pool, length: f64, rng: &mut Rng, check: &mut Check) -> Result<Option<Picture>, Stopped> {
