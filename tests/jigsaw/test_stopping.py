@@ -3,7 +3,6 @@
 import _thread
 import multiprocessing
 import random
-import signal
 import subprocess
 import sys
 import threading
@@ -11,6 +10,7 @@ import time
 
 import pytest
 
+import ctrl_c
 from helpers import TILEWRIGHT
 from puzzles import planted, verify_placements
 from tilewright import TimeLimitExceeded, jigsaw
@@ -75,15 +75,16 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_is_obeyed(search):
         other.join()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
 @pytest.mark.parametrize("command", [["solve"], ["solve", "--all"], ["count"], ["solve", "--engine", "python"]])
 def test_ctrl_c_is_exit_130_and_leaves_no_output_file(command, tmp_path):
     """A title is reported once the puzzle is read, so the signal comes no sooner than that."""
     (tmp_path / "in").write_text("My puzzle\n" + jigsaw.format_input(hopeless()))
-    with subprocess.Popen([*TILEWRIGHT, "jigsaw", *command, "in", "-o", "out"], cwd=tmp_path, stderr=-1) as process:
+    with subprocess.Popen(
+        [*TILEWRIGHT, "jigsaw", *command, "in", "-o", "out"], cwd=tmp_path, stderr=-1, **ctrl_c.hearing()
+    ) as process:
         assert b"My puzzle" in process.stderr.readline()
         time.sleep(0.2)
-        process.send_signal(signal.SIGINT)
+        ctrl_c.press(process)
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"tilewright: interrupted\n", 130)
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
 

@@ -1,9 +1,9 @@
 //! The search for one solution, as an endless numbered list of tasks that depends on the puzzle and the seed alone.
 //!
-//! Attempts alternate with slices of one complete walk. The attempts are ever wider dives, and ever longer tries by the
-//! specialist that suits the puzzle, if one does. The walk is not even planned until the first few have failed, and it
-//! gets most of the time once its end is in sight. A task is charged what it is expected to cost, in placements of the
-//! kernel, so the list does not depend on how any task turns out.
+//! Ever wider dives alternate with slices of one complete walk, and with ever longer tries by the specialist that suits
+//! the puzzle, if one does. The walk is not even planned until the first few dives have failed, and it gets most of the
+//! time once its end is in sight. A task is charged what it is expected to cost, in placements of the kernel, so the list
+//! does not depend on how any task turns out.
 
 use std::sync::Arc;
 
@@ -17,9 +17,9 @@ use crate::find::specialists::Specialist;
 use crate::model::pool::Pool;
 use crate::model::rng::Rng;
 use crate::tuning::{
-    ATTEMPTS_HEAD_START, DIVE_FIRST_WIDTH, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_HIDDEN_NODES,
-    SLICE_ROOT_NODES, SLICE_ROOTS, SPECIALIST_HEAD_START, SPECIALIST_LENGTHENING, SPECIALIST_LONGEST, SPECIALIST_SHARE,
-    WALK_PLANNED_FOR, WALK_SHARES,
+    DIVE_FIRST_WIDTH, DIVE_HEAD_START, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_HIDDEN_NODES,
+    SLICE_ROOT_NODES, SLICE_ROOTS, SPECIALIST_HEAD_START, SPECIALIST_LENGTHENING, SPECIALIST_TRIES, WALK_PLANNED_FOR,
+    WALK_SHARES,
 };
 use crate::walk::order::Order;
 use crate::walk::route::{Path, Route, WALKER_COST};
@@ -110,7 +110,7 @@ impl Schedule {
 
     /// The next task and its number, from 1. `None` once the walk is all handed out, or the budget is spent.
     pub fn next(&mut self, fullest: &Fullest, control: &Control) -> Result<Option<(u64, Task)>, Stopped> {
-        if let Some(pool) = self.unplanned.as_ref().filter(|_| self.attempts_cost() > ATTEMPTS_HEAD_START) {
+        if let Some(pool) = self.unplanned.as_ref().filter(|_| self.dive_cost > DIVE_HEAD_START) {
             let parts = parts::parts_for(&pool.puzzle, WALK_PLANNED_FOR, control)?;
             self.walks = parts.into_iter().map(|(_, priced)| Walk::new(priced, control)).collect();
             (self.unplanned, self.whole_walk) = (None, self.walks.iter().map(|walk| walk.whole_cost).sum());
@@ -121,13 +121,13 @@ impl Schedule {
         let walk_is_due = self.unplanned.is_none() && (self.divers.is_empty() || self.walk_cost < self.owed_to_walk());
         self.issued += 1;
         let task =
-            if walk_is_due { self.slice(fullest, control) } else { self.special().unwrap_or_else(|| self.dive()) };
+            self.special().unwrap_or_else(|| if walk_is_due { self.slice(fullest, control) } else { self.dive() });
         Ok(Some((self.issued, task)))
     }
 
     /// The cost of the tasks handed out.
     pub fn spent(&self) -> f64 {
-        self.attempts_cost() + self.walk_cost
+        self.dive_cost + self.special_cost + self.walk_cost
     }
 
     /// What all of the walk is expected to cost, once it is planned.
@@ -135,13 +135,9 @@ impl Schedule {
         self.unplanned.is_none().then_some(self.whole_walk)
     }
 
-    fn attempts_cost(&self) -> f64 {
-        self.dive_cost + self.special_cost
-    }
-
     fn owed_to_walk(&self) -> f64 {
         let stage = |(owed, from): (f64, f64), (share, until): (f64, f64)| {
-            let to = self.attempts_cost().min(until * self.whole_walk.max(1.0));
+            let to = self.dive_cost.min(until * self.whole_walk.max(1.0));
             (owed + share * (to - from), to)
         };
         WALK_SHARES.into_iter().fold((0.0, 0.0), stage).0
@@ -157,15 +153,16 @@ impl Schedule {
         self.is_handed_out() && self.slices_running == 0
     }
 
-    /// The specialist's next try, if the dives have had enough to match it. So a costly one never delays an easy puzzle.
+    /// The specialist's next try, once the other tasks have had enough to match it, so that it never holds up an easy puzzle.
     fn special(&mut self) -> Option<Task> {
-        let specialist = self.specialist.clone()?;
-        let length = libm::pow(SPECIALIST_LENGTHENING, self.special_tries as f64).min(SPECIALIST_LONGEST);
+        let specialist = self.specialist.clone().filter(|_| self.special_tries < SPECIALIST_TRIES)?;
+        let length = libm::pow(SPECIALIST_LENGTHENING, self.special_tries as f64);
         let cost = specialist.cost(length)?;
-        (self.special_cost + cost <= SPECIALIST_HEAD_START + SPECIALIST_SHARE * self.dive_cost).then(|| {
-            (self.special_cost, self.special_tries) = (self.special_cost + cost, self.special_tries + 1);
-            Task::Special { specialist, length, cost, seed: self.rng.bits() }
-        })
+        (self.special_cost + cost <= SPECIALIST_HEAD_START + specialist.share() * (self.dive_cost + self.walk_cost))
+            .then(|| {
+                (self.special_cost, self.special_tries) = (self.special_cost + cost, self.special_tries + 1);
+                Task::Special { specialist, length, cost, seed: self.rng.bits() }
+            })
     }
 
     fn dive(&mut self) -> Task {

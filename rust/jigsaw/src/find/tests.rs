@@ -138,7 +138,7 @@ fn beliefs_settle_on_a_solution_in_every_variant() {
     for (variants, seed) in all_variants(true).chain(all_variants(false)).zip(0..) {
         assert!(specialist_solves(&hinted(14, 11, 16, variants, 50, seed)), "{variants:?}");
     }
-    assert!(specialist_solves(&hinted(6, 7, 2, USUAL, 5, 0)), "twins");
+    assert!(specialist_solves(&hinted(12, 12, 4, USUAL, 100, 0)), "twins");
     assert!(specialist_solves(&hinted(32, 32, 40, USUAL, 200, 0)), "cells that wait");
 }
 

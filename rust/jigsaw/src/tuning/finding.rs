@@ -13,10 +13,10 @@ pub const SLICE_HIDDEN_NODES: f64 = 10_000.0;
 /// The most paths in a slice of the walk, and the most placements made to find them: a few milliseconds' work.
 pub const SLICE_ROOTS: usize = 512;
 pub const SLICE_CURSOR_NODES: u64 = 30_000;
-/// What the attempts get before the walk is planned, and the most placements that the planning allows for. Round figures.
-pub const ATTEMPTS_HEAD_START: f64 = 5e6;
+/// What the dives get before the walk is planned, and the most placements that the planning allows for. Round figures.
+pub const DIVE_HEAD_START: f64 = 5e6;
 pub const WALK_PLANNED_FOR: f64 = 4e8;
-/// What the walk gets for each unit that the attempts get, until they have had the given share of its expected cost:
+/// What the walk gets for each unit that the dives get, until they have had the given share of its expected cost:
 /// little at first, then most, and half once it has far outrun the forecast. Round figures, checked on the ladder.
 pub const WALK_SHARES: [(f64, f64); 3] = [(0.05, 0.03), (6.0, 0.6), (1.0, f64::INFINITY)];
 
@@ -48,12 +48,14 @@ pub const REPAIR_FIRST_PASS: usize = 8_000_000;
 /// The effort on the board that is given if time runs out before any search has a fuller one: some milliseconds.
 pub const REPAIR_FALLBACK_EFFORT: usize = 2_000_000;
 
-/// What a specialist gets for each unit that the dives get, and what it may spend before they start. By measuring.
-pub const SPECIALIST_SHARE: f64 = 2.0;
+/// What a specialist gets for each unit that the other tasks get, and what it may spend before they start. Round figures.
+pub const SPECIALIST_SHARE: f64 = 1.0;
 pub const SPECIALIST_HEAD_START: f64 = 2e6;
-/// Each of a specialist's attempts is longer than the last by this factor, up to this many times the first. Round figures.
+/// Growing patches gets more, since where it runs at all it is far quicker than the rest. By measuring.
+pub const GROWTH_SHARE: f64 = 8.0;
+/// Each of a specialist's tries is longer than the last by this factor, and it gives up after so many. Round figures.
 pub const SPECIALIST_LENGTHENING: f64 = 1.25;
-pub const SPECIALIST_LONGEST: f64 = 100.0;
+pub const SPECIALIST_TRIES: usize = 24;
 
 /// With more cells than this to a hint, beliefs stay too vague to be of use. By measuring.
 pub const BELIEF_CELLS_PER_HINT: usize = 25;

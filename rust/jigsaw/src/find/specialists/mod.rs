@@ -19,6 +19,7 @@ use tilewright_control::Stopped;
 
 use crate::model::pool::{Picture, Pool};
 use crate::model::rng::Rng;
+use crate::tuning::{GROWTH_SHARE, SPECIALIST_SHARE};
 use crate::walk::Check;
 
 enum Method {
@@ -52,6 +53,11 @@ impl Specialist {
 
     pub fn pool(&self) -> &Pool {
         &self.pool
+    }
+
+    /// What it gets for each unit that the other tasks get.
+    pub fn share(&self) -> f64 {
+        if matches!(self.method, Method::Growth(_)) { GROWTH_SHARE } else { SPECIALIST_SHARE }
     }
 
     /// In placements of the kernel. `None` if no attempt of that length is worth making.
