@@ -1,7 +1,9 @@
 """Sheets from files that NumPy and Pillow write."""
 
 import io
+import struct
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from helpers import run
 from tilewright import InputError, boards
 from tilewright.boards import Sheet
 from tilewright.boards._formats import load
+from tilewright.boards._formats._image import sheet_of_image
 
 MASK = np.random.default_rng(1).random((5, 11)) < 0.5
 SHEET = Sheet.from_array(MASK.tolist())
@@ -60,6 +63,7 @@ def test_every_version_without_numpy(version, monkeypatch):
         (npy(np.zeros((2, 2), object)), "booleans, integers or floats"),
         (npy(np.zeros((2, 2), complex)), "booleans, integers or floats"),
         (npy(np.zeros((2, 2), [("a", "i4")])), "booleans, integers or floats"),
+        (npy(np.zeros((2, 2))).replace(b"<f8', ", b"<f16',"), r"longdouble .* array.astype\(float\)"),
         (npy(MASK)[:-1], "cut short"),
         (npy(MASK)[:20], "cut short"),
         (npy(MASK) * 2, "more after its array"),
@@ -143,6 +147,78 @@ def test_transparent_is_0_and_no_value():
     assert cells(saved(np.array([[200, 255, 0]], "u1"), transparency=255))[0] == "100"
     assert cells(saved(np.array([[200, 60000, 0]], "u2"), transparency=60000))[0] == "100"
     assert cells(saved(np.array([[200, 255, 0]], "u1"), "GIF", transparency=255))[0] == "100"
+
+
+def png(pixels, colour_type, depth=16, extra=b""):
+    """One row, of a kind that Pillow cannot write."""
+    row = np.array(pixels, ">u2").tobytes() if depth == 16 else bytes.fromhex("".join(f"{each:x}" for each in pixels))
+    header = struct.pack(">IIBBBBB", len(pixels), 1, depth, colour_type, 0, 0, 0)
+    chunks = filter(None, (b"IHDR" + header, extra, b"IDAT" + zlib.compress(b"\0" + row), b"IEND"))
+    return b"\x89PNG\r\n\x1a\n" + b"".join((len(c) - 4).to_bytes(4) + c + zlib.crc32(c).to_bytes(4) for c in chunks)
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        lambda levels: png([(level,) * 3 for level in levels], 2),
+        lambda levels: png([(level, 65535) for level in levels], 4),
+        lambda levels: png([(level, level, level, 65535) for level in levels], 6),
+        lambda levels: png(levels, 0, depth=4),
+        *(lambda levels, top=top: f"P2 4 1 {top} {' '.join(map(str, levels))}\n" for top in (3, 100, 255, 1000)),
+        lambda levels: b"P5 4 1 15 " + bytes(levels),
+        lambda levels: b"P6 4 1 15 " + bytes(level for level in levels for _ in "RGB"),
+    ],
+)
+def test_levels_are_those_that_the_file_holds(image):
+    assert cells(image([0, 1, 1, 0])) == ("0110",)
+    data = image([0, 1, 2, 3])
+    assert cells(data, threshold=2) == cells(data, threshold=1.5) == cells(data, ones=[2, 3]) == ("0011",)
+    assert cells(data, zeros=["1"]) == ("1011",)
+
+
+def test_16_bit_colour():
+    data = png([(0, 0, 1), (0, 0, 0)], 2)
+    assert cells(data) == ("10",)
+    assert sheet_of_image(Image.open(io.BytesIO(data)), pytest.fail) == Sheet.from_array([[1, 0]])
+    assert cells(png([(32767,) * 3, (32768,) * 3, (0, 0, 0)], 2)) == ("010",)
+    assert cells(png([(1, 2, 3), (1, 2, 4)], 2, extra=b"tRNS\0\1\0\2\0\3"), ones=["opaque"]) == ("01",)
+
+
+def test_transparency_that_may_surprise_is_reported():
+    data = saved(np.array([[(0, 0), (20, 255), (20, 255)]], "u1"))
+    assert cells(data) == (
+        "000",
+        "dark pixels became 0, like the transparent ones: --ones opaque makes every opaque pixel 1",
+    )
+    assert cells(data, ones=["opaque"]) == cells(data, ones=[0, 20]) == ("011",)
+    assert cells(data, zeros=["opaque"]) == cells(data, ones=["opaque"], invert=True) == ("100",)
+    light = saved(np.array([[(0, 0), (255, 255)]], "u1"))
+    assert cells(light, invert=True) == ("10", "transparent pixels are 0, so --invert made them 1")
+
+
+def test_a_palette():
+    image = Image.frombytes("P", (4, 1), bytes([0, 1, 2, 1]))
+    image.putpalette([0, 0, 0, 255, 255, 0, 0, 0, 255])
+    row, notice = cells(saved(image))
+    assert row == "0101" and "indices 0, 1, 2, of which 1 became 1" in notice and "--ones" in notice
+    assert cells(saved(image), zeros=[0]) == cells(saved(image), ones=[1, 2]) == ("0111",)
+
+
+@pytest.mark.parametrize("dtype", ["i1", ">i2", "<i8", "<f2", ">f4", "<f8"])
+def test_chosen_values_of_an_array(dtype):
+    data = npy(np.array([[-1, -0.0, 2, 100]], dtype))
+    assert cells(data, ones=[-1, "2", 0.5, 10**30]) == cells(data, zeros=[0, 100.0]) == ("1010",)
+    assert "no cell has a value" in cells(data, ones=[255])[1]
+
+
+def test_an_open_image_is_read_as_its_file_and_left_alone():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    data = saved(np.dstack([MASK * 200, MASK * 255]).astype("u1"), exif=exif)
+    with Image.open(io.BytesIO(data)) as image:
+        before = image.tobytes()
+        assert [sheet_of_image(image, pytest.fail)] == boards.parse(data)
+        assert image.tobytes() == before
 
 
 def test_a_photograph_is_read_as_it_is_shown():

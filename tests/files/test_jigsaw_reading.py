@@ -151,6 +151,11 @@ def test_what_is_assumed_is_reported(text, puzzle, notices):
         ("c d 0\n" + BARE, 1, "has 3 words"),
         (BARE + "#N/A,0,0,0\n", 7, "spreadsheet error #N/A"),
         ("top,right,bottom,left,id\n" + CONTEST, 3, "a cell is empty"),
+        ("id,top,right,bottom,left\n" + CONTEST[4:].replace(" ", ",").replace("3", "x"), 4, "its serial"),
+        ("2 3 5\n" + BARE, 1, "without line 1 this is a 2x3 puzzle"),
+        ("4132 0241 3310\n4214 1442 3412\n1214 0104 4012\n", 1, "look like packed pieces"),
+        ("4132\n0241\n3310\n1441\n", 2, "look like packed pieces"),
+        ("..#\n.#.\n#..\n..#\n", 1, "boards file"),
         ("0 3\n" + BARE, 1, "at least 1"),
         ("65 64\n1 0 0 0 0\n", 1, "at most 4,096"),
         ("9" * 5000 + " 1\n1 0 0 0 0\n", 1, "header"),
@@ -202,6 +207,37 @@ def test_a_fault_is_named(text, line, cause):
         loaded(text, path="p.txt")
     error = pickle.loads(pickle.dumps(caught.value))
     assert (type(error), error.path, error.line) == (InputError, "p.txt", line)
+
+
+def each_piece(form):
+    return "".join(form.format(*edges, n=serial) + "\n" for serial, edges in enumerate(EDGES, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        (each_piece("({}, {}, {}, {})"), "brackets"),
+        ("(3, 2)\n" + each_piece("['{}', '{}', '{}', '{}'],  # a piece (of six)"), "brackets"),
+        ("pieces = [\n" + each_piece("    Tile({}, {}, {}, {}),") + "]\n", "brackets"),
+        ("2 3\n" + each_piece("{n}: {{{} {} {} {}}}"), "brackets"),
+        (json.dumps(list(map(list, EDGES))), "brackets"),
+        ("id,top,right,bottom,left\n" + each_piece("{n},{},{},{},{}"), "column 1 was read as the serials"),
+        (",top,right,bottom,left\n" + each_piece("{n},{},{},{},{}"), "column 1 was read as the serials"),
+        ("Set A\nN;S;W;E;Piece no.\n" + each_piece("{0};{2};{3};{1};{n}"), "column 5 was read as the serials"),
+        ("name\ttop\tright\tbottom\tleft\n" + each_piece("big one\t{}\t{}\t{}\t{}"), "skipped the column 'name'"),
+        ("3,2\ntop,right,bottom,left,notes\n" + each_piece('{},{},{},{},"bent, torn"'), "skipped the column 'notes'"),
+        ("top right bottom left notes\n" + each_piece("{} {} {} {} as good as new"), "skipped the column 'notes'"),
+        (CONTEST + "Cut from one large picture\n", "skipped line 8 as a note"),
+        ("Mine\n" + BARE + "Made by my aunt\nEND\n", "skipped line 9 as a note"),
+    ],
+)
+def test_pieces_among_other_things(text, notice):
+    puzzle, said = loaded(text)
+    assert puzzle == PUZZLE and any(notice in each for each in said)
+
+
+def test_brackets_may_be_labels():
+    assert loaded("2 1\n( a ) [b]\n{ ] a (c)\n") == (Puzzle(1, 2, [("(", "a", ")", "[b]"), ("{", "]", "a", "(c)")]), [])
 
 
 def bare(rows, cols, turn=False):

@@ -2,8 +2,8 @@
 
 from operator import itemgetter
 
-from .. import _native
 from .._base._arguments import instance
+from .._native import Jigsaw
 from ._model import Puzzle
 
 
@@ -21,7 +21,7 @@ def label_names(puzzle: Puzzle) -> list[str]:
     return [*alone, *[""] * (len(alone) % 2), *halves]
 
 
-def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> _native.Jigsaw:
+def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> Jigsaw:
     """`names` is `label_names(puzzle)`, for a caller that has it."""
     names = names or label_names(instance("puzzle", puzzle, Puzzle))
     numbers = dict(zip(names, range(len(names)), strict=True))
@@ -33,4 +33,4 @@ def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> _native.Jigsaw:
     if paired := puzzle._paired():
         first_paired = min((numbers[label] for label in paired if label in numbers), default=None)
     labels = itemgetter(*puzzle._labels)(numbers)
-    return _native.Jigsaw(puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired)
+    return Jigsaw(puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired)

@@ -75,11 +75,15 @@ def checked_pairs(given: Iterable[Any], match: str) -> tuple[Pair, ...]:
 def paired_halves(labels: Collection[str], halves: Halves) -> list[Pair]:
     """The pairs that `--halves` makes of these labels. The other half need not be among them."""
     others = _in_other_case(labels) if isinstance(halves, str) else _with_other_ending(labels, halves)
-    return list(dict.fromkeys((min(pair), max(pair)) for pair in others.items() if pair[1] not in ("", pair[0])))
+    return list(
+        dict.fromkeys(
+            (one, other) if one < other else (other, one) for one, other in others.items() if "" != other != one
+        )
+    )
 
 
 def _in_other_case(labels: Collection[str]) -> dict[str, str]:
-    others = {label: label.swapcase() for label in labels if label.swapcase().swapcase() == label}
+    others = {label: other for label in labels if (other := label.swapcase()).swapcase() == label}
     lone = {label for label, other in others.items() if other not in others}
     for label in lone:  # `Cat` goes with `cat`, unless either has its exact opposite
         if label != label.lower() == label[0].lower() + label[1:] and label.lower() in lone:
@@ -107,9 +111,9 @@ def partner(label: str, match: str) -> str:
 
 def flag(name: str, value: str) -> str:
     """A flag that takes labels, as it must be typed in a shell."""
-    from shlex import quote
+    import shlex
 
-    return f"{name}{'=' if value[0] == '-' else ' '}{quote(value)}"
+    return f"{name}{'=' if value[0] == '-' else ' '}{shlex.quote(value)}"
 
 
 def turned(edges: Edges, turns: int) -> Edges:

@@ -1,12 +1,13 @@
 """Other readings that an impossible puzzle's pieces suggest, each with the flags to try. Nothing here searches."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
-from itertools import pairwise, permutations
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import chain, pairwise, permutations
 
 from .._native import Jigsaw
-from ._labels import CLOCKWISE, Pair, flag, paired_halves, spelling_of
+from ._engine import to_engine
+from ._labels import CLOCKWISE, RIM, Pair, flag, paired_halves, spelling_of
 from ._model import Puzzle
 
 _USUAL_ORDERS = (CLOCKWISE, "NSWE", "NWES", "WNES", "WENS", "WNSE")  # where several fit alike, the first is named
@@ -19,30 +20,38 @@ _MOST_PAIRS_SHOWN = 40
 
 def other_readings(puzzle: Puzzle, names: list[str], engine: Jigsaw, obstacle: str | None) -> list[str]:
     """`names` and `engine` are the puzzle's labels and its flat form, and `obstacle` the kind of its obstacle."""
-    notices = (
-        puzzle.border and obstacle in _ABOUT_THE_RIM and _other_rim(puzzle, names, engine),
-        obstacle not in _IN_ANY_ORDER and _other_order(puzzle, engine),
-        _may_have_halves("".join(names), len(names)) and not puzzle.pairs and _other_halves(puzzle),
-    )
-    return [notice for notice in notices if notice]
+    rim = _other_rim(puzzle, names, engine) if puzzle.border and obstacle in _ABOUT_THE_RIM else None
+    order = None if rim or obstacle in _IN_ANY_ORDER else _other_order(puzzle, engine, obstacle)
+    return list(filter(None, (rim, order, _other_halves(puzzle, names))))
 
 
 def _other_rim(puzzle: Puzzle, names: list[str], engine: Jigsaw) -> str | None:
     found, outer = puzzle._labels.count(puzzle.rim), 2 * (puzzle.rows + puzzle.cols)
     number = engine.likely_rim()
+    if number is not None and abs(found - outer) <= _SLIPS and not _fits_with_rim(puzzle, names[number]):
+        number = None  # a slip explains the puzzle better than a label that may be so common by chance
+    if number is None and found >= outer - _SLIPS:
+        return None
     lacking = f"{'too few edges have' if found else 'no edge has'} the rim's label {puzzle.rim}"
     free = "--no-border" + (", or --no-turn --no-border if pieces do not turn, as in Tetravex" if puzzle.turn else "")
     if number is None:
         other = "; if the rim has another label, --rim LABEL" * (not found)
-        return f"{lacking}: if the outer edges are free, try {free}{other}" if found < outer - _SLIPS else None
+        return f"{lacking}: if the outer edges are free, try {free}{other}"
     label = names[number]
     if puzzle._labels.count(label) == outer:
         return f"label {label} is on just the edges that a rim takes: try {flag('--rim', label)}"
     return f"{lacking}: if it is {label}, try {flag('--rim', label)}; if the outer edges are free, {free}"
 
 
-def _other_order(puzzle: Puzzle, engine: Jigsaw) -> str | None:
-    if (best := engine.fit_reordered((0, 1, 2, 3))) >= _LABELS_FIT:
+def _fits_with_rim(puzzle: Puzzle, rim: str) -> bool:
+    pairs = [pair for pair in puzzle.pairs if rim not in pair]
+    other = to_engine(Puzzle(puzzle.rows, puzzle.cols, puzzle.pieces, match=puzzle.match, pairs=pairs, rim=rim))
+    return any(other.fit_reordered(sides) >= _LABELS_FIT for sides in ((0, 1, 2, 3), (0, 2, 1, 3), (0, 1, 3, 2)))
+
+
+def _other_order(puzzle: Puzzle, engine: Jigsaw, obstacle: str | None) -> str | None:
+    best = engine.fit_reordered((0, 1, 2, 3)) if puzzle.hints else int(obstacle != "rim_pieces")
+    if best >= _LABELS_FIT:
         return None
     symmetric = puzzle.turn or puzzle.rows == puzzle.cols
     orders: list[str] = []
@@ -78,53 +87,72 @@ def _orders(given: str, hinted: bool, symmetric: bool) -> list[tuple[str, tuple[
     ]
 
 
-def _may_have_halves(spelt: str, labels: int) -> bool:
-    """Not plain numbers, and not single letters of one case. `spelt` is that many labels, run together."""
-    return not spelt.isdigit() and (len(spelt) > labels or not (spelt.islower() or spelt.isupper()))
-
-
-def _other_halves(puzzle: Puzzle) -> str | None:
+def _other_halves(puzzle: Puzzle, names: list[str]) -> str | None:
     """Most labels fall into pairs by their spelling, and the halves of a pair are about equally common."""
-    with_plus = spelling_of(puzzle).with_plus
-    counts = Counter({"+" * (label in with_plus) + label: times for label, times in Counter(puzzle._labels).items()})
-    if puzzle.border or puzzle.rim == "0":
-        del counts[puzzle.rim]
-    allowed = _SLIPS if puzzle.border else 2 * (puzzle.rows + puzzle.cols)
-
-    def unmatched(pairs: Iterable[Pair]) -> int:
-        return sum(abs(counts[one] - counts[other]) for one, other in pairs)
-
-    def whole(pairs: Iterable[Pair]) -> list[Pair]:
-        return [pair for pair in pairs if pair[0] in counts and pair[1] in counts]
-
-    option, pairs = max(_spellings(sorted(counts)), key=lambda each: len(whole(each[1])))
-    both = whole(pairs)
-    if 4 * len(both) < len(counts) or not both or unmatched(both) > allowed:
+    if puzzle.pairs or _are_one_series(names):
         return None
-    ways = [option] if option and option != f"--match {puzzle.match}" and unmatched(pairs) <= allowed else []
-    if both != pairs or not option:
-        listed = " ".join(flag("--pair", f"{one},{other}") for one, other in both[:_MOST_PAIRS_SHOWN])
-        alone = min(counts.keys() - {label for pair in both for label in pair}, default=None)
-        more = " and so on" * (len(both) > _MOST_PAIRS_SHOWN)
-        ways.append(listed + more + (f" if label {alone} touches itself" if alone else ""))
+    present = set(puzzle._labels if puzzle.match == "opposite" else names)
+    if puzzle.border or puzzle.rim == RIM:
+        present.discard(puzzle.rim)
+    option, whole, lone = _pairing(frozenset(present))
+    if not whole or 4 * len(whole) < len(present):
+        return None
+    counts = Counter(puzzle._labels)
+    spare = _SLIPS if puzzle.border else 2 * (puzzle.rows + puzzle.cols)  # edges that may lack a partner
+    if (spare := spare - sum([abs(counts[one] - counts[other]) for one, other in whole])) < 0:
+        return None
+    ways = []
+    if option not in ("", f"--match {puzzle.match}") and sum(map(counts.__getitem__, lone)) <= spare:
+        ways.append(option)
+    with_plus = spelling_of(puzzle).with_plus
+    if lone or not option:
+        listed = (
+            flag("--pair", f"{'+' * (one in with_plus)}{one},{other}") for one, other in whole[:_MOST_PAIRS_SHOWN]
+        )
+        more = " and so on" * (len(whole) > _MOST_PAIRS_SHOWN)
+        ways.append(" ".join(listed) + more + (f" if label {lone[0]} touches itself" if lone else ""))
     if not ways:
         return None
     instead = "in place of --match opposite, " * (puzzle.match == "opposite")
-    return f"the labels seem to come in halves, such as {' and '.join(both[0])}: {instead}try {', or '.join(ways)}"
+    return f"the labels seem to come in halves, such as {' and '.join(whole[0])}: {instead}try {', or '.join(ways)}"
 
 
-def _spellings(labels: list[str]) -> Iterable[tuple[str | None, list[Pair]]]:
+def _are_one_series(names: list[str]) -> bool:
+    """Plain numbers, single letters of one case, or numbers after one prefix. The rim's name comes first."""
+    spelt = "".join(names)
+    if spelt.isdigit() or (len(spelt) <= len(names) and (spelt.islower() or spelt.isupper())):
+        return True
+    prefix = names[-1].rstrip("0123456789")
+    return spelt.count(prefix) == len(names) - 1 and spelt.replace(prefix, "").isdigit()
+
+
+@lru_cache(maxsize=1024)
+def _pairing(labels: frozenset[str]) -> tuple[str, list[Pair], list[str]]:
+    """The spelling that pairs the most labels: its flag if it has one, its pairs, and labels that lack their half."""
+    best: tuple[str, list[Pair], list[str]] = "", [], []
+    for option, pairs in _spellings(sorted(labels)):
+        whole = [pair for pair in pairs if labels.issuperset(pair)]
+        if len(whole) > len(best[1]):
+            best = option, whole, sorted(labels.intersection(chain(*pairs)).difference(*whole))
+        if 4 * len(whole) > len(labels) + 1:  # most are paired, so look no further
+            break
+    return best
+
+
+def _spellings(labels: list[str]) -> Iterator[tuple[str, list[Pair]]]:
     """Ways to pair these sorted labels, each with its flag if it has one."""
-    plus = {label[1:]: label for label in labels if label[0] == "+"}
-    stems = dict.fromkeys(label[label[0] in "+-" :] for label in labels)
-    if all(stem and stem[0] not in "+-" for stem in stems):
-        yield "--match opposite", [(plus.get(stem, stem), f"-{stem}") for stem in stems if stem != "0"]
-    yield "--halves case", paired_halves(labels, "case")
+    if any(label[0] == "-" for label in labels):
+        plus = {label[1:]: label for label in labels if label[0] == "+"}
+        stems = dict.fromkeys(label[label[0] in "+-" :] for label in labels)
+        if all(stem and stem[0] not in "+-" for stem in stems):
+            yield "--match opposite", [(plus.get(stem, stem), f"-{stem}") for stem in stems if stem != RIM]
+    if len(set(map(str.lower, labels))) < len(labels):
+        yield "--halves case", paired_halves(labels, "case")
     if (endings := _endings(labels)) and "," not in "".join(endings):
         yield flag("--halves", ",".join(endings)), paired_halves(labels, endings)
     backwards = sorted(label[::-1] for label in labels)
     if beginnings := _endings(backwards):
-        yield None, [(one[::-1], other[::-1]) for one, other in paired_halves(backwards, beginnings)]
+        yield "", [(one[::-1], other[::-1]) for one, other in paired_halves(backwards, beginnings)]
 
 
 def _endings(labels: list[str]) -> Pair | None:
@@ -134,4 +162,7 @@ def _endings(labels: list[str]) -> Pair | None:
         stem = next((at for at, letter in enumerate(one) if letter != other[at]), len(one))
         if stem and not (one + other).isdigit():
             found[one[stem:], other[stem:]] += 1
-    return next((endings for endings, times in found.most_common(1) if times > 1 or len(labels) == 2), None)
+    return next(
+        (endings for endings, times in found.most_common(1) if times >= max(len(labels) / 4, 2) or len(labels) == 2),
+        None,
+    )

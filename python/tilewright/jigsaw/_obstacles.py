@@ -69,11 +69,11 @@ def _about_the_rim(obstacle: JigsawObstacle, puzzle: Puzzle) -> str:
         where = "every outer edge of that cell" + (", and on no other edge" if edges == outer else "")
         return f"the hint {_hint(puzzle, obstacle.first)} does not agree with the rim: label {rim} must be on {where}"
     if obstacle.kind == "rim_edges":
-        spare = f", and the other {edges - outer} cannot pair up" if edges > outer + 1 else ""
-        return f"label {rim} appears {_times(edges)}, but the rim has {outer} edges{spare}"
+        spare = f", and the other {edges - outer} cannot pair up" if edges > outer + 1 else ", so one has no partner"
+        return f"label {rim} appears {_times(edges)}, but the rim has {outer} edges{spare * (edges > outer)}"
     sides = [name for side, name in enumerate(_SIDES) if obstacle.outer_sides >> side & 1]
     if not puzzle.turn:
-        place = f"at the {' and '.join(sides)}"
+        place = f"at the {', '.join(sides[:-1])}{' and ' * (len(sides) > 1)}{sides[-1]}"
     elif len(sides) == 2:
         place = "on opposite edges" if obstacle.outer_sides in (0b0101, 0b1010) else "round a corner"
     else:

@@ -51,7 +51,7 @@ class _Colours:
 
 
 def read_grid(titles: list[Line], lines: Iterator[Line], choice: Choice | None, notify: Notify) -> Sheet:
-    rows = map(_as_cells, lines)
+    rows: Iterator[Line] = map(_as_cells, lines)
     first, colours = next(rows), _Colours(choice)
     if len(first.words) == 1:
         rows = iter(column := [first, *rows])

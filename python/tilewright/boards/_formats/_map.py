@@ -14,7 +14,7 @@ from ._options import Choice, listed, number_of
 _PASSABLE = Choice((".", "G", "S"), 1)  # of MovingAI's terrain
 _MOVING_AI = re.compile(r"(?i)(type|height|width)[ \t,;]+(\S+?)|map")
 _SIZE = re.compile(r"([0-9]{1,30})(?:[ \t,;x]+([0-9]{1,30}))?")
-_BSQ = re.compile(r"([0-9]{1,30})([^0-9])(.)(.)")  # the rows, and the characters for free, blocked and filled
+_BSQ = re.compile(r"([0-9]{1,30})([^0-9])(.)(.)\s*")  # the rows, and the characters for free, blocked and filled
 _SEPARATED = re.compile(r"\s*+[^\s,;](?:(?:[,;] ?|[ \t])[^\s,;])++[\s,;]*+")
 _PADDING = " \t,;"
 
@@ -62,8 +62,8 @@ def read_map(text: str, choice: Choice | None, notify: Notify) -> Sheet:
         choice.check_found(not characters.isdisjoint(choice.values), notify)
     else:
         choice = (header and header.choice) or _usual_choice(characters, rows[0], notify)
-    digits = {ord(character): choice.digit(character in choice.values) for character in characters}
-    return Sheet._trusted(len(rows), width, b"".join(packed_row(row.text.translate(digits)) for row in rows))
+    bits = {ord(character): choice.digit(character in choice.values) for character in characters}
+    return Sheet._trusted(len(rows), width, b"".join(packed_row(row.text.translate(bits)) for row in rows))
 
 
 def _usual_choice(characters: set[str], first: _Row, notify: Notify) -> Choice:
@@ -95,7 +95,7 @@ def _header(rows: list[_Row], notify: Notify) -> tuple[_Header | None, list[_Row
         ]
     for at, (text, below) in enumerate(pairwise(top)):
         line, others = rows[at].number, rows[:at] + rows[at + 1 :]
-        if (found := _SIZE.fullmatch(text)) and (len(text) != len(below) or set(text).isdisjoint(below)):
+        if (found := _SIZE.fullmatch(text)) and not _are_rows(text, below):
             one, other = int(found[1]), int(found[2]) if found[2] else None
             return _Header(line, [(one, other), (other, one)] if other else [(one, None)]), others
         if (
@@ -108,6 +108,11 @@ def _header(rows: list[_Row], notify: Notify) -> tuple[_Header | None, list[_Row
         if len(text) == len(below):
             break
     return None, rows
+
+
+def _are_rows(numbers: str, below: str) -> bool:
+    """Whether a line of numbers is no size, but a row of a map of digits."""
+    return len(numbers) == len(below) and numbers.isdigit() and not set(numbers).isdisjoint(below)
 
 
 def _cells(rows: list[_Row], spaces: bool, notify: Notify) -> list[_Row]:
@@ -134,7 +139,8 @@ def _past_asides(rows: list[_Row], width: int, notify: Notify) -> list[_Row]:
         known = _characters("".join(below))
         strange = [character for character in text[:200] if character not in known and character != " "]
         is_words = any(map(str.isalpha, strange)) and 2 * len(strange) > len(text[:200].replace(" ", ""))
-        if not below or not is_words or (len(text) == width and len(set(strange)) < 3):
+        is_unlike = len(set(strange)) > 2 and known.isdisjoint(text.replace(" ", "")) and not text.isupper()
+        if not below or not is_words or (len(text) == width and not is_unlike):
             return rows[at:]
         if text[0] != "#":
             notify(f"skipped line {number} as a title or a note: {quoted(text)}")

@@ -56,7 +56,7 @@ def checked_reading(
     if threshold is not None:
         from numbers import Real
 
-        if not (isinstance(threshold, Real) and abs(threshold) < 1e300):
+        if not (isinstance(threshold, Real) and abs(threshold) < 1e300):  # type: ignore[operator]
             raise InputError(f"threshold must be a number, not {quoted(threshold)}")
     if ones is not None and zeros is not None:
         raise InputError("give ones or zeros, not both: every other value is the other colour")

@@ -8,7 +8,7 @@ from typing import Any
 from ..._base._arguments import instance
 from ..._io._text import Content, Notify, Source, check_length, content, located, read_source, warn
 from .._labels import CLOCKWISE
-from .._model import Hint, Placement, Puzzle, Solution
+from .._model import Hint, Placement, Puzzle, Scored, Solution
 from ._options import AS_WRITTEN, Reading
 from ._options import FORMATS as FORMATS
 from ._plain import piece_lines
@@ -91,10 +91,12 @@ def format_input(puzzle: Puzzle, *, format: str = "contest") -> str:
     return text
 
 
-def format_answer(solution_or_none: Solution | None) -> str:
+def format_answer(solution_or_none: Solution | Scored | None) -> str:
     """The contest's answer: the cells row by row, each piece as it lies, or the line `impossible`."""
     if solution_or_none is None:
         return "impossible\n"
+    if isinstance(solution_or_none, Scored):
+        return format_placements(solution_or_none.rows, solution_or_none.cols, solution_or_none.placements)
     solution = instance("the solution", solution_or_none, Solution)
     return piece_lines(solution._serials, solution._labels)
 
@@ -112,10 +114,3 @@ def format_link(puzzle: Puzzle, placements: Iterable[Placement], notify: Notify)
     from ._url import board_link
 
     return board_link(puzzle, placements, notify)
-
-
-def format_url(rows: int, cols: int, placements: Iterable[Placement]) -> str:
-    placed = list(placements)
-    labels = tuple(label for each in placed for label in each.edges)
-    serials = (*(each.serial for each in placed), *range(-rows * cols, -len(placed)))
-    return format_link(Puzzle._trusted(rows, cols, serials, labels, (), True, True, "same"), placed, lambda _: None)

@@ -29,5 +29,5 @@ def without_brackets(lines: list[Line]) -> list[Line] | None:
             before, _, after = _GROUP.split(text, 1)
             groups = [groups[0]._replace(words=[*_NUMBER.findall(before), *groups[0].words, *_NUMBER.findall(after)])]
         bracketed += len(groups)
-        found += groups
+        found += [group for group in groups if group.words]
     return within_limit(iter(found)) if bracketed > bare else None

@@ -4,7 +4,7 @@ import csv
 import re
 
 from ..._base._errors import InputError, quoted
-from ..._io._lines import MOST_TITLES, Line, skip_titles, whole_number, whole_numbers
+from ..._io._lines import MOST_TITLES, Line, may_be_title, skip_titles, whole_number, whole_numbers
 from ..._io._text import Notify
 from .._labels import CLOCKWISE
 from .._model import Puzzle
@@ -18,27 +18,24 @@ _SERIAL = r"(?i)(?:piece|tile|card)?[ _-]?(?:id|serial|no\.?|nr\.?|num|number|in
 
 def read_columns(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle | None:
     """None if no line names the sides."""
-    for at, line in enumerate(lines[:MOST_TITLES]):
-        delimiter = max(" \t;,", key=lambda each: line.text.count(each) >= 3 and each != " ")
-        names = _cells(line, delimiter)
-        sides = [side_named(name) for name in names]
-        if len(names) > 4 and sorted(filter(None, sides)) == sorted(CLOCKWISE) and lines[at + 1 :]:
-            break
-    else:
+    at = next((at for at, line in enumerate(lines[:-1][:MOST_TITLES]) if _names_the_sides(line)), None)
+    if at is None:
         return None
-    order = checked_order(line, "".join(filter(None, sides)), reading.edge_order, notify)
+    line, delimiter = lines[at], _delimiter(lines[at])
+    names = _cells(line, delimiter)
+    sides = list(map(side_named, names))
     header = next((each for each in lines[: at + 2] if _sides_of(each)), None)
-    skip_titles([each for each in lines[:at] if each is not header], notify)
-    body = [each for each in lines[at + 1 :] if each is not header]
-    rows = [(_cells(each, delimiter) + [""] * len(names))[: len(names)] for each in body]
+    titles, body = ([each for each in part if each is not header] for part in (lines[:at], lines[at + 1 :]))
+    if not body or any(not may_be_title(each) or whole_number(each.words[0]) is not None for each in titles):
+        return None
+    skip_titles(titles, notify)
+    order = checked_order(line, "".join(filter(None, sides)), reading.edge_order, notify)
+    rows = [_row(each, delimiter, sides) for each in body]
 
     def line_of(piece: int) -> int | None:
         return body[piece].number if piece != HEADER else header.number if header else None
 
     kept = [column for column, side in enumerate(sides) if side]
-    for each, row in zip(body, rows, strict=True):
-        if not all(row[column] for column in kept):
-            raise each.error(f"a cell is empty in {each.shown()} (if the line is a note, put # before it)")
     serials = next((column for column in range(len(names)) if _holds_serials(names, rows, column)), None)
     for column, name in enumerate(names):
         if name and column not in (*kept, serials):
@@ -56,6 +53,25 @@ def read_columns(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle 
     return finish(draft, reading._replace(edge_order=order), notify)
 
 
+def _delimiter(names: Line) -> str:
+    return next((mark for mark in "\t;," if names.text.count(mark) > 3), " ")
+
+
+def _names_the_sides(line: Line) -> bool:
+    names = _cells(line, _delimiter(line))
+    return len(names) > 4 and sorted(filter(None, map(side_named, names))) == sorted(CLOCKWISE)
+
+
+def _row(line: Line, delimiter: str, sides: list[str | None]) -> list[str]:
+    """A cell for each column. Only a last column of notes may run on."""
+    cells = _cells(line, delimiter) + [""] * len(sides)
+    if not all(cell for cell, side in zip(cells, sides, strict=False) if side):
+        raise line.error(f"a cell is empty in {line.shown()} (if the line is a note, put # before it)")
+    if sides[-1] and any(cells[len(sides) :]):
+        raise line.error(f"{line.shown()} has more cells than there are column names")
+    return cells
+
+
 def _cells(line: Line, delimiter: str) -> list[str]:
     if delimiter == " ":
         return line.words
@@ -70,4 +86,5 @@ def _sides_of(line: Line) -> list[int] | None:
 
 
 def _holds_serials(names: list[str], rows: list[list[str]], column: int) -> bool:
-    return bool(re.fullmatch(_SERIAL, names[column])) and all(whole_number(row[column]) is not None for row in rows)
+    numbers = sum(whole_number(row[column]) is not None for row in rows)
+    return bool(re.fullmatch(_SERIAL, names[column])) and 2 * numbers > len(rows)

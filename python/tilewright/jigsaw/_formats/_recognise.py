@@ -42,7 +42,7 @@ def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
         from ._titles import commented_order
 
         commented_order(text, notify)
-    if has_brackets:
+    if has_brackets and '"pieces"' not in text:
         from ._brackets import without_brackets
 
         if lines := without_brackets(table.lines):

@@ -19,7 +19,8 @@ class Table:
     __slots__ = ("_bare", "_lines", "_text", "first", "last")
 
     def __init__(self, source: str | list[Line]) -> None:
-        self._text, self._lines = (source, None) if isinstance(source, str) else ("", source)
+        self._text = source if isinstance(source, str) else ""
+        self._lines = None if isinstance(source, str) else source
         self._bare = self._text.strip() if len(self._text) <= 2 * _MOST_WORDS and is_bare(self._text) else ""
         if self._bare:
             self.first, self.last = self._bare.partition("\n")[0].split(), self._bare.rpartition("\n")[2].split()

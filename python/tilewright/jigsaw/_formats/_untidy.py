@@ -39,7 +39,7 @@ def read_untidy(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle:
                 return _attempt(reader, titles, body, notes, reading, notify)
             except InputError as error:
                 failures += [(error, body)] if reader is readers[0] and not notes else []
-    if puzzle := read_columns(lines, reading, notify):
+    if not reading.format and (puzzle := read_columns(lines, reading, notify)):
         return puzzle
     failure, body = failures[-1] if widths[4] or widths[5] else failures[0]
     if advice := packed_advice([line.words for line in lines]) or _without_first(readers[0], body, reading):

@@ -1,0 +1,108 @@
+"""Maps, and saying which values are 1."""
+
+import pytest
+
+from tilewright import InputError, boards
+from tilewright.boards._formats import load
+
+MAP = "#..#.\n#####\n....#\n"
+CELLS = ["01101", "00000", "11110"]
+MOVING_AI = "type octile\nheight 3\nwidth 5\nmap\n@.GTS\n@OWTT\n....@\n"
+
+
+def loaded(data, **reading):
+    """The rows as digits, and the notices."""
+    notices = []
+    (sheet,) = load(data, notify=notices.append, **reading)
+    return [f"{row:0{sheet.cols}b}" for row in sheet._row_values()], notices
+
+
+def each_row(form, text=MAP):
+    return "".join(form(row) + "\n" for row in text.splitlines())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MAP,
+        MAP.rstrip(),
+        MAP.replace("#", "\u2588").encode("utf-16"),
+        MAP.replace("#", "X").replace("\n", "\r\n"),
+        MAP.replace("#", " "),
+        f"\n```\n{MAP}```\n\n",
+        f"Level\n{MAP}",
+        f"My first level\n# by me\n{MAP}# the end\n",
+        *(f"{size}\n{MAP}" for size in ("3 5", "5 3", "3", "3x5", "3.#x", "3.#x ")),
+        *(each_row(form) for form in ("{}  ".format, "\t{}".format, "{},,".format, '"{}"'.format)),
+        *(each_row(gap.join) for gap in (" ", ",", "\t", ", ")),
+        MOVING_AI,
+        "Arena\n" + MOVING_AI.replace("height 3\nwidth 5", "width 5\nheight 3"),
+    ],
+)
+def test_spellings(text):
+    assert loaded(text)[0] == loaded(text, format="map")[0] == CELLS
+
+
+def test_a_guess_is_reported():
+    assert loaded(MAP)[1] == ["this is a map: '.' was read as 1, and '#' as 0; --ones or --zeros says otherwise"]
+    assert loaded(MAP, ones=["."]) == loaded(MAP, zeros="#") == loaded(MOVING_AI) == (CELLS, [])
+    assert "skipped line 1 as a title" in loaded(f"Level\n{MAP}", ones=["."])[1][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "reading", "cells"),
+    [
+        (MAP, {"ones": ["#"], "invert": True}, CELLS),
+        (MOVING_AI, {"ones": ["T", "W"]}, ["00010", "00111", "00000"]),
+        ("###\n#@ \n# .\n", {"zeros": ["#"]}, ["000", "011", "011"]),
+        ("# #\n# #\n", {"ones": [" "]}, ["010", "010"]),
+        ("AB\nBA\n", {"ones": ["A"]}, ["10", "01"]),
+        ("0120\n2101\n", {"ones": [2, "1"]}, ["0110", "1101"]),
+        ("2 3\n012\n210\n", {"ones": [2], "format": "map"}, ["001", "100"]),
+        ("0110\n1001\n", {"ones": [0]}, ["1001", "0110"]),
+        ("011\n100\n", {"ones": [0, 1]}, ["111", "111"]),
+        ("1\n1 3\nA\n", {"zeros": [1]}, ["010"]),
+        ("-1,0,2.0\n2,TRUE,0.1\n", {"ones": ["2", 0.1]}, ["001", "101"]),
+        ("-1,0,2.0\n2,TRUE,0.1\n", {"zeros": [-1, True]}, ["011", "101"]),
+    ],
+)
+def test_chosen_values(text, reading, cells):
+    assert loaded(text, **reading) == (cells, [])
+
+
+@pytest.mark.parametrize("text", [MAP, "0,1\n1,0\n", "01\n10\n"])
+def test_a_value_that_no_cell_has_is_reported(text):
+    assert loaded(text, ones=[7])[1] == ["no cell has a value that --ones names, so every cell became 0"]
+
+
+def test_a_file_of_another_format_is_no_map():
+    assert loaded("#..#\n0110\n") == (["0110"], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "reading", "line", "cause"),
+    [
+        ("#.@\n..#\n", {}, 1, "a map of '#', '.', '@': say which are 1 with --ones"),
+        ("XO\nOX\nXX\n", {}, 1, "--ones"),
+        ("###\n###\n", {}, 1, "--ones"),
+        ("#..#\n" + MAP, {}, 1, "too short: it has 4 cells, but most rows of this map have 5"),
+        (MAP + "..#.x.\n", {}, 4, "too long"),
+        ("4 5\n" + MAP, {}, 1, "gives the size as 4 x 5, but the map has 3 rows of 5 cells"),
+        ("4.#x\n" + MAP, {}, 1, "gives the size as 4"),
+        (MOVING_AI[:-6], {}, 1, "but the map has 2 rows"),
+        (MOVING_AI.replace("3", "three"), {}, 1, "a height and a width"),
+        (MOVING_AI[:33], {}, 1, "no rows"),
+        (MAP, {"ones": [".#"]}, None, "one character"),
+        (MAP, {"format": "grid"}, 3, "not a number"),
+        ("0,,1\n0,1,\n", {"ones": [1]}, 1, "column 1 is empty"),
+        ("0,1\n", {"ones": ["#"]}, None, "numbers, so --ones cannot name '#'"),
+        ("O,O\n1,0\n", {}, 1, "'O', not a number"),
+        ("0,1\n1,0\nthat is all\n", {}, 3, "put # before it"),
+        (MAP, {"ones": ["."], "zeros": ["#"]}, None, "not both"),
+        *((MAP, {"ones": values}, None, "list of strings or numbers") for values in ([], [None], [float("nan")], b".")),
+    ],
+)
+def test_a_fault_is_named(text, reading, line, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        boards.parse(text, **reading)
+    assert caught.value.line == line
