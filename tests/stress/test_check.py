@@ -5,7 +5,6 @@ from hypothesis import given, settings
 
 from helpers import ROOT, run
 from tilewright import InputError, TimeLimitExceeded, boards, jigsaw, testing
-from tilewright.jigsaw._checker import examine
 from tilewright.jigsaw._labels import turned
 
 PUZZLE = (ROOT / "examples" / "jigsaw.txt").read_text()
@@ -78,15 +77,21 @@ def test_a_solution_must_also_have_the_right_size_and_turns():
     assert jigsaw.check(puzzle, jigsaw.Solution(2, 3, [first, *rest]))
     assert "2 turns of piece 1" in jigsaw.check(puzzle, jigsaw.Solution(2, 3, [first._replace(turns=2), *rest])).reason
     assert jigsaw.check(puzzle, jigsaw.Solution(1, 1, [first])).reason == "the answer is 1x1, not 2x3"
-    with pytest.raises(InputError, match="answer must be text"):
+    with pytest.raises(InputError, match="is text"):
         jigsaw.check(puzzle, 7)
 
 
-def test_every_faulty_cell_is_listed():
-    placements, faults = examine(jigsaw.parse(PUZZLE), ANSWER.replace("4 a b 0 b", "4 0 b a b"))
-    assert [each.turns for each in placements] == [1, 3, 3, 3, 1, 1]
-    assert [(fault.row, fault.col) for fault in faults] == [(0, 1), (1, 1), (1, 1)]
-    assert examine(jigsaw.parse(PUZZLE), "impossible") is None
+def test_a_board_is_read_in_every_form_but_a_judge_takes_only_the_contests(tmp_path):
+    given = ROOT / "examples" / "jigsaw.txt"
+    puzzle = jigsaw.read(given)
+    scored = jigsaw.score(puzzle, ANSWER)
+    as_json, link = (run("jigsaw", "solve", given, *flags).stdout for flags in (["--json"], ["--to", "url"]))
+    assert all(jigsaw.check(puzzle, board) for board in (scored, scored.placements, as_json, link, link.encode()))
+    assert jigsaw.check(puzzle, scored.placements[:-1]).reason == "row 1, column 2: the cell is empty"
+    assert "not valid JSON" in jigsaw.check(puzzle, as_json[:-5]).reason
+    (tmp_path / "jury").write_text(ANSWER)
+    assert run("jigsaw", "check", given, "-", stdin=link).stdout == "right\n"
+    assert run("jigsaw", "check", "--judge", "kattis", given, "jury", ".", stdin=link, cwd=tmp_path).returncode == 43
 
 
 def test_out_of_time_is_no_verdict(tmp_path):

@@ -7,8 +7,6 @@ from typing import Any
 
 from .._base._errors import InputError
 
-JUDGES = ("kattis", "testlib", "cms")
-
 
 def part_of(problem: str, part: str) -> Any:
     """A module that both problems have. Only the one that was asked for is imported."""

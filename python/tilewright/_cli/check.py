@@ -10,7 +10,12 @@ from .._base._errors import InputError
 from .._io._decoding import decode
 from .._io._text import read_source
 from .._judging._judges import USAGE, Referee, Ruling, cms_note, failed, reply
-from ._contests import JUDGES, part_of, take_words
+from ..boards import _rules as boards_rules
+from ..boards._checker import right_answer
+from ..jigsaw import _rules as jigsaw_rules
+from ..jigsaw._board import answer_text, rules_of
+from ..jigsaw._checker import check
+from ._contests import take_words
 from ._options import duration
 from ._reading import add_reading, read_input
 from ._streams import FAULT, printable, source, tell, write
@@ -33,10 +38,13 @@ class _ChooseJudge(argparse.Action):
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
-    ways = ["[options] INPUT ANSWER  (either may be -)", *(f"--judge {judge} {USAGE[judge]}" for judge in JUDGES)]
+    ways = [
+        "[options] INPUT ANSWER  (either may be -)",
+        *(f"--judge {judge} {words}" for judge, words in USAGE.items()),
+    ]
     parser.usage = "\n       ".join(f"%(prog)s {way}" for way in ways)
     take_words(parser)
-    parser.add_argument("--judge", choices=JUDGES, action=_ChooseJudge, help="use its files and exit codes")
+    parser.add_argument("--judge", choices=USAGE, action=_ChooseJudge, help="use its files and exit codes")
     if problem == "jigsaw":
         parser.add_argument(
             "--time-limit", type=duration, default=10, metavar="SECONDS", help="to settle `impossible` (default: 10)"
@@ -69,18 +77,19 @@ def _as_checker(args: argparse.Namespace) -> int:
 
 
 def _referee(args: argparse.Namespace, item: Any) -> Referee:
-    checker = part_of(args.problem, "_checker")
-    truth = checker.rules_of(item) if args.problem == "jigsaw" else checker.right_answer(item, args.pattern)
-    return partial(part_of(args.problem, "_rules").judge_text, truth)
+    if args.problem == "jigsaw":
+        return partial(jigsaw_rules.judge_text, rules_of(item))
+    return partial(boards_rules.judge_text, right_answer(item, args.pattern))
 
 
 def _rule(args: argparse.Namespace, given: str, answer: str) -> Ruling:
     item = read_input(args, given)
     referee = _referee(args, item)
     try:
-        fault = referee(decode(*read_source(source(answer), _MOST_BYTES)))
+        text = decode(*read_source(source(answer), _MOST_BYTES))
+        fault = referee(answer_text(item, text) if args.problem == "jigsaw" else text)
     except InputError as error:
         return Ruling("unreadable", str(error))
     if fault is None:
-        fault = part_of(args.problem, "_checker").check(item, None, time_limit=args.time_limit).reason
+        fault = check(item, None, time_limit=args.time_limit).reason
     return Ruling("wrong", fault) if fault else Ruling("right")

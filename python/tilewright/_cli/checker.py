@@ -4,14 +4,15 @@ import argparse
 import os
 
 from .._judging._export import checker_files
-from ._contests import JUDGES, make_folder, part_of
+from .._judging._judges import USAGE
+from ._contests import make_folder, part_of
 from ._streams import write
 
 EXAMPLE = {"jigsaw": "--judge kattis --out output_validators/jigsaw", "boards": "--judge cms --out check"}
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
-    parser.add_argument("--judge", choices=JUDGES, required=True, help="the system that will call it")
+    parser.add_argument("--judge", choices=USAGE, required=True, help="the system that will call it")
     parser.add_argument("--out", metavar="DIR", required=True, help="for run and build (kattis), or else checker")
 
 

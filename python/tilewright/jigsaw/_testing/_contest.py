@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from ..._base._dice import Dice
 from ..._judging._contest import WRONG, Excuse, Fault, Step, Timer
 from .. import reference
-from .._checker import check, rules_of
+from .._board import rules_of
+from .._checker import check
 from .._counting._counter import count
 from .._engines import search
 from .._formats import format_answer, format_input, read
