@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import signal
 import subprocess
@@ -23,9 +22,21 @@ from tilewright.jigsaw._generator import lay_out
 from tilewright.jigsaw._testing import _contest as puzzle_contest
 
 Jigsaw, Boards = puzzle_contest.Contest, sheets_contest.Contest
-unix = pytest.mark.skipif(sys.platform == "win32", reason="it uses sh and signals")
+unix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals or permissions")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands us a program's orphans")
 PYTHON = [sys.executable, "-S", "-c"]
+
+
+# `solve(text)` is the answer of the program that is named after the script.
+SOLVE = """
+import os, subprocess, sys, time
+from pathlib import Path
+def solve(text): return subprocess.check_output([sys.argv[1]], input=text, text=True)
+"""
+
+
+def wrapper(script, program):
+    return *PYTHON, SOLVE + script, program
 
 
 def stress(folder, problem, *args):
@@ -40,18 +51,19 @@ def is_alive(pid):
     return True
 
 
-@unix
 def test_the_report_shows_saves_and_replays_the_fault(tmp_path, zoo):
-    shutil.copy(zoo("boards"), tmp_path / "my solver")
-    done = stress(tmp_path, "boards", "--seconds", 100, "--", "./my solver", "right-first")
+    shutil.copy(zoo("boards"), tmp_path / "my solver.exe")
+    done = stress(tmp_path, "boards", "--seconds", 100, "--", "./my solver.exe", "right-first")
     saved, output = ((tmp_path / "found" / name).read_text() for name in ("input.txt", "output.txt"))
     reason = boards.check(boards.parse(saved), output).reason
     assert done.returncode == 1
     assert f"input:\n{saved}\noutput:\n{output}\nwrong answer: {reason}\n" in done.stdout
-    replay = shlex.split(done.stdout.splitlines()[-1].removeprefix("replay: "))
-    again = subprocess.run(replay, cwd=tmp_path, capture_output=True, text=True)
+    replay = done.stdout.splitlines()[-1].removeprefix("replay: ")
+    again = subprocess.run(replay, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert (again.returncode, again.stdout.splitlines()[-1]) == (1, f"wrong answer: {reason}")
-    mended = subprocess.run(replay[:-1], cwd=tmp_path, capture_output=True, text=True)
+    mended = subprocess.run(
+        replay.removesuffix(" right-first"), shell=True, cwd=tmp_path, capture_output=True, text=True
+    )
     assert (mended.returncode, mended.stdout) == (0, "no fault\n")
 
 
@@ -84,30 +96,38 @@ def test_a_signal_is_named(tmp_path):
     assert "crash: it was ended by SIGKILL" in stress(tmp_path, "jigsaw", "--", "sh", "-c", "kill -9 $$").stdout
 
 
-@unix
 def test_chatter_on_standard_error_is_no_fault(tmp_path, baseline):
-    script = 'head -c 30000000 /dev/zero >&2; exec "$0"'
-    done = stress(tmp_path, "boards", "--runs", 2, "--time-limit", 60, "--", "sh", "-c", script, baseline("boards"))
+    script = "os.write(2, bytes(30_000_000)); print(solve(sys.stdin.read()))"
+    done = stress(tmp_path, "boards", "--runs", 2, "--time-limit", 60, "--", *wrapper(script, baseline("boards")))
     assert (done.returncode, done.stdout[:25]) == (0, "no fault found in 2 runs ")
     assert not (tmp_path / "found").exists()
 
 
-@unix
 def test_files_are_in_a_fresh_folder_and_relative_paths_still_work(tmp_path, baseline):
-    shutil.copy(baseline("jigsaw_first"), tmp_path / "mine")
+    shutil.copy(baseline("jigsaw_first"), tmp_path / "mine.exe")
     (tmp_path / "jigsaw.in").write_text("the user's own")
-    (tmp_path / "wrap.sh").write_text('[ "$(ls)" = jigsaw.in ] && touch litter && echo chatter && "$1" <$2 >jigsaw.out')
-    options = "--io", "files", "--runs", 10, "--seconds", 100, "--"
-    assert stress(tmp_path, "jigsaw", *options, "sh", "wrap.sh", "./mine", "jigsaw.in").returncode == 0
-    assert sorted(os.listdir(tmp_path)) == ["jigsaw.in", "mine", "wrap.sh"]
-    assert "wrong answer: it wrote no file named jigsaw.out" in stress(tmp_path, "jigsaw", *options, "true").stdout
-    assert "endless output" in stress(tmp_path, "jigsaw", *options, "sh", "-c", "yes >jigsaw.out").stdout
+    script = "assert os.listdir() == ['jigsaw.in']; Path('litter').touch(); print('chatter')\n"
+    script += "Path('jigsaw.out').write_text(solve(Path(sys.argv[2]).read_text()))"
+    (tmp_path / "wrap.py").write_text(SOLVE + script)
+    options = "--io", "files", "--runs", 3, "--seconds", 100, "--time-limit", 60, "--"
+    assert stress(tmp_path, "jigsaw", *options, sys.executable, "wrap.py", "./mine.exe", "jigsaw.in").returncode == 0
+    assert sorted(os.listdir(tmp_path)) == ["jigsaw.in", "mine.exe", "wrap.py"]
+    assert (
+        "wrong answer: it wrote no file named jigsaw.out"
+        in stress(tmp_path, "jigsaw", *options, *PYTHON, "pass").stdout
+    )
+    endless = "out = open('jigsaw.out', 'w')\nwhile True: out.write('y' * 99999)"
+    assert "endless output" in stress(tmp_path, "jigsaw", *options, *PYTHON, endless).stdout
 
 
-@unix
 @pytest.mark.parametrize(
     ("command", "cause"),
-    [("./absent", "no such program"), ("echo a; touch b", "no shell"), ("./text", "not executable"), ("./bare", "#!")],
+    [
+        ("./absent", "no such program"),
+        ("echo a; touch b", "no shell"),
+        ("./text", "name its interpreter first"),
+        pytest.param("./bare", "#!", marks=unix),
+    ],
 )
 def test_a_command_that_cannot_start_is_bad_usage(tmp_path, command, cause):
     for name, mode in (("text", 0o644), ("bare", 0o755)):
@@ -155,7 +175,7 @@ def test_time_running_out_is_a_fault_only_where_every_board_could_be_tried():
     assert [on_hard.spares(case) for case in (easy, hard)] == [False, True]
 
 
-@unix
+@pytest.mark.skipif(sys.platform == "win32", reason="only sh starts quickly enough for its time limit")
 def test_a_solver_that_may_only_prune_less_is_not_accused_and_the_doubt_is_told(tmp_path, baseline):
     script = 'tee copy | "$0"; [ "$(wc -l <copy)" -le 10 ] || sleep 99'
     options = "--runs", 50, "--seconds", 100, "--time-limit", 1
@@ -165,18 +185,17 @@ def test_a_solver_that_may_only_prune_less_is_not_accused_and_the_doubt_is_told(
     assert os.listdir(tmp_path / "found") == ["slow.txt"]
 
 
-@unix
 @pytest.mark.parametrize(
     ("io", "script", "advice"),
     [
-        ("stdio", '"$0" <boards.in >boards.out', "use --io files"),
-        ("files", '"$0"', "use --io stdio"),
-        ("files", '"$0" <boards.in >/dev/null; echo 1 >boards.out', None),
-        ("stdio", "echo wrong", None),
+        ("stdio", "Path('boards.out').write_text(solve(Path('boards.in').read_text()))", "use --io files"),
+        ("files", "print(solve(sys.stdin.read()))", "use --io stdio"),
+        ("files", "Path('boards.in').read_text(); Path('boards.out').write_text('1')", None),
+        ("stdio", "print('wrong')", None),
     ],
 )
 def test_the_wrong_kind_of_input_and_output_is_named(tmp_path, baseline, io, script, advice):
-    done = stress(tmp_path, "boards", "--io", io, "--time-limit", 60, "--", "sh", "-c", script, baseline("boards"))
+    done = stress(tmp_path, "boards", "--io", io, "--time-limit", 60, "--", *wrapper(script, baseline("boards")))
     assert done.returncode == 1
     assert re.findall(r"use --io \w+", done.stdout) == ([advice] if advice else [])
     assert os.listdir(tmp_path) == ["found"]

@@ -10,6 +10,7 @@ import contextlib
 import errno
 import os
 import shutil
+import sys
 import tempfile
 import time
 from typing import IO
@@ -22,6 +23,11 @@ _MOST_OUTPUT = 4 << 20
 _LONGEST_ANSWER = 64 << 10  # no right answer to a contest input comes near it
 _KEPT_MESSAGES = 2000
 _GLANCE = 0.005  # seconds between looks at how much has been written
+_FOR_A_SCRIPT = (
+    "if it is a script, name its interpreter first"
+    if sys.platform == "win32"
+    else "a script needs a #! line that names its interpreter"
+)
 
 
 class Program:
@@ -30,6 +36,8 @@ class Program:
     def __init__(self, command: list[str], time_limit: float, stem: str, *, files: bool = False) -> None:
         self.time_limit, self.stem, self.files = time_limit, stem, files
         found = shutil.which(command[0])
+        if found is None and sys.platform == "win32":  # before Python 3.12, a name with a folder is not completed
+            found = shutil.which(f"{command[0]}.exe")
         if found is None:
             raise InputError(f"cannot start {quoted(command[0], 200)}: {_why_not(command[0])}")
         self.command = [found, *command[1:]]
@@ -72,7 +80,7 @@ class Program:
                 command = self._from_elsewhere if folder else self.command
                 child = Child(command, folder, (stdin, stderr if files else stdout, stderr))
             except OSError as error:
-                script = "; a script needs a #! line that names its interpreter"
+                script = f"; {_FOR_A_SCRIPT}"
                 hint = script if error.errno in (errno.ENOEXEC, errno.ENOENT) else ""
                 raise InputError(f"cannot start {quoted(self.command[0], 200)}: {error.strerror}{hint}") from None
             try:
@@ -149,6 +157,8 @@ def _why_not(name: str) -> str:
     if os.path.isdir(name):
         return "it is a folder"
     if os.path.exists(name):
+        if sys.platform == "win32":  # where every file passes for executable, and the name's ending decides
+            return f"it is not a program; {_FOR_A_SCRIPT}"
         if os.access(name, os.X_OK):
             return f"it is not on the path; write {os.path.join(os.curdir, name)}"
         return "it is not executable; name its interpreter first, or use chmod +x"

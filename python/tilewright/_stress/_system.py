@@ -1,7 +1,7 @@
 """What running a stranger's program needs from each operating system.
 
 On Unix the program leads a session of its own, and the end of a run kills its process group. On Linux we also adopt
-its orphans, which catches a descendant that left the group.
+its orphans, which catches a descendant that left the group. On Windows a job holds them all.
 """
 
 from __future__ import annotations
@@ -16,7 +16,11 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
+
+if sys.platform == "win32":
+    from ._job import SUSPENDED, Job
 
 _SET_CHILD_SUBREAPER = 36
 _MOST_FILE_BYTES = 1 << 30
@@ -42,9 +46,12 @@ class Child:
 
     def __init__(self, command: list[str], folder: str | None, streams: tuple[IO[bytes], IO[bytes], IO[bytes]]) -> None:
         stdin, stdout, stderr = streams
-        self._process = subprocess.Popen(
-            command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, start_new_session=True
-        )
+        start = partial(subprocess.Popen, command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder)
+        if sys.platform == "win32":  # in a group of its own, it does not hear our Ctrl-C and seem to crash
+            self._process = start(creationflags=SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP)
+            self._job = Job(self._process.pid)
+        else:
+            self._process = start(start_new_session=True)
         self._handle: int | None = None
         if sys.platform == "linux":
             import resource
@@ -69,9 +76,8 @@ class Child:
     def stop(self) -> int:
         """End whatever still runs, and give the program's exit status."""
         if sys.platform == "win32":
-            if self._process.poll() is None:
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
-                self._process.kill()
+            self._job.end()
+            self._process.kill()
         else:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
