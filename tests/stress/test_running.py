@@ -189,6 +189,7 @@ def test_a_solver_that_may_only_prune_less_is_not_accused_and_the_doubt_is_told(
     ("io", "script", "advice"),
     [
         ("stdio", "Path('boards.out').write_text(solve(Path('boards.in').read_text()))", "use --io files"),
+        ("stdio", "print(solve(Path('boards.in').read_text()))", "use --io files"),
         ("files", "print(solve(sys.stdin.read()))", "use --io stdio"),
         ("files", "Path('boards.in').read_text(); Path('boards.out').write_text('1')", None),
         ("stdio", "print('wrong')", None),

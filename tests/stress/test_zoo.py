@@ -117,7 +117,7 @@ def test_the_default_suite_passes_a_right_solver(zoo, suite, problem, habit):
 @pytest.mark.parametrize(("problem", "fault"), [(problem, each) for problem in TABLES for each in TABLES[problem]])
 def test_a_table_of_a_fixed_size_overflows_early_in_the_hunt(zoo, problem, fault):
     with Program([str(zoo(problem)), fault], NO_HURRY, problem) as program:
-        assert Hunt(PROBLEMS[problem](), program, NO_HURRY, 0).find(NO_HURRY, 70, None)
+        assert Hunt(PROBLEMS[problem](), program, NO_HURRY, 0).find(NO_HURRY, 60, None)
 
 
 def hunted(problem, command, runs, shapes=(), small_enough=0):

@@ -106,8 +106,8 @@ def _io_advice(args: argparse.Namespace, hunt: Hunt[Any], case: Any, fault: Faul
     if not hunt.wants_other_io(case, fault):
         return []
     if args.io == "stdio":
-        return [f"it answers in {args.problem}.out when it is given {args.problem}.in: use --io files"]
-    return ["it answers on standard output when it is given standard input: use --io stdio"]
+        return [f"it seems to open {args.problem}.in or {args.problem}.out: use --io files, which expects both"]
+    return ["it seems to read standard input or to answer on standard output: use --io stdio, which expects both"]
 
 
 def _replay(args: argparse.Namespace, hunt: Hunt[Any]) -> int:

@@ -59,11 +59,10 @@ class Hunt(Generic[Case]):
         return self._judged(case, result), seconds
 
     def wants_other_io(self, case: Case, fault: Fault) -> bool:
-        """Whether the program does better on files if it was given streams, or the reverse."""
+        """Whether the program does better when it may use both the streams and the files."""
         if self.program is None or fault.kind == ENDLESS:
             return False
-        result = self.program.run(self.contest.text(case), other_io=True)
-        if not isinstance(result, bytes) or not result:
+        if not (result := self.program.run_both_ways(self.contest.text(case))):
             return False
         better = not fault.output or self._judged(case, result) is None
         return better and self.attempt(case) is not None  # or else it was only luck
@@ -120,22 +119,18 @@ class Hunt(Generic[Case]):
 
     def _after_time_out(self, case: Case) -> Fault | None:
         """A stall of the machine does not happen twice, so neither a fault nor the first excuse rests on one run."""
-        if self.excused and (excuse := self._excuse(case)):
-            fault = None
-        elif (fault := self.attempt(case)) is None or fault.kind != SLOW:
-            return fault
-        else:
-            excuse = self._excuse(case)
+        excuse = self._excuse(case) if self.excused else None
         if excuse is None:
-            return fault
+            fault = self.attempt(case)
+            if fault is None or fault.kind != SLOW or (excuse := self._excuse(case)) is None:
+                return fault
         self.excused.append((case, excuse))
         return None
 
     def _excuse(self, case: Case) -> Excuse[Case] | None:
         if self.program is None:
-            return Excuse(
-                "the reference is plain Python", lambda other: self.contest.size(other) >= self.contest.size(case)
-            )
+            size = self.contest.size
+            return Excuse("the reference is plain Python", lambda other: size(other) >= size(case))
         return self.contest.excuse(case, self.time_limit, self._timed)
 
     def _timed(self, case: Case) -> float | None:

@@ -13,6 +13,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from typing import IO
 
 from .._base._errors import InputError, quoted
@@ -57,43 +58,44 @@ class Program:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def run(self, data: bytes, *, other_io: bool = False) -> bytes | Fault:
-        """The output, or a fault that shows without reading it. Nothing that the program started is left running.
+    def run(self, data: bytes) -> bytes | Fault:
+        """The output, or a fault that shows without reading it. Nothing that the program started is left running."""
+        if not self.files:
+            return self._run(self.command, None, data, None)
+        with self._folder_with(data) as folder:
+            return self._run(self._from_elsewhere, folder, b"", os.path.join(folder, f"{self.stem}.out"))
 
-        With `other_io` it is always in a fresh folder, where it cannot overwrite a STEM.out of the user's.
-        """
-        files = self.files != other_io
-        with (
-            scratch_file() as stdin,
-            scratch_file() as stdout,
-            scratch_file() as stderr,
-            _folder(fresh=files or other_io) as folder,
-        ):
-            stem = os.path.join(folder, self.stem) if folder and files else None
-            if stem is None:
-                stdin.write(data)
-                stdin.seek(0)
-            else:
-                with open(f"{stem}.in", "wb") as stream:
-                    stream.write(data)
+    def run_both_ways(self, data: bytes) -> bytes:
+        """What it answers, in STEM.out or else on standard output, when the input is in both places."""
+        with self._folder_with(data) as folder:
+            result = self._run(self._from_elsewhere, folder, data, None)
+            if isinstance(result, Fault):
+                return b""
+            with contextlib.suppress(OSError), open(os.path.join(folder, f"{self.stem}.out"), "rb") as stream:
+                return stream.read(_MOST_OUTPUT)
+            return result
+
+    @contextlib.contextmanager
+    def _folder_with(self, data: bytes) -> Iterator[str]:
+        with tempfile.TemporaryDirectory(prefix="tilewright-run-", ignore_cleanup_errors=True) as folder:
+            with open(os.path.join(folder, f"{self.stem}.in"), "wb") as stream:
+                stream.write(data)
+            yield folder
+
+    def _run(self, command: list[str], folder: str | None, data: bytes, output_file: str | None) -> bytes | Fault:
+        with scratch_file() as stdin, scratch_file() as stdout, scratch_file() as stderr:
+            stdin.write(data)
+            stdin.seek(0)
             try:
-                command = self._from_elsewhere if folder else self.command
-                child = Child(command, folder, (stdin, stderr if files else stdout, stderr))
+                child = Child(command, folder, (stdin, stderr if output_file else stdout, stderr))
             except OSError as error:
-                script = f"; {_FOR_A_SCRIPT}"
-                hint = script if error.errno in (errno.ENOEXEC, errno.ENOENT) else ""
-                raise InputError(f"cannot start {quoted(self.command[0], 200)}: {error.strerror}{hint}") from None
+                hint = f"; {_FOR_A_SCRIPT}" if error.errno in (errno.ENOEXEC, errno.ENOENT) else ""
+                raise InputError(f"cannot start {quoted(command[0], 200)}: {error.strerror}{hint}") from None
             try:
-                return _Run(child, self.time_limit, stdout if stem is None else f"{stem}.out", stderr).finish()
+                return _Run(child, self.time_limit, output_file or stdout, stderr).finish()
             finally:
                 child.stop()
                 self._orphans.end()
-
-
-def _folder(*, fresh: bool) -> contextlib.AbstractContextManager[str | None]:
-    if not fresh:
-        return contextlib.nullcontext()
-    return tempfile.TemporaryDirectory(prefix="tilewright-run-", ignore_cleanup_errors=True)
 
 
 class _Run:

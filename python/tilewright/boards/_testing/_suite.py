@@ -40,11 +40,9 @@ def tests(dice: Dice) -> Iterator[File]:
         yield [*touching(256, -1, -1), *touching(256, 1, 1)]  # repairs of a fixed reach, from either corner
         yield sheets("random", _FULL)  # time, where the cuts are many and small
         yield sheets("blank", _FULL)  # the largest count
-        yield [*touching(256, 1, -1), *touching(256, -1, 1)]
-        yield sheets("defects", _FULL)
-        yield sheets(
-            "perfect", (4, 4), (8, 8), (4, 8), (12, 4), (6, 12), (5, 8), (64, 64), (2, 4)
-        )  # mostly no 1x1 left
+        yield [*touching(256, 1, -1), *touching(256, -1, 1)]  # the same, along the other diagonal
+        yield sheets("defects", _FULL)  # many large boards, each spoiling others
+        yield sheets("perfect", (4, 4), (8, 8), (4, 8), (12, 4), (6, 12), (5, 8), (64, 64))  # mostly no 1x1 is left
         # From here on, a mistake that the files above catch gets a test of its own, or a second chance.
         yield sheets("random", (1, 4))
         yield sheets("ties", (6, 8))
@@ -54,9 +52,7 @@ def tests(dice: Dice) -> Iterator[File]:
         yield many(MOST_CASES, 1, 8, *SHAPES)
         yield many(MOST_CASES, 16, 40, "ties", "defects", "patchwork")
         yield sheets("patchwork", _FULL)
-        yield [
-            sheet for side in (128, 96, 64, 48, 32, 16, 8, 4) for sheet in sheets("defects", (side, side))
-        ]  # leftovers
+        yield sheets("defects", *((side, side) for side in (128, 96, 64, 48, 32, 16, 8, 4)))  # a larger case's cells
         yield sheets("ties", _FULL)
         yield sheets("defects", *((rows, cols) for cols in (28, 32, 36, 60, 64, 68, 124, 128, 132) for rows in (9, 33)))
         yield overlaps(30, 70)
