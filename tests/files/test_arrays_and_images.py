@@ -196,6 +196,11 @@ def test_transparency_that_may_surprise_is_reported():
     assert cells(light, invert=True) == ("10", "transparent pixels are 0, so --invert made them 1")
 
 
+def test_a_mask_of_classes():
+    row, notice = cells(saved(np.array([[0, 1, 2, 255]], "u1")))
+    assert row == "0001" and "levels 1, 2 are dark" in notice and "--zeros 0" in notice
+
+
 def test_a_palette():
     image = Image.frombytes("P", (4, 1), bytes([0, 1, 2, 1]))
     image.putpalette([0, 0, 0, 255, 255, 0, 0, 0, 255])

@@ -10,7 +10,6 @@ from functools import partial
 from typing import IO, Any, TypeVar
 
 from .._base._errors import InputError, quoted
-from ._decoding import decode as decode
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 Content = str | bytes | bytearray | memoryview

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
@@ -81,9 +82,10 @@ def number_of(word: str) -> float | None:
     word = word.replace("\u2212", "-")
     if not is_number(word):
         return _WORDS.get(word.lower())
-    if (whole := whole_number(word)) is not None:
-        return whole
-    return float(word.replace(",", ".")) or (5e-324 if word.lower().partition("e")[0].strip("+-0.,") else 0)
+    value = float(word.replace(",", "."))
+    if value == 0:
+        return math.ulp(0) if word.lower().partition("e")[0].strip("+-0.,") else 0
+    return (whole_number(word) or value) if value.is_integer() else value
 
 
 def listed(values: Collection[object]) -> str:

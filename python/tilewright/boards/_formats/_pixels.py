@@ -14,6 +14,7 @@ from .._model import Sheet
 from ._options import Choice, Reading, listed
 
 _LUMA = (299, 587, 114)
+_MOST_CLASSES = 32
 
 
 class Pixels(NamedTuple):
@@ -78,8 +79,17 @@ def _report_surprises(pixels: Pixels, ones: Image, reading: Reading, notify: Not
     if source.mode == "P" and len(used := _indices(source, None)) > 2:
         light = f"the palette indices {listed(used)}, of which {listed(_indices(source, ones))} became 1 by lightness"
         notify(f"the image uses {light}: --ones or --zeros says which should, as in --zeros {used[0]}")
+    if reading.threshold is None and source.mode != "P" and ones.getbbox() and (classes := _dark_classes(pixels)):
+        notify(f"the grey levels {listed(classes)} are dark, and became 0: if they number classes, give --zeros 0")
     if visible and _not(visible).getbbox() and ImageChops.logical_xor(ones, visible).getbbox():
         notify("dark pixels became 0, like the transparent ones: --ones opaque makes every opaque pixel 1")
+
+
+def _dark_classes(pixels: Pixels) -> list[int]:
+    """A mask of classes has a few levels: 0, some small numbers, and often white for its outlines."""
+    few = pixels.levels.getcolors(_MOST_CLASSES) if pixels.half and pixels.stretch == 1 else None
+    levels = sorted(level for _, level in few or () if isinstance(level, int))
+    return [level for level in levels if 0 < level < _MOST_CLASSES] if len(levels) > 2 else []
 
 
 def _indices(image: Image, mask: Image | None) -> list[int]:

@@ -2,8 +2,9 @@
 
 import csv
 import re
+from collections.abc import Iterator
 
-from ..._base._errors import InputError, quoted
+from ..._base._errors import quoted
 from ..._io._lines import MOST_TITLES, Line, may_be_title, skip_titles, whole_number, whole_numbers
 from ..._io._text import Notify
 from .._labels import CLOCKWISE
@@ -22,7 +23,7 @@ def read_columns(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle 
     if at is None:
         return None
     line, delimiter = lines[at], _delimiter(lines[at])
-    names = _cells(line, delimiter)
+    names = _names(line)
     sides = list(map(side_named, names))
     header = next((each for each in lines[: at + 2] if _sides_of(each)), None)
     titles, body = ([each for each in part if each is not header] for part in (lines[:at], lines[at + 1 :]))
@@ -30,10 +31,11 @@ def read_columns(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle 
         return None
     skip_titles(titles, notify)
     order = checked_order(line, "".join(filter(None, sides)), reading.edge_order, notify)
-    rows = [_row(each, delimiter, sides) for each in body]
+    records = list(_records(body, delimiter))
+    rows = [_row(each, cells, sides) for each, cells in records]
 
     def line_of(piece: int) -> int | None:
-        return body[piece].number if piece != HEADER else header.number if header else None
+        return records[piece][0].number if piece != HEADER else header.number if header else None
 
     kept = [column for column, side in enumerate(sides) if side]
     serials = next((column for column in range(len(names)) if _holds_serials(names, rows, column)), None)
@@ -58,27 +60,39 @@ def _delimiter(names: Line) -> str:
 
 
 def _names_the_sides(line: Line) -> bool:
-    names = _cells(line, _delimiter(line))
+    names = _names(line)
     return len(names) > 4 and sorted(filter(None, map(side_named, names))) == sorted(CLOCKWISE)
 
 
-def _row(line: Line, delimiter: str, sides: list[str | None]) -> list[str]:
+def _row(line: Line, cells: list[str], sides: list[str | None]) -> list[str]:
     """A cell for each column. Only a last column of notes may run on."""
-    cells = _cells(line, delimiter) + [""] * len(sides)
+    cells = cells + [""] * len(sides)
     if not all(cell for cell, side in zip(cells, sides, strict=False) if side):
-        raise line.error(f"a cell is empty in {line.shown()} (if the line is a note, put # before it)")
+        advice = " (if the line is a note, put # before it)" * (not any(cells[1:]))
+        raise line.error(f"a cell is empty in {line.shown()}{advice}")
     if sides[-1] and any(cells[len(sides) :]):
         raise line.error(f"{line.shown()} has more cells than there are column names")
     return cells
 
 
-def _cells(line: Line, delimiter: str) -> list[str]:
+def _names(line: Line) -> list[str]:
+    return next(_records([line], _delimiter(line)))[1]
+
+
+def _records(lines: list[Line], delimiter: str) -> Iterator[tuple[Line, list[str]]]:
+    """Each row's first line and its cells. A quoted note may run over several lines."""
     if delimiter == " ":
-        return line.words
+        yield from ((line, line.words) for line in lines)
+        return
+    reader, start = csv.reader((line.text for line in lines), delimiter=delimiter, skipinitialspace=True), 0
     try:
-        return [cell.strip() for cell in next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True))]
+        for cells in reader:
+            if reader.line_num > start + 1 and lines[reader.line_num - 1].text.count('"') % 2 == 0:
+                raise lines[start].error("a quote is opened on this line, and never closed")
+            yield lines[start], [cell.strip() for cell in cells]
+            start = reader.line_num
     except csv.Error as error:
-        raise InputError(str(error), line=line.number) from None
+        raise lines[start].error(str(error)) from None
 
 
 def _sides_of(line: Line) -> list[int] | None:
