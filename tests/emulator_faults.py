@@ -17,7 +17,15 @@ QEMU = {
         "test_no_process_outlives_its_run",
     ],
 }
-WINE = {}
+WINE = {
+    "Wine may keep the sockets of a process open if it is killed in select(), so Dask never sees it go": [
+        "test_a_count_is_exact_with_a_worker_killed_midway",
+        "test_a_run_waits_for_workers_and_ends_clearly_when_its_scheduler_dies",
+        "test_an_unfit_worker_gets_a_clear_message",
+        "test_batch_loses_nothing_with_a_worker_killed_midway",
+        "test_the_workers_are_freed_when_the_command_is_killed",
+    ],
+}
 
 
 def pytest_collection_modifyitems(items):
