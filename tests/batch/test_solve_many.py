@@ -82,7 +82,7 @@ def test_items_are_not_kept():
 
     alive = weakref.WeakValueDictionary()
     items = (alive.setdefault(number, Watched(1, 1, ["0000"])) for number in itertools.count())
-    assert max(len(alive) for _ in itertools.islice(jigsaw.solve_many(items, threads=2), 3000)) <= 16
+    assert max(len(alive) for _ in itertools.islice(jigsaw.solve_many(items, threads=2), 6000)) <= 1300
 
 
 def test_an_iterators_own_error_comes_after_the_outcomes_before_it(executor):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from collections.abc import Iterable
-from typing import BinaryIO, TextIO
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, BinaryIO, TextIO
 
 from .._base._errors import InputError
 
@@ -19,6 +19,8 @@ INTERRUPTED = 130
 
 def printable(text: str) -> str:
     """Escape whatever a terminal would obey instead of showing, and line breaks, which could forge a message."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
@@ -60,6 +62,14 @@ def json_line(fields: object) -> str:
     import json
 
     return json.dumps(fields) + "\n"
+
+
+def json_line_in_parts(key: str, parts: Iterable[list[Any]], rest: Callable[[], dict[str, object]]) -> Iterator[str]:
+    """`json_line` of a list too long to hold, under `key`, and then of fields that are known only at its end."""
+    yield json_line({key: []}).partition("]")[0]
+    for number, part in enumerate(filter(None, parts)):
+        yield ", " * (number > 0) + json_line(part)[1:-2]
+    yield "".join(json_line({key: [], **rest()}).partition("]")[1:])
 
 
 def check_output(file: str | None) -> None:

@@ -3,10 +3,12 @@
 import argparse
 import sys
 import time
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from .._base._errors import InputError, TimeLimitExceeded
 from .._base._problem import Options
+from .._base._run import OnProgress
 from ..boards._answer import PROBLEM as PROBLEM
 from ..boards._answer import answer, solver_keywords
 from ..boards._model import Sheet
@@ -15,7 +17,7 @@ from ._cutting import add_cutting, cutting_options
 from ._options import add_file, add_json, add_output, at_least_one
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
-from ._streams import json_line, write
+from ._streams import json_line, json_line_in_parts, write
 
 EXAMPLE = {"boards": "mask.png --pattern solid --squares --min-size 4"}
 
@@ -47,9 +49,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         _write_json(args, options, sheets)
     elif args.squares:
-        on_screen = args.output in (None, "-") and sys.stdout.isatty()
-        with ProgressBar("cutting", "cuts") as bar:  # the cuts are made as they are written
-            write(args.output, answer(sheets, options, args.time_limit, args.threads, None if on_screen else bar).texts)
+        with ProgressBar("cutting", "cuts") as bar:
+            progress = _unless_on_screen(args, bar)
+            write(args.output, answer(sheets, options, args.time_limit, args.threads, progress).texts)
     else:
         with ProgressBar("cutting", "cuts") as bar:
             texts = answer(sheets, options, args.time_limit, args.threads, bar).texts
@@ -59,19 +61,31 @@ def run(args: argparse.Namespace) -> int:
 
 def _write_json(args: argparse.Namespace, options: Options, sheets: list[Sheet]) -> None:
     """At a time limit it is still written, with the squares that were listed by then."""
-    started, timeout = time.perf_counter(), None
-    fields: dict[str, Any] = {"squares": []} if args.squares else {"counts": None}
-    try:
-        with ProgressBar("cutting", "cuts") as bar:
-            keywords = solver_keywords(options, args.time_limit, args.threads, bar)
-            if args.squares:
-                for lines in square_lines(sheets, **keywords):
-                    fields["squares"] += zip(*[map(int, lines.split())] * 4, strict=True)
-            else:
-                fields["counts"] = solve_cases(sheets, **keywords)
-    except TimeLimitExceeded as error:
-        timeout = error
-    fields |= {"status": "timeout" if timeout else "solved", "seconds": time.perf_counter() - started}
-    write(args.output, [json_line(fields)])
-    if timeout:
-        raise timeout
+    started, timeouts = time.perf_counter(), []
+
+    def in_time(parts: Callable[[], Iterable[Any]]) -> Iterator[Any]:
+        try:
+            yield from parts()
+        except TimeLimitExceeded as error:
+            timeouts.append(error)
+
+    def ending() -> dict[str, object]:
+        return {"status": "timeout" if timeouts else "solved", "seconds": time.perf_counter() - started}
+
+    with ProgressBar("cutting", "cuts") as bar:
+        keywords = solver_keywords(options, args.time_limit, args.threads, _unless_on_screen(args, bar))
+        if args.squares:
+            listed = in_time(lambda: square_lines(sheets, **keywords))
+            parts = (list(zip(*[map(int, lines.split())] * 4, strict=True)) for lines in listed)
+            write(args.output, json_line_in_parts("squares", parts, ending))
+        else:
+            counts = list(in_time(lambda: solve_cases(sheets, **keywords))) or None
+    if not args.squares:
+        write(args.output, [json_line({"counts": counts, **ending()})])
+    if timeouts:
+        raise timeouts[0]
+
+
+def _unless_on_screen(args: argparse.Namespace, bar: OnProgress | None) -> OnProgress | None:
+    """Squares are written as they are cut, and a bar would come between them."""
+    return None if args.squares and args.output in (None, "-") and sys.stdout.isatty() else bar
