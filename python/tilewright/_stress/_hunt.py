@@ -19,8 +19,8 @@ from ._program import Program
 
 _Result = bytes | Fault | None  # output still to be judged, a fault, or nothing to object to
 _MOST_DETOURS = 3  # new inputs that fail but end up no smaller, before shrinking ends
-_MADE_AHEAD = 32
-_BURST_SECONDS = 0.03
+_MADE_AHEAD = 32  # inputs that are made in one go
+_BURST_SECONDS = 0.03  # of runs in a row, before their outputs are judged
 _MOST_SPARED = 2000  # inputs in a row, before the hunt concludes that none is left to send
 
 

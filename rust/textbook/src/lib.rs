@@ -9,7 +9,7 @@ pub const MOST_PIECES: usize = 100;
 /// Labels are below this. The rim is 0.
 pub const LABELS: usize = 27;
 
-/// The fixed cost of a placement, as a number of pieces looked at.
+/// The fixed cost of a placement, as a number of pieces looked at. A round figure; not measured.
 const PLACING: u64 = 8;
 
 /// A search that ended within its budget.
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn a_late_look_at_the_rim_costs_more() {
-        let work = |rim_last| (0..40).map(|order| effort(2, 3, &EXAMPLE, order, rim_last, u64::MAX).unwrap().work);
+        let work = |rim_last| (0..40).map(move |order| effort(2, 3, &EXAMPLE, order, rim_last, u64::MAX).unwrap().work);
         assert!(work(true).zip(work(false)).all(|(late, early)| late >= early));
         assert!(work(true).sum::<u64>() > work(false).sum());
     }

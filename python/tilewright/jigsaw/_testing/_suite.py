@@ -10,11 +10,11 @@ from ._effort import solutions, solved_within, work
 from ._sweep import some_letters, some_serials
 from ._traps import crowded, flipped, patterned, plain_middle, repeated, skippable_rows
 
-_BUDGET = 400_000
+_BUDGET = 400_000  # work that plain Python does in about half a second
 # A correct solver has an order of its own. Few puzzles are light in so many orders and heavy in the next.
 _FAIR = [(order, _BUDGET) for order in range(24)]
-_CANDIDATES = 24
-_MANY_SOLUTIONS = 50
+_CANDIDATES = 24  # of which the hardest is kept
+_MANY_SOLUTIONS = 50  # beyond which they are not counted
 
 _Make = Callable[[], Layout]
 
