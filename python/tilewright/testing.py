@@ -17,10 +17,10 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
-from . import jigsaw
 from ._base._arguments import instance, one_of, whole
 from ._base._errors import InputError, TimeLimitExceeded
 from .boards._model import Sheet
+from .jigsaw._engines import search
 from .jigsaw._generator import label_names
 from .jigsaw._labels import MATCHES, RIM, Edges, partner, turned
 from .jigsaw._model import Hint, Puzzle, checked_size
@@ -148,6 +148,6 @@ def _board(
 
 def _is_impossible(puzzle: Puzzle) -> bool:
     try:
-        return jigsaw.solve(puzzle, time_limit=10, threads=1) is None
+        return search(puzzle, {"engine": "rust", "strategy": "auto", "seed": 0}, 10, 1, None).result() is None
     except TimeLimitExceeded:
         return False

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import warnings
 
 import pytest
 from hypothesis import find, given, settings
@@ -24,10 +25,12 @@ def test_hints_and_variants_leave_a_solution(puzzle):
     assert jigsaw.check(puzzle, solution)
 
 
+@pytest.mark.filterwarnings("error")  # making one must not warn of other readings
 @settings(max_examples=30)
 @given(testing.puzzles(max_rows=2, solvable=False))
 def test_impossible_puzzles_can_be_asked_for(puzzle):
-    assert jigsaw.reference.solve(puzzle) is None
+    with warnings.catch_warnings(action="ignore"):
+        assert jigsaw.reference.solve(puzzle) is None
 
 
 def test_a_puzzle_shrinks_to_the_least_that_fails():
