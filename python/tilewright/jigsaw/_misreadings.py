@@ -50,7 +50,7 @@ def _fits_with_rim(puzzle: Puzzle, rim: str) -> bool:
 
 
 def _other_order(puzzle: Puzzle, engine: Jigsaw, obstacle: str | None) -> str | None:
-    best = engine.fit_reordered((0, 1, 2, 3)) if puzzle.hints else int(obstacle != "rim_pieces")
+    best = engine.fit_reordered((0, 1, 2, 3)) if puzzle.hints else int(obstacle != "rim_pieces")  # as it is now
     if best >= _LABELS_FIT:
         return None
     symmetric = puzzle.turn or puzzle.rows == puzzle.cols
@@ -162,7 +162,5 @@ def _endings(labels: list[str]) -> Pair | None:
         stem = next((at for at, letter in enumerate(one) if letter != other[at]), len(one))
         if stem and not (one + other).isdigit():
             found[one[stem:], other[stem:]] += 1
-    return next(
-        (endings for endings, times in found.most_common(1) if times >= max(len(labels) / 4, 2) or len(labels) == 2),
-        None,
-    )
+    enough = 1 if len(labels) == 2 else max(len(labels) / 4, 2)
+    return next((endings for endings, times in found.most_common(1) if times >= enough), None)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from itertools import islice, pairwise
+from string import hexdigits
 from typing import NamedTuple
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import MOST_TITLES, is_fence, is_number
+from ..._io._lines import MOST_TITLES, is_fence, is_number, whole_number
 from ..._io._text import Notify
 from .._model import Sheet, check_size, packed_row
 from ._options import Choice, listed, number_of
@@ -25,7 +26,7 @@ class _Row(NamedTuple):
 
 
 class _Header(NamedTuple):
-    line: int
+    lines: list[int]
     sizes: list[tuple[int, int | None]]  # the rows and columns that it may mean
     choice: Choice | None = None
 
@@ -34,24 +35,27 @@ def looks_like_map(text: str, choice: Choice | None) -> bool:
     """Whether a file that is no grid or contest file was meant as a map, and not as one of those with a slip in it."""
     lines = [found[0] for found in islice(re.finditer(r"\S[^\n]{0,200}", text[:1_000_000]), 100)]
     cells = [re.split(r"[\s,;]+", line.replace('"', "").strip(_PADDING)) for line in lines]
-    # A row of digits or of hexadecimal is a map's only if the caller has said what its characters mean.
-    numeric = sum(
-        number_of(words[0]) is not None
-        if words[1:]
-        else not choice and (is_number(words[0]) or not words[0].strip("0123456789ABCDEFabcdef"))
-        for words in cells
-    )
+    numeric = sum(_is_numeric(words, choice) for words in cells)
     letters = "".join("".join(words) for words in cells[len(cells) // 2 :])
     is_prose = 2 * len(set(letters)) > len(letters) + 2 or len(set(letters.lower())) > 16
     return "map" in lines or (2 * numeric < len(lines) and (bool(choice) or (not is_prose and letters != "#")))
 
 
+def _is_numeric(words: list[str], choice: Choice | None) -> bool:
+    """A run of digits, or of hexadecimal, is a map's row only if the caller has said what its characters mean."""
+    if len(words) > 1:
+        return number_of(words[0]) is not None
+    return not choice and (is_number(words[0]) or not words[0].strip(hexdigits))
+
+
 def read_map(text: str, choice: Choice | None, notify: Notify) -> Sheet:
     rows = [_Row(number, line) for number, line in enumerate(text.split("\n"), 1) if line and not is_fence(line)]
-    header, rows = _header(rows, notify)
+    top = [_Row(number, text.replace('"', "")) for number, text in rows[: MOST_TITLES + 5]]
+    header = _moving_ai_header(top) or _one_line_header(top, notify)
+    rows = [row for row in rows if row.number not in header.lines] if header else rows
     rows = _cells(rows, spaces=choice is not None and " " in choice.values, notify=notify)
     if not rows:
-        raise InputError("there is no map here: it has no rows", line=header.line if header else None)
+        raise InputError("there is no map here: it has no rows", line=header.lines[0] if header else None)
     width = Counter(len(row.text) for row in rows[::-1]).most_common(1)[0][0]
     rows = _past_asides(_past_asides(rows, width, notify)[::-1], width, notify)[::-1]
     _check_shape(rows, width, header)
@@ -75,59 +79,46 @@ def _usual_choice(characters: set[str], first: _Row, notify: Notify) -> Choice:
     return Choice((".",), 1)
 
 
-def _header(rows: list[_Row], notify: Notify) -> tuple[_Header | None, list[_Row]]:
-    """The header, and the other lines."""
-    top = [row.text.strip(_PADDING + '"') for row in rows[: MOST_TITLES + 5]]
-    fields = {
-        (found[1] or "map").lower(): (at, found[2])
-        for at, text in enumerate(top)
-        if (found := _MOVING_AI.fullmatch(text.replace('"', "")))
-    }
-    if "map" in fields and len(fields) > 1:
-        line = rows[min(fields.values())[0]].number
-        height, width = (fields.get(side, (0, ""))[1] for side in ("height", "width"))
-        if not (_SIZE.fullmatch(f"{height} {width}") and height.isdigit() and width.isdigit()):
-            raise InputError("a MovingAI header gives a height and a width, in whole numbers", line=line)
-        check_size(int(height), int(width), line)
-        places = {at for at, _ in fields.values()}
-        return _Header(line, [(int(height), int(width))], _PASSABLE), [
-            row for at, row in enumerate(rows) if at not in places
-        ]
-    for at, (text, below) in enumerate(pairwise(top)):
-        line, others = rows[at].number, rows[:at] + rows[at + 1 :]
-        if (found := _SIZE.fullmatch(text)) and not _are_rows(text, below):
-            one, other = int(found[1]), int(found[2]) if found[2] else None
-            return _Header(line, [(one, other), (other, one)] if other else [(one, None)]), others
-        if (
-            (found := _BSQ.fullmatch(rows[at].text))
-            and len({*found.groups()[1:]}) == 3
-            and {*below} <= {found[2], found[3]}
-        ):
-            notify(f"line {line} gives the rows, and {quoted(found[2])} as free ground, which is 1 by default")
-            return _Header(line, [(int(found[1]), None)], Choice((found[2],), 1)), others
+def _moving_ai_header(top: list[_Row]) -> _Header | None:
+    found = {number: field for number, text in top if (field := _MOVING_AI.fullmatch(text.strip(_PADDING)))}
+    fields = {(field[1] or "map").lower(): field[2] for field in found.values()}
+    if "map" not in fields or len(fields) == 1:
+        return None
+    height, width = (whole_number(fields.get(side, "")) for side in ("height", "width"))
+    if height is None or width is None:
+        raise InputError("a MovingAI header gives a height and a width, in whole numbers", line=min(found))
+    check_size(height, width, min(found))
+    return _Header(list(found), [(height, width)], _PASSABLE)
+
+
+def _one_line_header(top: list[_Row], notify: Notify) -> _Header | None:
+    """A size or a BSQ header, above the first two lines that are as alike as rows."""
+    for (number, text), (_, below) in pairwise(top):
+        bsq, text, below = _BSQ.fullmatch(text), text.strip(_PADDING), below.strip(_PADDING)
+        is_row_of_digits = len(text) == len(below) and text.isdigit() and not set(text).isdisjoint(below)
+        if not is_row_of_digits and (size := _SIZE.fullmatch(text)):
+            one, other = int(size[1]), int(size[2]) if size[2] else None
+            return _Header([number], [(one, other), (other, one)] if other else [(one, None)])
+        if bsq and len({*bsq.groups()[1:]}) == 3 and {*below} <= {bsq[2], bsq[3]}:
+            notify(f"line {number} gives the rows, and {quoted(bsq[2])} as free ground, which is 1 by default")
+            return _Header([number], [(int(bsq[1]), None)], Choice((bsq[2],), 1))
         if len(text) == len(below):
             break
-    return None, rows
-
-
-def _are_rows(numbers: str, below: str) -> bool:
-    """Whether a line of numbers is no size, but a row of a map of digits."""
-    return len(numbers) == len(below) and numbers.isdigit() and not set(numbers).isdisjoint(below)
+    return None
 
 
 def _cells(rows: list[_Row], spaces: bool, notify: Notify) -> list[_Row]:
-    """Each line as its cells alone. `spaces` says that a space is a cell, as it is where it stands inside rows."""
+    """Each line without quotes, separators or padding. `spaces` says that the caller has named a space as a cell."""
     if all(row.text.strip(_PADDING)[:1] in ('"', "") and row.text.count('"') % 2 == 0 for row in rows):
         rows = [_Row(number, text.replace('"', "")) for number, text in rows]
     trimmed = [_Row(number, text.strip(_PADDING)) for number, text in rows if text.strip(_PADDING)]
-    lower = trimmed[len(trimmed) // 2 :]
-    if not spaces and lower and all(_SEPARATED.fullmatch(row.text) for row in lower):
+    lower, is_spaced = trimmed[len(trimmed) // 2 :], _SEPARATED.fullmatch  # the lower half is clear of titles
+    if not spaces and lower and all(is_spaced(row.text) for row in lower):
         notify(f"the {quoted(lower[0].text[1])} between the characters was read as a separator, not as a cell")
         unspaced = str.maketrans("", "", _PADDING)
-        return [
-            _Row(number, text.translate(unspaced) if _SEPARATED.fullmatch(text) else text) for number, text in trimmed
-        ]
-    inside = sum(any(mark in row.text for mark in " ,;") for row in trimmed)
+        return [row._replace(text=row.text.translate(unspaced)) if is_spaced(row.text) else row for row in trimmed]
+    # Spaces round the rows are cells if they make the rows equally long, or stand inside them too.
+    inside = any(any(mark in row.text for mark in " ,;") for row in trimmed)
     is_even = len({len(row.text) for row in rows}) == 1
     return rows if spaces or (is_even and (inside or len({len(row.text) for row in trimmed}) > 1)) else trimmed
 
@@ -156,7 +147,7 @@ def _check_shape(rows: list[_Row], width: int, header: _Header | None) -> None:
     if header and not any(size in ((len(rows), width), (len(rows), None)) for size in header.sizes):
         given = " x ".join(str(side) for side in header.sizes[0] if side is not None)
         found = f"{counted(len(rows), 'row')} of {counted(width, 'cell')}"
-        raise InputError(f"the header gives the size as {given}, but the map has {found}", line=header.line)
+        raise InputError(f"the header gives the size as {given}, but the map has {found}", line=header.lines[0])
 
 
 def _characters(text: str) -> set[str]:

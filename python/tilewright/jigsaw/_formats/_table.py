@@ -57,22 +57,21 @@ def within_limit(lines: Iterator[Line]) -> list[Line]:
 
 
 def sheet_error(lines: list[Line]) -> InputError | None:
-    """For the start of a Code Jam file, a map, or a grid of 0 and 1 that is not as wide as a piece."""
-    starts = zip(lines[:MOST_TITLES], lines[1:], lines[2:], strict=False)
-    rows = list(dropwhile(may_be_title, lines))
-    widths = {len(line.words) for line in rows}
-    if (
-        any(
-            whole_numbers(count.words, 1) and whole_numbers(size.words, 2) and len(row.words) == 1
-            for count, size, row in starts
-        )
-        or (
-            len(rows) > 1
-            and len(widths) == 1
-            and widths != {4}
-            and not any("".join(line.words).strip("01") for line in rows)
-        )
-        or all("." in line.text and not line.text.strip(".#@T") for line in lines[-2:])
-    ):
+    is_map = all("." in line.text and not line.text.strip(".#@T") for line in lines[-2:])
+    if is_map or _begins_as_cases(lines) or _is_grid_of_bits(list(dropwhile(may_be_title, lines))):
         return lines[0].error("this looks like a boards file, not a jigsaw: use `tilewright boards`")
     return None
+
+
+def _begins_as_cases(lines: list[Line]) -> bool:
+    return any(
+        whole_numbers(count.words, 1) and whole_numbers(size.words, 2) and len(row.words) == 1
+        for count, size, row in zip(lines[:MOST_TITLES], lines[1:], lines[2:], strict=False)
+    )
+
+
+def _is_grid_of_bits(rows: list[Line]) -> bool:
+    """One that is as wide as a piece may well be a puzzle."""
+    widths = {len(line.words) for line in rows}
+    are_bits = not any("".join(line.words).strip("01") for line in rows)
+    return are_bits and len(rows) > 1 and len(widths) == 1 and widths != {4}
