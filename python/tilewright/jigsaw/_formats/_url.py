@@ -85,9 +85,9 @@ def _parameters(link: Line, after: list[Line]) -> dict[str, str]:
         if len(line.words) > 1 or not re.fullmatch(r"[\w&=%.>-]+", line.words[0]):
             raise line.error(f"a file holds one link, but there is more after it: {line.shown()} (put # before a note)")
         text += line.words[0]
-    query = re.sub(r"""[\s&#"'<>)\],;]++|\b(?=board_[whep]|puzzle_size=)""", "&", unquote(text).replace("?", "&"))
+    query = re.sub(r"""[\s#?/"'<>()\[\],;]""", "&", unquote(text)).replace("board_", "&board_")
     try:
-        given = parse_qsl(query, keep_blank_values=True, max_num_fields=1000)
+        given = parse_qsl(query, keep_blank_values=True, max_num_fields=10_000)
     except ValueError:
         raise link.error("this has too many parameters to be a viewer's link") from None
     fields: dict[str, str] = {}
