@@ -175,3 +175,10 @@ def test_a_piece_that_nothing_can_touch_needs_no_search(name):
     puzzle = plainly_impossible(name)
     assert jigsaw.count(puzzle, time_limit=20) == Count(0, 0, True, 0)
     assert jigsaw.solve(puzzle, time_limit=20) is None
+
+
+def test_a_vast_tree_behind_the_hints_does_not_hold_up_the_other_searches():
+    """The walk is narrow among the first hints and vast beyond them. A slice that held all of it would never end."""
+    for seed in range(3):
+        puzzle = planted(random.Random(seed), 30, 30, 22, hints=270)
+        verify(puzzle, jigsaw.solve(puzzle, threads=2, time_limit=300))

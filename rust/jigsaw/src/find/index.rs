@@ -1,6 +1,6 @@
 //! The tiles that show a given joint on a given side.
 //!
-//! A route indexes tiles for one fill order. Searches that fill cells in no set order use this instead: one filled
+//! A route indexes tiles for one fill order. A repair fills cells in no set order, and uses this instead: one filled
 //! neighbour leaves a short list, which is then filtered by the others.
 
 use crate::model::pool::{Pool, TileId};

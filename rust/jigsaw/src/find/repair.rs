@@ -8,7 +8,7 @@ use crate::find::index::TilesByJoint;
 use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::puzzle::{Label, facing};
 use crate::model::rng::Rng;
-use crate::tuning::REPAIR_FIRST_PASS;
+use crate::tuning::{REPAIR_FIRST_PASS, REPAIR_TWO_OUT_EVERY};
 
 pub struct Repair<'a> {
     pool: &'a Pool,
@@ -45,7 +45,8 @@ impl<'a> Repair<'a> {
     pub fn run(&mut self, mut effort: usize) {
         while effort > 0 && self.fewest_gaps > 0 {
             let cell = self.gaps[self.rng.below(self.gaps.len())];
-            let in_the_way = if self.rng.below(30 + 4 * self.fewest_gaps) == 0 { 2 } else { 1 };
+            let rarity = REPAIR_TWO_OUT_EVERY.0 + REPAIR_TWO_OUT_EVERY.1 * self.fewest_gaps;
+            let in_the_way = if self.rng.below(rarity) == 0 { 2 } else { 1 };
             effort = effort.saturating_sub(self.try_to_fill(cell, in_the_way));
             self.note_if_fullest();
         }
@@ -71,6 +72,7 @@ impl<'a> Repair<'a> {
         if lists.len() <= wanted || domain.len() < lists.iter().map(|list| list.len()).sum() {
             lists = vec![domain];
         }
+        // The effort starts at what `put` takes, which looks through the board.
         let (mut chosen, mut ties, mut effort) = (None, 0, self.picture.len() / 8 + 40);
         for &id in lists.into_iter().flatten() {
             effort += 1;

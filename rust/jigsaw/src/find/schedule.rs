@@ -18,8 +18,7 @@ use crate::model::pool::Pool;
 use crate::model::rng::Rng;
 use crate::tuning::{
     DIVE_FIRST_WIDTH, DIVE_HEAD_START, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_HIDDEN_NODES,
-    SLICE_ROOT_NODES, SLICE_ROOTS, SPECIALIST_HEAD_START, SPECIALIST_LENGTHENING, SPECIALIST_TRIES, WALK_PLANNED_FOR,
-    WALK_SHARES,
+    SLICE_ROOT_NODES, SLICE_ROOTS, SPECIALIST_LENGTHENING, SPECIALIST_TRIES, WALK_PLANNED_FOR, WALK_SHARES,
 };
 use crate::walk::order::Order;
 use crate::walk::route::{Path, Route, WALKER_COST};
@@ -42,7 +41,8 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(priced: Priced, control: &Control) -> Self {
+    fn new(priced: Priced, control: &Control) -> Result<Self, Stopped> {
+        control.check()?;
         let (whole_cost, Priced { route, probe, .. }) = (libm::exp(priced.ln_cost()), priced);
         // A probe can die where the tree is narrow, as it is among hints, and miss a vast tree beyond. A slice that held
         // it would never end, and no later task could win. So the cut is below any large tree that the model sees there.
@@ -55,12 +55,12 @@ impl Walk {
             }
         };
         let root_cost = 100.0 + route.placement_cost() * root_nodes;
-        Self {
+        Ok(Self {
             cursor: Walker::new(&route, &[], depth),
             tree: Tree::compiled(route, control.kernel),
             root_cost,
             whole_cost,
-        }
+        })
     }
 }
 
@@ -91,7 +91,7 @@ impl Schedule {
     /// The walk alone, so that the answer is the route's first solution.
     pub fn in_order(route: Route, control: &Control) -> Result<Self, Stopped> {
         Ok(Self {
-            walks: vec![Walk::new(Priced::new(Arc::new(route), 128, control)?, control)],
+            walks: vec![Walk::new(Priced::new(Arc::new(route), 128, control)?, control)?],
             budget: f64::INFINITY,
             ..Self::default()
         })
@@ -112,7 +112,7 @@ impl Schedule {
     pub fn next(&mut self, fullest: &Fullest, control: &Control) -> Result<Option<(u64, Task)>, Stopped> {
         if let Some(pool) = self.unplanned.as_ref().filter(|_| self.dive_cost > DIVE_HEAD_START) {
             let parts = parts::parts_for(&pool.puzzle, WALK_PLANNED_FOR, control)?;
-            self.walks = parts.into_iter().map(|(_, priced)| Walk::new(priced, control)).collect();
+            self.walks = parts.into_iter().map(|(_, priced)| Walk::new(priced, control)).collect::<Result<_, _>>()?;
             (self.unplanned, self.whole_walk) = (None, self.walks.iter().map(|walk| walk.whole_cost).sum());
         }
         if self.is_handed_out() || self.spent() > self.budget {
@@ -158,11 +158,10 @@ impl Schedule {
         let specialist = self.specialist.clone().filter(|_| self.special_tries < SPECIALIST_TRIES)?;
         let length = libm::pow(SPECIALIST_LENGTHENING, self.special_tries as f64);
         let cost = specialist.cost(length)?;
-        (self.special_cost + cost <= SPECIALIST_HEAD_START + specialist.share() * (self.dive_cost + self.walk_cost))
-            .then(|| {
-                (self.special_cost, self.special_tries) = (self.special_cost + cost, self.special_tries + 1);
-                Task::Special { specialist, length, cost, seed: self.rng.bits() }
-            })
+        (self.special_cost + cost <= specialist.allowance(self.dive_cost + self.walk_cost)).then(|| {
+            (self.special_cost, self.special_tries) = (self.special_cost + cost, self.special_tries + 1);
+            Task::Special { specialist, length, cost, seed: self.rng.bits() }
+        })
     }
 
     fn dive(&mut self) -> Task {

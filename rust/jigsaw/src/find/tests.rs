@@ -162,3 +162,28 @@ fn a_strip_is_an_euler_trail_in_every_variant() {
         }
     }
 }
+
+/// Tiny boards, twins, zeros inside, and puzzles with no solution.
+#[test]
+fn whatever_a_specialist_gives_fits() {
+    let (mut rng, mut outcomes) = (Rng(0), [0; 2]);
+    for (variants, seed) in all_variants(true).chain(all_variants(false)).cycle().zip(0..1600) {
+        let (rows, cols, labels) = (1 + rng.below(4), 1 + rng.below(5), 2 + 2 * rng.below(4));
+        let hints = (rng.below(2) * (1 + rng.below(3))).min(rows * cols);
+        let Puzzle { grid, mut pieces, hints, .. } = hinted(rows, cols, labels, variants, hints, seed);
+        if rng.below(3) == 0 {
+            pieces.as_flattened_mut().iter_mut().filter(|label| **label / 2 == 1).for_each(|label| *label = 0);
+        }
+        if rng.below(3) == 0 {
+            pieces.as_flattened_mut().swap(rng.below(4 * grid.cells()), rng.below(4 * grid.cells()));
+        }
+        let puzzle = Puzzle::new(grid, pieces, hints, variants).unwrap();
+        let specialist = Specialist::suiting(&Arc::new(Pool::new(&puzzle, None)));
+        if let Some(specialist) = specialist.filter(|_| puzzle.obstacle().is_none()) {
+            let picture = specialist.attempt(1.0, seed, &mut |_| Ok(())).unwrap();
+            assert_fits(specialist.pool(), &picture);
+            outcomes[usize::from(picture.contains(&None))] += 1;
+        }
+    }
+    assert!(outcomes[0] > 500 && outcomes[1] > 20, "{outcomes:?}");
+}

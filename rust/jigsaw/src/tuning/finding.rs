@@ -40,6 +40,8 @@ pub const HAND_OVER_MOST_CELLS: usize = 400;
 pub const HAND_OVER_PROBE: usize = 128;
 pub const HAND_OVER_GROUP: usize = 256;
 
+/// A repair takes out two pieces in one move of so many, and so many more for each gap. Round figures.
+pub const REPAIR_TWO_OUT_EVERY: (usize, usize) = (30, 4);
 /// A repair's effort is in tiles looked at. This much for each unit that the failed attempt cost. A round figure.
 pub const REPAIR_SHARE: f64 = 0.05;
 /// The effort between looks at the clock, and the most for the first pass over the gaps: some milliseconds.
@@ -48,10 +50,11 @@ pub const REPAIR_FIRST_PASS: usize = 8_000_000;
 /// The effort on the board that is given if time runs out before any search has a fuller one: some milliseconds.
 pub const REPAIR_FALLBACK_EFFORT: usize = 2_000_000;
 
-/// What a specialist gets for each unit that the other tasks get, and what it may spend before they start. Round figures.
+/// What a specialist gets for each unit that the other tasks get. A round figure.
 pub const SPECIALIST_SHARE: f64 = 1.0;
-pub const SPECIALIST_HEAD_START: f64 = 2e6;
-/// Growing patches gets more, since where it runs at all it is far quicker than the rest. By measuring.
+/// What it may spend before they start: about what it takes to set them up. A rough ratio of times.
+pub const SPECIALIST_HEAD_START_PER_CELL: f64 = 30_000.0;
+/// Growing patches gets a larger share, since where it runs at all it is far quicker than the rest. By measuring.
 pub const GROWTH_SHARE: f64 = 8.0;
 /// Each of a specialist's tries is longer than the last by this factor, and it gives up after so many. Round figures.
 pub const SPECIALIST_LENGTHENING: f64 = 1.25;
@@ -85,8 +88,9 @@ pub const GROWTH_LEAST_WIDTH: usize = 16;
 pub const GROWTH_WIDE_CELLS: (f64, f64) = (20.0, 30.0);
 /// The most placements, for each of its cells, spent on one line. A round figure that few lines reach.
 pub const GROWTH_PLACEMENTS_PER_CELL: usize = 200;
-/// What a patch's lines cost for each tile that can start one. A rough ratio of times.
-pub const GROWTH_PLACEMENT_COST: f64 = 120.0;
+/// What a patch costs for each tile that can start a line, and for each of its own cells. Rough ratios of times.
+pub const GROWTH_CELL_COST: f64 = 20.0;
+pub const GROWTH_LINE_COST: f64 = 120.0;
 
 /// The choices of axis that a strip's first attempt tries, and what a piece costs in each. A round figure; a rough ratio.
 pub const STRIP_TRIES: f64 = 16.0;

@@ -28,7 +28,7 @@ struct Candidate {
     joints: Edges,
     kind: u16,
     tile: TileId,
-    /// On each copy of its kind.
+    /// The odds that the cell needs one given copy of this kind.
     claim: f32,
     probability: f32,
 }

@@ -19,7 +19,7 @@ use crate::model::puzzle::{BOTTOM, Grid, LEFT, RIGHT, TOP, facing};
 use crate::model::rng::mixed;
 use crate::model::supply::Supply;
 use crate::tuning::{
-    GROWTH_FIRST_WIDTH, GROWTH_LEAST_WIDTH, GROWTH_MOST_FITTING, GROWTH_MOST_WIDTH, GROWTH_PLACEMENT_COST,
+    GROWTH_CELL_COST, GROWTH_FIRST_WIDTH, GROWTH_LEAST_WIDTH, GROWTH_LINE_COST, GROWTH_MOST_FITTING, GROWTH_MOST_WIDTH,
     GROWTH_PLACEMENTS_PER_CELL, GROWTH_WIDE_CELLS,
 };
 use crate::walk::Check;
@@ -73,9 +73,9 @@ pub fn matching(pool: &Pool) -> f64 {
 pub fn cost(pool: &Pool, matching: f64, length: f64) -> Option<f64> {
     let suits = matching * matching <= GROWTH_MOST_FITTING * pool.tiles.len() as f64;
     let step = |(size, _): (Grid, _)| {
-        width(length, size.cells()) as f64 * (GROWTH_PLACEMENT_COST * matching + 20.0 * size.cells() as f64)
+        width(length, size.cells()) as f64 * (GROWTH_LINE_COST * matching + GROWTH_CELL_COST * size.cells() as f64)
     };
-    let first_line = GROWTH_PLACEMENT_COST / 8.0 * matching * pool.tiles.len() as f64;
+    let first_line = GROWTH_CELL_COST * matching * pool.tiles.len() as f64;
     (suits && GROWTH_FIRST_WIDTH * length * length <= GROWTH_MOST_WIDTH)
         .then(|| first_line + steps(pool.puzzle.grid).map(step).sum::<f64>())
 }

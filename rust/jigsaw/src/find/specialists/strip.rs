@@ -31,7 +31,8 @@ pub fn cost(pool: &Pool, length: f64) -> Option<f64> {
     if !has_choice_of_axis(pool) {
         return (length == 1.0).then_some(try_cost);
     }
-    let elimination = pieces * pieces.min(labels) / 256 * (pieces + labels);
+    // A row is added to about a sixteenth of the others, 64 bits at a time.
+    let elimination = pieces * pieces.min(labels) / 16 * (pieces + labels).div_ceil(64);
     Some(elimination as f64 + STRIP_TRIES * length * try_cost)
 }
 
