@@ -9,7 +9,7 @@ import pytest
 import bench
 import tilewright
 from helpers import ROOT, run
-from tilewright import _cli, _native, boards, jigsaw, testing
+from tilewright import _cli, boards, jigsaw, testing
 
 
 @pytest.mark.parametrize("module", [tilewright, jigsaw, boards, testing, jigsaw.reference, boards.reference])
