@@ -36,6 +36,12 @@ def counted_puzzles():
     }
 
 
+def best_boards():
+    """Hard enough that a target well short of perfect still takes a search."""
+    puzzle = jigsaw.generate(8, 8, labels=10, seed=7)
+    return [jigsaw.best(puzzle, target=100, time_limit=None, seed=seed, threads=1).placements for seed in (0, 1)]
+
+
 def figures(count):
     return count.solutions, count.up_to_rotation, count.complete
 
@@ -50,6 +56,7 @@ ANSWERS = {
         for each in puzzles() + searched_puzzles()
         for seed in (0, 1)
     ),
+    "best": best_boards,
     "counts": lambda: (figures(jigsaw.count(each)) for each in [*puzzles(), *counted_puzzles().values()]),
     "cuts": lambda: (
         [tuple(square) for square in boards.squares(sheet, pattern=pattern, min_size=2)]

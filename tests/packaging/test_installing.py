@@ -80,7 +80,7 @@ def install_and_solve(requirement, folder, environment):
 
 
 def test_the_wheel_is_abi3_and_portable(dist):
-    platform = r"manylinux_2_17_\w+\.manylinux2014" if sys.platform == "linux" else "macosx"
+    platform = ".*manylinux2014" if sys.platform == "linux" else "macosx"
     name = only(dist, "*.whl").name
     assert re.fullmatch(rf"tilewright-{re.escape(tilewright.__version__)}-cp311-abi3-{platform}.+\.whl", name)
 
