@@ -9,11 +9,14 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import workloads
-from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, records
+from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, SAMPLES, records
 from helpers import figures
 from tilewright import InputError, jigsaw
-from tilewright._runners import _threads, _worker
+from tilewright._io._records import RecordFile
+from tilewright._runners import _scheduler, _tasks
 from tilewright.jigsaw._counting import _units
+from tilewright.jigsaw._counting._journal import Journal
+from tilewright.jigsaw._counting._plan import Tally
 
 PUZZLE, FIGURES = jigsaw.read(JOURNALS / "square.json"), COUNTS["square"]
 SMALL = {
@@ -44,7 +47,7 @@ def whole(tmp_path_factory):
 
 @pytest.fixture
 def no_planner(monkeypatch):
-    monkeypatch.delattr(_units, "plan_count")
+    monkeypatch.delattr(_units, "jigsaw_plan")
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -64,8 +67,8 @@ def test_processes_count_into_a_journal(journal):
 
 @pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(2)], ids=["threads", "executor"])
 def test_a_unit_that_a_runner_cuts_short_is_counted_once(journal, monkeypatch, executor):
-    monkeypatch.setattr(_threads, "_EASY_SECONDS", 1e-6)
-    monkeypatch.setattr(_worker, "_MOST_SECONDS", 1e-4)
+    monkeypatch.setattr(_scheduler, "_EASY_SECONDS", 1e-6)
+    monkeypatch.setattr(_tasks, "CHUNK_SECONDS", 1e-4)
     shutil.copy(JOURNALS / "borderless.journal", journal)
     count = jigsaw.count(jigsaw.read(JOURNALS / "borderless.json"), journal=journal, executor=executor)
     assert figures(count) == COUNTS["borderless"]
@@ -97,7 +100,7 @@ def test_a_plan_that_our_planner_would_never_make_is_carried_out(journal, monkey
     order = random.Random(name).sample(range(len(puzzle.pieces)), len(puzzle.pieces))
     units = [{"part": 0, "prefixes": [[]], "share": 1}, {"part": 0, "prefixes": [], "share": 0}]
     plan = {"parts": [{"order": order, "pin": None, "weight": None}], "units": units}
-    monkeypatch.setattr(_units, "plan_count", lambda *_, **__: plan)
+    monkeypatch.setattr(_units, "jigsaw_plan", lambda *_, **__: plan)
     assert figures(jigsaw.count(puzzle, journal=journal)) == figures(jigsaw.reference.count(puzzle))
     assert records(journal)[0]["plan"] == plan
 
@@ -125,13 +128,13 @@ def test_a_limit_ends_it_and_spoils_no_later_run(journal, executor):
 
 def test_a_time_limit_gives_a_lower_bound_and_records_no_unfinished_unit(journal, monkeypatch):
     monkeypatch.setattr(_units, "_GRACE", 60)
-    puzzle, (header,) = jigsaw.read(JOURNALS / "long.json"), records(JOURNALS / "long.journal")
+    puzzle = jigsaw.Puzzle(1, 60, [("x", "a", "y", "a")] * 60, border=False)
     assert figures(jigsaw.count(puzzle, journal=journal, time_limit=0)) == (0, 0, False)
-    prefixes = [prefix for unit in header["plan"]["units"] for prefix in unit["prefixes"]]
-    header["plan"]["units"] = [{"part": 0, "prefixes": prefixes * 50, "share": 1}]  # one that cannot end in time
-    journal.write_text(f"{json.dumps(header)}\n")
+    parts = [{"order": list(range(60)), "pin": None, "weight": None}]  # 2**60 pictures, each to be examined
+    plan = {"parts": parts, "units": [{"part": 0, "prefixes": [[]], "share": 1}]}
+    monkeypatch.setattr(_units, "jigsaw_plan", lambda *_: plan)
     count = jigsaw.count(puzzle, journal=journal, time_limit=0.7, threads=1)
-    assert (count.complete, count.solutions > 0, records(journal)) == (False, True, [header])
+    assert (count.complete, count.solutions > 0, len(records(journal))) == (False, True, 1)
 
 
 def test_progress_starts_from_the_journals_share(journal):
@@ -142,8 +145,10 @@ def test_progress_starts_from_the_journals_share(journal):
     puzzle = jigsaw.parse(HOPELESS)
     with pytest.raises(LookupError):
         jigsaw.count(puzzle, journal=journal, progress=stop)
-    share = records(journal)[0]["plan"]["units"][0]["share"]
-    journal.write_bytes(journal.read_bytes().splitlines()[0] + b'\n{"unit":0,"solutions":0,"twelfths":0,"nodes":77}\n')
+    with RecordFile(str(journal), "a journal") as file:
+        stored = Journal(file, puzzle)
+        stored.record(0, Tally(0, 0, 77, True))
+    share = stored.plan["units"][0]["share"]
     with pytest.raises(LookupError) as stopped:
         jigsaw.count(puzzle, journal=journal, progress=stop)
     assert stopped.value.args[0].done >= share > 0 and stopped.value.args[0].nodes >= 77
@@ -159,8 +164,10 @@ def test_progress_starts_from_the_journals_share(journal):
         jigsaw.Puzzle(4, 4, PUZZLE.pieces, border=False),
         jigsaw.Puzzle(4, 4, PUZZLE.pieces, match="opposite"),
         jigsaw.Puzzle(2, 8, PUZZLE.pieces),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, pairs=[("a", "b")]),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, rim="a"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whole, other):
     journal.write_bytes(content := b"".join(whole)[:-9])
@@ -172,7 +179,7 @@ def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whol
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda lines: lines[0].update(version=2), "needs a later Tilewright"),
+        (lambda lines: lines[0].update(version=3), "needs a later Tilewright"),
         (lambda lines: lines.pop(0), "line 1: this is not a count's journal"),
         (lambda lines: lines[0].pop("plan"), "its plan is damaged"),
         (lambda lines: lines[0]["plan"]["units"][-1].update(part=99999), "its plan is damaged"),
@@ -192,3 +199,55 @@ def test_damage_is_named(journal, whole, damage, message):
     journal.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
     with pytest.raises(InputError, match=message):
         jigsaw.count(PUZZLE, journal=journal)
+
+
+JOURNALS_2 = SAMPLES / "journal-2"
+COUNTS_2 = json.loads((JOURNALS_2 / "counts.json").read_text())
+
+
+@pytest.mark.parametrize("sample", COUNTS_2)
+def test_a_half_finished_journal_of_version_2_is_finished(journal, no_planner, kernel, sample):
+    shutil.copy(JOURNALS_2 / f"{sample}.journal", journal)
+    for _ in range(2):  # the second run reads what the first wrote
+        count = jigsaw.count(jigsaw.read(JOURNALS_2 / f"{sample}.json"), journal=journal)
+        assert figures(count) == (*COUNTS_2[sample], True)
+    before, after = records(JOURNALS_2 / f"{sample}.journal"), records(journal)
+    assert after[: len(before)] == before and 1 < len(before) < len(after)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda lines: lines[1].update(solutions=lines[1]["solutions"] + 4), "line 2: .* its checksum"),
+        (lambda lines: lines[2].update(twelfths=lines[2]["twelfths"] + 12), "line 3: .* its checksum"),
+        (lambda lines: lines[1].update(unit=len(lines) + 1), "line 2: .* its checksum"),
+        (lambda lines: lines[1].pop("checksum"), "line 2: .* its checksum"),
+        (lambda lines: lines.append(records(JOURNALS_2 / "hinted.journal")[1]), "its checksum"),
+        (lambda lines: lines[0]["plan"]["units"].pop(), "line 1: .* its checksum"),
+        (lambda lines: lines[0]["plan"]["parts"][0].update(weight=1), "line 1: .* its checksum"),
+        (lambda lines: lines[0].update(version=1), "line 1: .* its checksum"),
+        (lambda lines: lines[0].pop("checksum"), "line 1: .* its checksum"),
+    ],
+    ids=range(9),
+)
+def test_an_edited_journal_is_refused_and_left_untouched(journal, damage, message):
+    lines = records(JOURNALS_2 / "oblong.journal")
+    damage(lines)
+    journal.write_bytes(content := "".join(f"{json.dumps(line)}\n" for line in lines).encode())
+    with pytest.raises(InputError, match=message):
+        jigsaw.count(jigsaw.read(JOURNALS_2 / "oblong.json"), journal=journal)
+    assert journal.read_bytes() == content
+
+
+def test_a_line_added_to_a_journal_of_version_1_cannot_be_edited_either(journal, whole):
+    last = json.loads(whole[-1])
+    journal.write_bytes(b"".join(whole[:-1]) + json.dumps(last | {"solutions": last["solutions"] + 4}).encode())
+    with pytest.raises(InputError, match="its checksum"):
+        jigsaw.count(PUZZLE, journal=journal)
+
+
+def test_no_lower_bound_is_too_high_while_units_may_take_twelfths_away(journal):
+    puzzle, (_, classes) = jigsaw.read(JOURNALS_2 / "hinted.json"), COUNTS_2["hinted"]
+    for limit, expected in ((classes + 1, (classes, True)), (classes, (classes, False)), (2, (2, False))):
+        shutil.copy(JOURNALS_2 / "hinted.journal", journal)
+        assert figures(jigsaw.count(puzzle, journal=journal, limit=limit))[1:] == expected

@@ -11,16 +11,6 @@ from helpers import figures
 from puzzles import assorted, changed, planted, verify
 from tilewright import jigsaw
 from tilewright.jigsaw import Hint, Puzzle, reference
-from tilewright.jigsaw._counting import _plan
-
-
-def count_by_units(puzzle):
-    """Units always run on the batched kernel, however small the tree."""
-    plan = _plan.plan_count(puzzle)
-    tallies = [
-        _plan.count_unit(puzzle, plan["parts"][unit["part"]], unit["prefixes"], threads=1) for unit in plan["units"]
-    ]
-    return _plan.total(tallies, finished=True, limit=None)
 
 
 def assert_agrees(puzzle):
@@ -28,7 +18,7 @@ def assert_agrees(puzzle):
     assert jigsaw.solve(puzzle, strategy="canonical") == jigsaw.solve(puzzle) == expected
     if expected:
         verify(puzzle, expected)
-    assert figures(jigsaw.count(puzzle)) == figures(count_by_units(puzzle)) == figures(reference.count(puzzle))
+    assert figures(jigsaw.count(puzzle)) == figures(reference.count(puzzle))
 
 
 @pytest.mark.parametrize("turn", [True, False])
@@ -51,7 +41,7 @@ def test_every_framed_two_by_two_with_three_labels():
 
 def test_assorted_small_puzzles(kernel):
     for number in range(500):
-        assert_agrees(assorted(f"{kernel} {number}"))
+        assert_agrees(assorted(1000 * len(kernel) + number, pairs=True))
 
 
 @settings(max_examples=60)
@@ -77,15 +67,15 @@ def test_a_picture_that_is_its_own_rotation_is_one_class():
 
 def test_solutions_lists_each_picture_once():
     for number in range(300):
-        puzzle = assorted(number)
+        puzzle = assorted(number, pairs=True)
         listed = list(jigsaw.solutions(puzzle))
         assert len(listed) == len(set(listed))
-        assert set(listed) == set(reference._solutions(puzzle))
+        assert set(listed) == {found.solution for found in reference._searches(puzzle, None) if found.solution}
 
 
 def test_a_limit_stops_at_that_many_classes():
     for number in range(300):
-        puzzle = assorted(number)
+        puzzle = assorted(number, pairs=True)
         whole = jigsaw.count(puzzle)
         for limit in (1, 2, whole.up_to_rotation + 1):
             count = jigsaw.count(puzzle, limit=limit)

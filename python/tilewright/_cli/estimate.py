@@ -4,15 +4,22 @@ import argparse
 
 from .. import jigsaw
 from ..jigsaw import Puzzle
+from ..jigsaw._warning import why_impossible
 from . import _options
+from ._memory import add_memory
 from ._reading import add_reading, read_input
-from ._solving import say_why_impossible
-from ._streams import json_line, write
+from ._streams import json_line, say, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt"}
 
 _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("minutes", 60))
 _UNKNOWN = "unknown, or beyond 1e+308"
+_METHODS = {
+    None: "",
+    "walk": ", by a walk of every partial board",
+    "stream": ", by sorted lists from both ends",
+    "merge": ", by merging equal boards from both ends",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -20,25 +27,29 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     _options.add_output(parser)
     _options.add_json(parser)
     parser.add_argument("--threads", type=_options.at_least_one, metavar="N", help="of the count (default: every core)")
+    add_memory(parser)
     add_reading(parser, problem)
 
 
 def run(args: argparse.Namespace) -> int:
     puzzle = read_input(args)
     assert isinstance(puzzle, Puzzle)
-    estimate = jigsaw.estimate(puzzle, threads=args.threads)
+    estimate = jigsaw.estimate(puzzle, memory=args.memory, threads=args.threads)
     if args.json:
         status = "impossible" if estimate.solutions == 0 else "solved"
         text = json_line({"status": status, **dict(zip(estimate._fields, estimate._values(), strict=True))})
     else:
         text = (
-            f"placements: {_about(estimate.nodes)}\n"
+            f"placements: {_about(estimate.nodes)}{_METHODS[estimate.method]}\n"
             f"time: {_time(estimate.seconds)}\n"
             f"solutions: {_about(estimate.solutions)}\n"
         )
     write(args.output, [text])
     if estimate.solutions == 0:
-        say_why_impossible(puzzle)
+        for line in why_impossible(puzzle):
+            say(line)
+    elif not estimate.reliable:
+        say("this estimate cannot be trusted: its samples were too small, so it may be off by orders of magnitude")
     return 0
 
 

@@ -1,21 +1,22 @@
 """A count's journal: the puzzle and the whole plan, then a line for each unit as it ends.
 
-`docs/batches.md` has the format.
+`docs/counting.md` has the format.
 """
 
-from __future__ import annotations
-
+import hashlib
+import json
 from typing import Any
 
-from ... import __version__
 from ..._base._errors import InputError
+from ..._base._version import VERSION as RELEASE
 from ..._io._records import Line, Record, RecordFile
 from .._model import Puzzle
 from ._plan import Plan, Tally
 
-VERSION = 1
+VERSION = 2
 KIND = "a count's journal"
 _FIGURES = ("solutions", "twelfths", "nodes")
+_LONGEST_NUMBER = 2048  # bits. Python may refuse to read a longer one in decimal
 
 
 class Journal:
@@ -23,6 +24,7 @@ class Journal:
 
     def __init__(self, file: RecordFile, puzzle: Puzzle) -> None:
         self._file, self._puzzle = file, _described(puzzle)
+        self._version, self._header_checksum = VERSION, ""
         self.plan: Plan | None = None
         self.tallies: dict[int, Tally] = {}
         for line in file.lines():
@@ -32,40 +34,65 @@ class Journal:
                 self._read_unit(line, len(self.plan["units"]))
 
     def begin(self, plan: Plan) -> None:
-        self._file.append({"version": VERSION, "tilewright": __version__, "puzzle": self._puzzle, "plan": plan})
+        header = {"version": VERSION, "tilewright": RELEASE, "puzzle": self._puzzle, "plan": plan}
+        self._header_checksum = self._append(header)
 
     def record(self, unit: int, tally: Tally) -> None:
-        self._file.append({"unit": unit, **{name: getattr(tally, name) for name in _FIGURES}})
+        figures = [figure if figure.bit_length() <= _LONGEST_NUMBER else hex(figure) for figure in tally[:3]]
+        self._append({"unit": unit, **dict(zip(_FIGURES, figures, strict=True))})
 
     def damaged_plan(self, cause: str) -> InputError:
         return InputError(f"its plan is damaged ({cause}): name another file to count afresh", self._file.path, 1)
+
+    def _append(self, record: Record) -> str:
+        checksum = self._checksum(record)
+        self._file.append(record | {"checksum": checksum})
+        return checksum
+
+    def _checksum(self, record: Record) -> str:
+        """A unit's covers the header's too, so that a line from another journal does not pass."""
+        fields = {key: value for key, value in record.items() if key != "checksum"}
+        text = self._header_checksum + json.dumps(fields, sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def _is_intact(self, record: Record) -> bool:
+        """A journal of version 1 has checksums only on the lines that a later version added."""
+        return record.get("checksum") == self._checksum(record) or (self._version == 1 and "checksum" not in record)
 
     def _read_header(self, line: Line) -> Plan:
         header = line.record
         if "tilewright" not in header:
             raise self._file.refusal(line.number)
         self._file.check_version(line, VERSION)
-        if header.get("puzzle") != self._puzzle:
+        self._version, puzzle = header["version"], header.get("puzzle")
+        if not self._is_intact(header):
+            raise self.damaged_plan("the line does not match its checksum")
+        if not isinstance(puzzle, dict) or {"pairs": [], "rim": "0"} | puzzle != self._puzzle:
             message = "this journal is of another puzzle, or of other hints or variants, so it is left untouched"
             raise InputError(message, self._file.path)
         plan: Plan = header.get("plan")  # type: ignore[assignment]
         if not _is_plan(plan):
             raise self.damaged_plan("it is not a list of parts and a list of their units")
+        self._header_checksum = self._checksum(header)
         return plan
 
     def _read_unit(self, line: Line, units: int) -> None:
-        unit, solutions, twelfths, nodes = numbers = [line.record.get(name, -1) for name in ("unit", *_FIGURES)]
-        if not all(map(_is_count, numbers)) or unit >= units:
+        if not self._is_intact(line.record):
+            raise self._file.damage(line.number, "it does not match its checksum")
+        try:
+            unit, solutions, twelfths, nodes = [_number(line.record.get(name)) for name in ("unit", *_FIGURES)]
+        except ValueError:
+            unit = solutions = twelfths = nodes = -1
+        if not 0 <= unit < units or min(solutions, nodes, twelfths if self._version == 1 else 0) < 0:
             raise self._file.damage(line.number, "it is not the tally of a unit of the plan")
         tally = Tally(solutions, twelfths, nodes, True)
-        earlier = self.tallies.setdefault(unit, tally)
-        if (earlier.solutions, earlier.twelfths) != (tally.solutions, tally.twelfths):
+        if self.tallies.setdefault(unit, tally)[:2] != tally[:2]:
             message = f"unit {unit} has two different tallies: remove both lines, and it is counted again"
             raise InputError(message, self._file.path, line.number)
 
 
 def _described(puzzle: Puzzle) -> Record:
-    """The puzzle as JSON gives it back. The order of the hints means nothing, but that of the pieces does."""
+    """The puzzle as JSON gives it back. The order of hints and pairs means nothing, but that of the pieces does."""
     hints = sorted(set(puzzle.hints), key=lambda hint: (*hint[:3], -1 if hint.turns is None else hint.turns))
     return {
         "rows": puzzle.rows,
@@ -75,21 +102,27 @@ def _described(puzzle: Puzzle) -> Record:
         "turn": puzzle.turn,
         "border": puzzle.border,
         "match": puzzle.match,
+        "pairs": sorted(sorted(pair) for pair in puzzle.pairs),
+        "rim": puzzle.rim,
     }
 
 
-def _is_count(value: object) -> bool:
-    return type(value) is int and value >= 0
+def _number(value: object) -> int:
+    if type(value) is int:
+        return value
+    if isinstance(value, str) and value.startswith(("0x", "-0x")):
+        return int(value, 16)
+    raise ValueError
 
 
 def _is_plan(plan: Any) -> bool:
     """The outline only: the engine checks each part and each prefix as it comes to them."""
     if not (isinstance(plan, dict) and isinstance(plan.get("parts"), list) and isinstance(plan.get("units"), list)):
         return False
-    return all(
+    return all(isinstance(part, dict) and type(part.get("twelfths", 0)) is int for part in plan["parts"]) and all(
         isinstance(unit, dict)
-        and _is_count(unit.get("part"))
-        and unit["part"] < len(plan["parts"])
+        and type(unit.get("part")) is int
+        and 0 <= unit["part"] < len(plan["parts"])
         and isinstance(unit.get("prefixes"), list)
         and type(unit.get("share")) in (int, float)
         and 0 <= unit["share"] <= 1

@@ -1,72 +1,62 @@
 """One count in many units, which a journal can record and an executor can share out."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 from ..._base._clock import Deadline, Reporter
 from ..._base._errors import InputError, TimeLimitExceeded, quoted
-from ..._base._run import OnProgress
+from ..._base._run import OnProgress, run_terms
 from ..._io._records import RecordFile
-from ..._runners._tasks import Runner, Task, choose_runner
-from .._figures import Count
+from ..._native import JigsawUnit, OutOfTime, jigsaw_plan
+from ..._runners._scheduler import Scheduler
+from ..._runners._tasks import Task
+from .._engine import to_engine
 from .._model import Puzzle
 from ._journal import KIND, Journal
-from ._plan import Plan, Tally, count_unit, plan_count, total
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from ._plan import Part, Plan, Prefix, Sum, Tally, engine_limit
 
 _GRACE = 0.1  # seconds after the time limit, for the units that it cut short to report what they found
 
 
-def count_in_units(
-    puzzle: Puzzle,
-    *,
-    limit: int | None,
-    journal: str | os.PathLike[str] | None,
-    executor: Executor | None,
-    time_limit: float | None,
-    threads: int | None,
-    progress: OnProgress | None,
-) -> Count:
-    counting = _Counting(puzzle, limit, time_limit, threads, progress)
-    runner = choose_runner(executor, None, threads)
-    if journal is None:
-        return counting.run(runner, None)
-    if not isinstance(journal, str | os.PathLike):
-        raise InputError(f"journal must be a path, not {quoted(journal)}")
-    with RecordFile(os.fsdecode(journal), KIND) as file:
-        return counting.run(runner, Journal(file, puzzle))
+class CountInUnits:
+    """Adds each unit's tally to `found`, as it comes."""
 
-
-class _Counting:
     def __init__(
         self,
         puzzle: Puzzle,
-        limit: int | None,
+        found: Sum,
+        executor: Executor | None,
+        memory: int,
         time_limit: float | None,
         threads: int | None,
         progress: OnProgress | None,
     ) -> None:
-        self._puzzle, self._limit, self._threads = puzzle, limit, threads
-        self._deadline = Deadline(time_limit)
-        self._reporter = Reporter(progress)
-        self._tallies: dict[int, Tally] = {}
-        self._twelfths = self._nodes = 0
+        self._puzzle, self._found, self._memory, self._threads = puzzle, found, memory, threads
+        self._deadline, self._reporter = Deadline(time_limit), Reporter(progress)
+        self._scheduler, self._is_local = Scheduler(executor, None, threads), executor is None
+        self._counted: set[int] = set()
         self._share = 0.0
 
-    def run(self, runner: Runner, journal: Journal | None) -> Count:
+    def run(self, journal: str | os.PathLike[str] | None) -> None:
+        if journal is None:
+            return self._run(None)
+        if not isinstance(journal, str | os.PathLike):
+            raise InputError(f"journal must be a path, not {quoted(journal)}")
+        with RecordFile(os.fsdecode(journal), KIND) as file:
+            return self._run(Journal(file, self._puzzle))
+
+    def _run(self, journal: Journal | None) -> None:
         try:
             plan = journal.plan if journal and journal.plan else self._plan(journal)
-        except TimeLimitExceeded:
-            return total([], finished=False, limit=self._limit)
+        except OutOfTime:
+            return
+        self._found.provisional = any(part.get("twelfths", 0) < 0 for part in plan["parts"])
         for unit, tally in journal.tallies.items() if journal else ():
             self._add(plan, unit, tally)
-        with closing(runner.run(self._tasks(plan))) as run:
+        with closing(self._scheduler.run(self._tasks(plan))) as run:
             for ended in run:
                 if ended:
                     unit, (tally, error, _) = ended
@@ -75,68 +65,59 @@ class _Counting:
                     if journal and tally.complete:
                         journal.record(unit, tally)
                     self._add(plan, unit, tally)
-                if self._wanted() == 0 or self._deadline.passed(by=_GRACE):
+                if self._found.wanted() == 0 or self._deadline.passed(by=_GRACE):
                     break
-                self._reporter.report(self._share, self._nodes)
-        finished = sum(tally.complete for tally in self._tallies.values()) == len(plan["units"])
-        return total(list(self._tallies.values()), finished=finished, limit=self._limit)
+                self._reporter.report(self._share, self._found.nodes)
+        self._found.finished = len(self._counted) == len(plan["units"])
 
     def _plan(self, journal: Journal | None) -> Plan:
-        plan = plan_count(
-            self._puzzle,
-            time_limit=self._deadline.left(),
-            threads=self._threads,
-            progress=lambda _: self._reporter.report(None, 0),
-        )
+        terms = run_terms(self._deadline.left(), self._threads, lambda _: self._reporter.report(None, 0))
+        plan = jigsaw_plan(to_engine(self._puzzle), self._memory // self._scheduler.workers, terms)
         if journal:
             journal.begin(plan)
         return plan
 
     def _add(self, plan: Plan, unit: int, tally: Tally) -> None:
-        self._tallies[unit] = tally
-        self._twelfths += tally.twelfths
-        self._nodes += tally.nodes
-        self._share += plan["units"][unit]["share"] * tally.complete
-
-    def _wanted(self) -> int | None:
-        """How many more classes are sure to reach the limit."""
-        if self._limit is None:
-            return None
-        return 0 if _reaches(self._twelfths, self._limit) else self._limit - self._twelfths // 12
+        self._found.add(tally)
+        if tally.complete:
+            self._counted.add(unit)
+            self._share += plan["units"][unit]["share"]
 
     def _tasks(self, plan: Plan) -> Iterator[tuple[int, Task]]:
-        for number, unit in enumerate(plan["units"]):
-            if self._wanted() == 0 or self._deadline.passed():
+        left = [(number, unit) for number, unit in enumerate(plan["units"]) if number not in self._counted]
+        for number, unit in left:
+            if self._found.wanted() == 0 or self._deadline.passed():
                 return
-            if number not in self._tallies:
-                part = plan["parts"][unit["part"]]
-                yield number, _CountUnit(self._puzzle, part, unit["prefixes"], self._wanted(), self._deadline)
+            part, workers = plan["parts"][unit["part"]], self._scheduler.workers
+            # The units that run at once share the memory. One that is given the cores of others has their shares too.
+            memory = self._memory // min(workers, len(left)), self._memory // workers if self._is_local else 0
+            limit = None if part.get("weight") == 0 else self._found.wanted()
+            yield number, _CountUnit(self._puzzle, part, unit["prefixes"], limit, self._deadline, *memory)
 
 
-def _reaches(twelfths: int, limit: int | None) -> bool:
-    """A part of a class shows that the class exists."""
-    return limit is not None and twelfths > 12 * (limit - 1)
-
-
-class _CountUnit:
+class _CountUnit(NamedTuple):
     """The count's own limits give a tally that is not complete. A runner's allowance gives none, as for any task."""
 
-    weight = 0  # the units of a chunk share their puzzle
-
-    def __init__(self, puzzle: Puzzle, part: Any, prefixes: Any, limit: int | None, deadline: Deadline) -> None:
-        self._unit = puzzle, part, prefixes
-        self._limit, self._deadline = limit, deadline
+    puzzle: Puzzle
+    part: Part
+    prefixes: list[Prefix]
+    limit: int | None
+    deadline: Deadline
+    memory: int
+    memory_a_thread: int
+    weight: int = 0  # the units of a chunk share their puzzle
 
     def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Tally:
-        left = self._deadline.left()
+        left = self.deadline.left()
         hurried = time_limit is not None and (left is None or time_limit < left)
-        tally = count_unit(
-            *self._unit,
-            limit=self._limit,
-            time_limit=time_limit if hurried else left,
-            threads=threads,
-            progress=progress,
-        )
-        if hurried and not tally.complete and not _reaches(tally.twelfths, self._limit):
+        engine, terms = to_engine(self.puzzle), run_terms(time_limit if hurried else left, threads, progress)
+        try:
+            unit = JigsawUnit(engine, self.part, self.prefixes)
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
+            raise InputError(f"the plan of the count is damaged: {error}") from None
+        tally = unit.count(engine_limit(self.limit), max(self.memory, self.memory_a_thread * threads), terms)
+        if tally.raised:
+            raise tally.raised
+        if hurried and not tally.complete and (self.limit is None or tally.twelfths <= 12 * (self.limit - 1)):
             raise TimeLimitExceeded
-        return tally
+        return Tally(tally.solutions, tally.twelfths, tally.nodes, tally.complete)

@@ -19,12 +19,8 @@ pub struct Part {
     pub weight: Option<u64>,
 }
 
-/// The parts that count the puzzle most cheaply. It must have no obstacle.
-pub fn parts(puzzle: &Puzzle, control: &Control) -> Result<Vec<(Part, Priced)>, Stopped> {
-    parts_for(puzzle, f64::INFINITY, control)
-}
-
-/// The same, with no more care than a search of `most_nodes` placements is worth.
+/// The parts that are cheapest to walk, chosen with no more care than a search of `most_nodes` placements is worth. The
+/// puzzle must have no obstacle.
 pub fn parts_for(puzzle: &Puzzle, most_nodes: f64, control: &Control) -> Result<Vec<(Part, Priced)>, Stopped> {
     let symmetry = Symmetry::of(puzzle);
     let mut ways = symmetry.pins(puzzle);

@@ -1,60 +1,114 @@
-//! What a count would take and find: a short trial of the real thing, and failing that, probes and a formula.
+//! What a count would take and find: a short trial of the real thing, and failing that, large probes and a formula.
 
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
 use tilewright_control::{Control, Stopped};
 
-use crate::cost::parts;
 use crate::cost::pricing::Priced;
+use crate::count::choice::{self, Prepared};
 use crate::count::counter;
-use crate::model::logs::ln_sum;
+use crate::count::levels::{self, FRONT, Means, Method, Probe, VAST};
 use crate::model::pool::Pool;
 use crate::model::puzzle::Puzzle;
 use crate::model::supply::Supply;
 use crate::model::symmetry::Symmetry;
-
-const TRIAL: Duration = Duration::from_millis(100);
-/// Boards times cells in a probe.
-const PROBE: usize = 400_000;
-/// A probe that ends with this many boards has measured the solutions.
-const ENOUGH_SURVIVORS: usize = 20;
+use crate::tuning::*;
 
 /// A figure is infinite where it is too large for a float, and NaN where it is unknown.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub nodes: f64,
     pub seconds: f64,
     pub solutions: f64,
+    /// `None` where the puzzle is impossible with no search.
+    pub method: Option<Method>,
+    /// Every figure was measured, on the count or on a sample large enough.
+    pub is_reliable: bool,
 }
 
-pub fn estimate(puzzle: &Puzzle, control: &Control) -> Result<Estimate, Stopped> {
-    if puzzle.obstacle().is_some() {
-        return Ok(Estimate::default());
-    }
-    let parts = parts::parts(puzzle, control)?;
-    let (trial, started) = (Control::new(control.kernel, control.threads()).with_time_limit(TRIAL), Instant::now());
-    let tally = counter::count_parts(puzzle, &parts, &trial);
-    let (seconds, found) = (started.elapsed().as_secs_f64(), tally.solutions as f64);
-    if tally.complete {
-        return Ok(Estimate { nodes: tally.nodes as f64, seconds, solutions: found });
-    }
+/// What a large probe made of one part.
+struct Measured {
+    prepared: Prepared,
+    /// `None` where too few of the sample were completed to tell.
+    pictures: Option<f64>,
+}
 
-    let pool = Pool::new(puzzle, None);
-    let size = (PROBE / (puzzle.pieces.len() * (1 + pool.kinds.len() / 200))).clamp(64, 8192);
-    let probe = |(_, priced): &(_, Priced)| Priced::new(priced.route.clone(), size, control);
-    let priced = parts.iter().map(probe).collect::<Result<Vec<_>, _>>()?;
-    let (nodes, made) = (priced.iter().map(Priced::nodes).sum::<f64>(), tally.nodes as f64);
-    let probes: Vec<_> = priced.into_iter().map(|each| each.probe).collect();
-    let solutions =
-        if probes.iter().all(|probe| probe.levels.len() > puzzle.pieces.len() && probe.survivors >= ENOUGH_SURVIVORS) {
-            let ln_found = ln_sum(probes.iter().map(|probe| probe.levels[puzzle.pieces.len()]));
-            libm::exp(ln_found) * parts[0].0.weight.unwrap_or(1) as f64
-        } else {
-            // Puzzles are made by cutting up a picture, so one class is there besides those that chance brings.
-            libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64
-        };
-    // Probes fall short on the largest trees, and each class takes a placement of its own. If even the trial has far
-    // outrun them, they have missed the tree's bulk.
-    let nodes = if made > 2.0 * nodes { f64::NAN } else { nodes.max(made).max(solutions / 4.0) };
-    Ok(Estimate { nodes, seconds: seconds * nodes / made.max(1.0), solutions: solutions.max(found) })
+pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Estimate, Stopped> {
+    if puzzle.obstacle().is_some() {
+        return Ok(Estimate { nodes: 0.0, seconds: 0.0, solutions: 0.0, method: None, is_reliable: true });
+    }
+    let begun = Instant::now();
+    let parts = choice::choose(puzzle, means, control)?;
+    let (method, started) = (Some(parts[0].prediction.method), Instant::now());
+    let trial = Control::new(control.kernel, control.threads()).with_time_limit(Duration::from_secs_f64(TRIAL_SECONDS));
+    let tally = counter::count_parts(&parts, None, &trial);
+    let (made, found) = (tally.nodes as f64, approximate(&tally.solutions));
+    if tally.complete {
+        let seconds = begun.elapsed().as_secs_f64();
+        return Ok(Estimate { nodes: made, seconds, solutions: found, method, is_reliable: true });
+    }
+    let trial_seconds = started.elapsed().as_secs_f64();
+
+    let share = 1.0 / parts.iter().filter(|each| each.part.is_tree()).count() as f64;
+    let measured = parts.into_iter().map(|each| measure(each, share, means, control)).collect::<Result<Vec<_>, _>>()?;
+    let weighed = |each: &Measured| Some(each.pictures? * each.prepared.part.weight.unwrap_or(1) as f64);
+    let sampled: Option<f64> = measured.iter().map(weighed).sum();
+    let solutions = sampled.unwrap_or_else(|| {
+        // Puzzles are made by cutting up a picture, so one class is there besides those that chance brings.
+        let pool = Pool::new(puzzle, None);
+        libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64
+    });
+    let parts: Vec<Prepared> = measured.into_iter().map(|each| each.prepared).collect();
+    let cost = choice::cost(&parts);
+    // Probes fall short on the largest trees, and in a walk each class takes a placement of its own. If even the trial
+    // has far outrun them, they have missed the tree's bulk.
+    let least = if method == Some(Method::Walk) { made.max(solutions / 4.0) } else { made };
+    let nodes = if made > 2.0 * cost.nodes || cost.nodes > VAST / 1e9 { f64::NAN } else { cost.nodes.max(least) };
+    // A walk keeps the pace of its trial. Levels begin with their slowest placements, so they are priced instead.
+    let seconds = match method {
+        Some(Method::Walk) => trial_seconds * nodes / made.max(1.0),
+        _ => cost.nanos * nodes / cost.nodes / 1e9 / control.threads() as f64,
+    };
+    let is_reliable = sampled.is_some() && nodes.is_finite() && !parts.iter().any(|each| each.prediction.is_cramped);
+    Ok(Estimate { nodes, seconds, solutions: solutions.max(found), method, is_reliable })
+}
+
+fn approximate(number: &BigUint) -> f64 {
+    number.iter_u64_digits().rev().fold(0.0, |high, digit| high * libm::exp2(64.0) + digit as f64)
+}
+
+/// Probe a part again, with that share of the effort.
+fn measure(mut prepared: Prepared, share: f64, means: Means, control: &Control) -> Result<Measured, Stopped> {
+    if !prepared.part.is_tree() {
+        return Ok(Measured { prepared, pictures: Some(0.0) });
+    }
+    let size = |nanos: f64| (share * ESTIMATE_PROBE_NANOS / nanos).clamp(64.0, MOST_ESTIMATE_BOARDS) as usize;
+    if let Some(forecast) = prepared.forecast.take() {
+        let size = size(choice::probe_nanos(&forecast));
+        let forecast = forecast.probed(size, control)?;
+        let is_large = |probe: &&Probe| probe.fewest.is_none_or(|fewest| fewest >= ENOUGH_SURVIVORS);
+        let best = forecast.probes.iter().filter(is_large).max_by_key(|probe| probe.fewest.unwrap_or(usize::MAX));
+        let mut pictures = best.map(|probe| probe.ln_pictures().map_or(0.0, libm::exp));
+        if pictures.is_none() {
+            // Halves are far fewer than the boards of the widest level, so two samples of them may meet where one died.
+            let cells = forecast.layout.cells();
+            let width = share * ESTIMATE_PROBE_NANOS / forecast.sample_nanos();
+            let sample = levels::sample(&forecast, cells / 2, width as usize, control)?;
+            pictures = (sample.pairs >= ENOUGH_SURVIVORS).then(|| approximate(&sample.pictures) * sample.scale);
+        }
+        // Where the sample died, the walk's own price has a model to go on with.
+        if forecast.probes[FRONT].ln_pictures().is_some() || prepared.prediction.method != Method::Walk {
+            prepared.prediction = forecast.predict(0, 1.0);
+        }
+        return Ok(Measured { prepared, pictures });
+    }
+    let (cells, kinds) = (prepared.route.len(), prepared.route.pool.kinds.len());
+    let priced = Priced::new(prepared.route.clone(), size((cells * (200 + kinds)) as f64).min(8192), control)?;
+    let ln_pictures = priced.probe.levels.get(cells).filter(|_| priced.probe.survivors >= ENOUGH_SURVIVORS);
+    let pictures = ln_pictures.copied().map(libm::exp);
+    Ok(Measured {
+        prepared: Prepared::for_walking(prepared.part, prepared.route, priced.nodes(), means, control),
+        pictures,
+    })
 }

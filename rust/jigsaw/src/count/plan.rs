@@ -6,17 +6,14 @@ use std::sync::Arc;
 
 use tilewright_control::{Control, Stopped};
 
-use crate::cost::parts::{Part, parts};
-use crate::cost::pricing::Priced;
-use crate::model::logs::ln_sum;
-use crate::model::pool::{Pin, Pool};
+use crate::count::choice::{self, Prepared};
+use crate::count::levels::{FRONT, Means};
+use crate::count::part::Part;
 use crate::model::puzzle::{Malformed, Placement, Puzzle};
 use crate::model::rng::Rng;
+use crate::tuning::{DIVIDING_FACTOR, MOST_SPREAD, PLAN_UNITS, UNIT_NANOS};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{self, Board};
-
-const UNIT_NODES: f64 = 4e8;
-const UNITS: (f64, f64) = (16.0, 4096.0);
 
 /// The first placements of a path, in its part's order.
 pub type Prefix = Vec<Placement>;
@@ -36,72 +33,89 @@ pub struct Plan {
     pub units: Vec<Unit>,
 }
 
-/// Divide a count into units of about half a second each, within bounds on their number.
-pub fn plan(puzzle: &Puzzle, control: &Control) -> Result<Plan, Stopped> {
+/// Divide a count into units of about half a second each, within bounds on their number and on what dividing costs.
+pub fn plan(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Plan, Stopped> {
     let mut plan = Plan::default();
     if puzzle.obstacle().is_some() {
         return Ok(plan);
     }
-    let parts = parts(puzzle, control)?;
-    let ln_nodes = ln_sum(parts.iter().map(|(_, priced)| priced.ln_nodes).chain([0.0]));
-    let units = (libm::exp(ln_nodes) / UNIT_NODES).clamp(UNITS.0, UNITS.1);
-    for (at, (part, Priced { route, ln_nodes: ln_part, .. })) in parts.into_iter().enumerate() {
-        let share = libm::exp(ln_part - ln_nodes).max(1e-9);
-        let units = (units * share).ceil() as usize;
-        // Several prefixes to a unit even out their sizes, and cost room in the journal.
-        let paths = spread(&route, vec![Vec::new()], (8 * units).min(2 * UNITS.1 as usize), control)?;
+    let parts = choice::choose(puzzle, means, control)?;
+    let nanos = choice::cost(&parts).nanos.max(1.0);
+    let units = (nanos / UNIT_NANOS).clamp(*PLAN_UNITS.start(), *PLAN_UNITS.end());
+    for (at, prepared) in parts.into_iter().enumerate() {
+        let share = (prepared.prediction.cost.nanos / nanos).max(1e-9);
+        let units = if prepared.part.is_tree() { (units * share).ceil() as usize } else { 1 };
+        let (units, paths) = divided(&prepared, units, control)?;
         for group in paths.chunks(paths.len().div_ceil(units).max(1)) {
-            let prefixes = group.iter().map(|path| path.iter().copied().map(route.pool.placer()).collect()).collect();
-            plan.units.push(Unit { part: at, prefixes, share: share * group.len() as f64 / paths.len() as f64 });
+            let prefix = |path: &Path| path.iter().copied().map(prepared.route.pool.placer()).collect();
+            let (prefixes, share) =
+                (group.iter().map(prefix).collect(), share * group.len() as f64 / paths.len() as f64);
+            plan.units.push(Unit { part: at, prefixes, share });
         }
-        plan.parts.push(part);
+        plan.parts.push(prepared.part);
     }
     let total: f64 = plan.units.iter().map(|unit| unit.share).sum();
     plan.units.iter_mut().for_each(|unit| unit.share /= total);
     Ok(plan)
 }
 
-/// A stored unit, checked against its puzzle and ready to count.
-pub struct Restored {
-    pub(crate) route: Arc<Route>,
-    pub(crate) roots: Vec<Path>,
-    pub(crate) weight: Option<u64>,
+/// How many units a part can bear, up to `most`, and the paths to share among them. Boards merge only within a unit,
+/// and each unit makes the far end's boards again, so by levels the units together cost more than the whole.
+fn divided(prepared: &Prepared, most: usize, control: &Control) -> Result<(usize, Vec<Path>), Stopped> {
+    let (mut units, whole) = (most, prepared.prediction.cost.nanos);
+    while units > 1 {
+        // Several prefixes to a unit even out their sizes, and cost room in the journal.
+        let wanted = (8 * units).min(2 * *PLAN_UNITS.end() as usize);
+        let mut paths = spread(&prepared.route, vec![Vec::new()], wanted, control)?;
+        let Some(forecast) = &prepared.forecast else { return Ok((units, paths)) };
+        paths.retain(|path| forecast.layout.board(path).is_some());
+        paths.sort_by_key(Vec::len);
+        let depth = paths.first().map_or(0, Vec::len);
+        let all: f64 = forecast.probes[FRONT].growth[..depth].iter().product();
+        if units as f64 * forecast.predict(depth, all / units as f64).cost.nanos <= DIVIDING_FACTOR * whole + UNIT_NANOS
+        {
+            return Ok((units, paths));
+        }
+        units /= 2;
+    }
+    Ok((1, vec![Vec::new()]))
 }
 
-impl Part {
-    pub fn restore(&self, puzzle: &Puzzle, prefixes: &[Prefix]) -> Result<Restored, Malformed> {
-        let cells = puzzle.pieces.len();
-        let mut sorted = self.order.clone();
-        sorted.sort_unstable();
-        if !sorted.into_iter().eq(0..cells) {
-            return Err(Malformed("a fill order must name every cell once"));
-        }
-        let strays =
-            |pin: &Pin| pin.piece >= cells || pin.cell >= Some(cells) || pin.turns.iter().any(|&turns| turns > 3);
-        if self.pin.as_ref().is_some_and(strays) || !matches!(self.weight, None | Some(1 | 2 | 4)) {
-            return Err(Malformed("a part names no piece, no cell, no turn or no weight"));
-        }
+/// A stored unit, checked against its puzzle and ready to count.
+pub struct Restored {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) part: Part,
+    pub(crate) route: Arc<Route>,
+    /// The shortest first.
+    pub(crate) roots: Vec<Path>,
+}
+
+impl Restored {
+    pub fn new(puzzle: &Puzzle, part: Part, prefixes: &[Prefix]) -> Result<Self, Malformed> {
+        part.check(puzzle)?;
         // The version that made the plan may not have known this obstacle.
         let prefixes = if puzzle.obstacle().is_some() { &[] } else { prefixes };
-        let route = Route::new(Arc::new(Pool::new(puzzle, self.pin.as_ref())), &self.order);
+        let route = Route::new(part.pool(puzzle), &part.order);
+        let is_divided = prefixes.iter().any(|prefix| !prefix.is_empty());
+        if !part.is_tree() && (is_divided || part.layout(puzzle, &route.pool).is_none()) {
+            return Err(Malformed("a part with turns must be whole, and small enough to count by levels"));
+        }
         // A stored prefix must fit for ever. So if the domains are made stricter, one that only they rule out is an empty
         // tree here, and not damage.
         let path = |prefix: &Prefix| {
             let mut board = Board::new(&route, &[]);
             for &placement in prefix {
-                let fits = |tile: &_| board.path().len() < cells && board.candidates(&route).contains(tile);
+                let fits = |tile: &_| board.path().len() < route.len() && board.candidates(&route).contains(tile);
                 board.push(&route, route.pool.tile_for(placement).filter(fits)?);
             }
             Some(board.path().to_vec())
         };
-        let paths =
+        let mut roots: Vec<Path> =
             prefixes.iter().map(path).collect::<Option<_>>().ok_or(Malformed("a prefix does not fit the puzzle"))?;
-        Ok(Restored { route: Arc::new(route), roots: paths, weight: self.weight })
+        roots.sort_by_key(Vec::len);
+        Ok(Self { puzzle: puzzle.clone(), part, route: Arc::new(route), roots })
     }
 }
-
-/// The placements in all the paths that a tree is divided into. A journal must hold them.
-const MOST_SPREAD: usize = 150_000;
 
 /// Paths whose trees together are those of `roots`: at least `wanted` of them, unless the tree is too narrow.
 pub fn spread(route: &Route, roots: Vec<Path>, wanted: usize, control: &Control) -> Result<Vec<Path>, Stopped> {

@@ -19,6 +19,3 @@ mod tests;
 pub use solutions::Solutions;
 pub(crate) use solutions::sample;
 pub use solve::{Answer, Solver, Strategy, solve};
-
-#[allow(dead_code)]
-type Unused = crate::walk::route::Trail;

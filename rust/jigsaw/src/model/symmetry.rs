@@ -1,8 +1,8 @@
 //! Which turns of the whole board map solutions to solutions, and how a count takes that into account.
 //!
 //! A piece with no twin and no symmetry of its own looks different in each rotation of a picture. Pinning it leaves one
-//! picture of each class, and the search need not look at them. Otherwise each picture is examined, and counts as one
-//! part in `m` of a class, `m` being how many of its rotations are solutions. Shares are twelfths, so they add exactly.
+//! picture of each class, and the search need not look at them. Otherwise a picture counts as one part in `m` of a
+//! class, `m` being how many of its rotations are solutions. `count/part.rs` adds up those shares.
 
 use crate::model::pool::Picture;
 use crate::model::pool::{Pin, Pool};
@@ -45,13 +45,21 @@ impl Symmetry {
         Self { turns, certain }
     }
 
+    pub fn turns(&self) -> &[usize] {
+        &self.turns
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.certain
+    }
+
     /// The pictures in every class, given that `pins` is not empty.
     pub fn class_size(&self) -> u64 {
         self.turns.len() as u64 + 1
     }
 
     /// Ways to find each class exactly once. Each way is a list of parts, and each part has its pin or none.
-    /// Where there is no way, every picture must be examined.
+    /// There may be no way.
     pub fn pins(&self, puzzle: &Puzzle) -> Vec<Vec<Option<Pin>>> {
         if self.turns.is_empty() {
             return vec![vec![None]];

@@ -1,1 +1,89 @@
-//! Counting.
+//! Counting. A cost is in nanoseconds of one thread, as profiles of Owen's puzzles and of two-label ones showed it on
+//! AVX2. Any other figure is a round one unless it says otherwise.
+
+use std::ops::RangeInclusive;
+
+/// A placement in a walk, and trying one tile on a board in a list: on AVX-512, on AVX2 and portably. Sorting a board.
+pub const WALK_NANOS: [f64; 3] = [1.1, 2.8, 3.0];
+pub const FILTER_NANOS: [f64; 3] = [0.25, 0.37, 0.55];
+pub const SORT_NANOS: f64 = 1.5;
+/// Setting up a list, and emptying it after a run of equal weights.
+pub const LIST_NANOS: f64 = 4000.0;
+pub const RUN_NANOS: f64 = 60.0;
+/// Storing a board at the seam; looking one up among `CACHED_BOARDS` or fewer; finding it.
+pub const STORE_NANOS: f64 = 7.0;
+pub const LOOK_UP_NANOS: f64 = 1.5;
+pub const CACHED_BOARDS: f64 = 4e6;
+pub const MATCH_NANOS: f64 = 60.0;
+/// Merging: a step, a tile tried on a group, and the same on each number of a row.
+pub const MERGE_STEP_NANOS: f64 = 2000.0;
+pub const GROUP_NANOS: f64 = 80.0;
+pub const MERGE_NANOS: f64 = 2.0;
+/// A tile tried in a probe.
+pub const PROBE_NANOS: f64 = 6.0;
+/// The least work that is worth another thread, a try of levels, and a look ahead for lower bounds.
+pub const THREAD_NANOS: f64 = 2e6;
+pub const LEAST_LEVELS_NANOS: f64 = 5e6;
+pub const LEAST_SCOUTED_NANOS: f64 = 1e9;
+
+/// The share of the work left that a step of merging is taken to save, even if the last steps saved none.
+pub const LEAST_MERGE_SAVING: f64 = 0.004;
+/// A piece of a level merges as well as the whole did, to this power.
+pub const MERGING_IN_PIECES: f64 = 0.7;
+/// The model of distinct boards: how sharply paths give way to choices, and the share of a choice's bits that the labels'
+/// pairing settles. Fitted to the levels of puzzles with two to four labels.
+pub const BOARDS_BLEND: f64 = 0.4;
+pub const PARITY_SHARE: f64 = 0.1;
+/// The model follows no more pieces of one family than this, to bound its time.
+pub const MOST_MODELLED_COPIES: usize = 512;
+
+/// The boards in a list's load, and the lists at one step of a stage. The quickest of those tried on Owen's puzzles.
+pub const LIST_LOADS: RangeInclusive<usize> = 16..=256;
+pub const LEAST_STAGED_LOAD: usize = 128;
+pub const STAGE_LISTS: usize = 250;
+/// The most that one thread's lists take, so that they stay in the cache.
+pub const LISTS_BYTES: f64 = 8e6;
+/// The stored boards to a word of the seam's filter, which then passes about one stranger in 300.
+pub const BOARDS_TO_A_FILTER_WORD: usize = 3;
+/// The boards in a block of the seam's store. It is swept when it has fewer boards than this for each that waits, or
+/// after so many placements for each of its own.
+pub const STORE_BLOCK_BOARDS: RangeInclusive<usize> = 64..=1 << 18;
+pub const STORED_TO_A_WAITING_BOARD: usize = 16;
+pub const NODES_TO_A_SWEPT_BOARD: u64 = 40;
+/// Lists drain by recursion, a frame or two a step.
+pub const MOST_STREAMED_STEPS: usize = 192;
+/// The tiles of all cells together, beyond which a layout takes too much memory and time.
+pub const MOST_LAID_OUT_TILES: usize = 150_000;
+/// Placements between looks at the clock and at the other threads: under a millisecond.
+pub const WALK_SLICE: u64 = 250_000;
+pub const STREAM_SLICE: u64 = 500_000;
+/// The boards of a level that are worth a thread, and a look at the clock.
+pub const SHARED_LEVEL: usize = 20_000;
+/// Boards times cells in the look ahead.
+pub const SCOUT_BOARDS: usize = 100_000;
+
+/// The boards in a probe of levels; its share of the count's cost; and the most that it may cost.
+pub const LEVEL_PROBE_BOARDS: RangeInclusive<usize> = 512..=8192;
+pub const PROBE_SHARE: f64 = 0.01;
+pub const MOST_PROBE_NANOS: f64 = 1e7;
+/// Walks are first priced with the care due to so many placements, since levels may make the rest needless.
+pub const FIRST_PRICED_NODES: f64 = 1e8;
+/// The same as for a probe, for trying pins and orders.
+pub const CHOICE_SHARE: f64 = 0.03;
+pub const MOST_CHOICE_NANOS: f64 = 1e8;
+
+/// The time of a unit, the units in a plan, and by what factor dividing a count may slow it.
+pub const UNIT_NANOS: f64 = 5e8;
+pub const PLAN_UNITS: RangeInclusive<f64> = 16.0..=4096.0;
+pub const DIVIDING_FACTOR: f64 = 3.0;
+/// The placements in all the paths that a tree is divided into. A journal must hold them.
+pub const MOST_SPREAD: usize = 150_000;
+/// The size taken for a unit that is walked with no probe.
+pub const UNPRICED_NODES: f64 = 1e9;
+
+/// An estimate's trial of the count, and its probes: their cost, their most boards, and the fewest to be believed.
+pub const TRIAL_SECONDS: f64 = 0.15;
+pub const ESTIMATE_PROBE_NANOS: f64 = 2e8;
+pub const MOST_ESTIMATE_BOARDS: f64 = 150_000.0;
+pub const TYPICAL_SAMPLE: f64 = 50_000.0;
+pub const ENOUGH_SURVIVORS: usize = 10;

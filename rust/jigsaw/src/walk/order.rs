@@ -1,7 +1,7 @@
 //! Fill orders to choose from. Which gives the smallest tree depends on the puzzle, so they are priced by probing.
 //!
 //! In a *staircase* order the filled cells always form a staircase in one corner, so that a cell has at most two filled
-//! neighbours and two empty ones. Only those run on the batched kernels.
+//! neighbours and two empty ones. Only those run on the kernels.
 
 use crate::model::pool::Pool;
 use crate::model::puzzle::Grid;

@@ -6,8 +6,6 @@ use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::puzzle::{Edges, Placement, Sides};
 
 pub type Path = Vec<TileId>;
-/// A path, with the route that it is on.
-pub type Trail = (Arc<Route>, Path);
 
 /// What a placement costs in the walker or a probe, in placements of the kernel.
 pub const WALKER_COST: f64 = 15.0;
@@ -115,7 +113,7 @@ impl Route {
         self.steps.len()
     }
 
-    /// No cell has more than two filled neighbours or two empty ones, which the batched kernels need.
+    /// No cell has more than two filled neighbours or two empty ones, which the kernels need.
     pub fn is_staircase(&self) -> bool {
         self.steps.iter().all(|step| step.known.len().max(step.open.len()) <= 2)
     }

@@ -10,7 +10,7 @@ use tilewright_control::{Kernel, Stopped};
 
 use crate::model::pool::TileId;
 use crate::walk::Check;
-use crate::walk::kernel::{Batch, Program};
+use crate::walk::kernel::{Program, Stacks};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{Halt, Walker};
 
@@ -40,7 +40,7 @@ enum Task {
 
 pub struct Sifter {
     pub route: Arc<Route>,
-    batch: Option<Batch>,
+    stacks: Option<Stacks>,
     /// The next to sift is the last.
     groups: Vec<Vec<Path>>,
     task: Task,
@@ -50,8 +50,8 @@ pub struct Sifter {
 
 impl Sifter {
     pub fn new(tree: &Tree) -> Self {
-        let batch = tree.program.clone().map(Batch::new);
-        Self { route: tree.route.clone(), batch, groups: Vec::new(), task: Task::Idle, nodes: 0 }
+        let stacks = tree.program.clone().map(Stacks::new);
+        Self { route: tree.route.clone(), stacks, groups: Vec::new(), task: Task::Idle, nodes: 0 }
     }
 
     /// Drop whatever work is left, and take on these groups, the last first.
@@ -66,29 +66,29 @@ impl Sifter {
 
     /// Go on to the next solution, or for about a tenth of a millisecond.
     pub fn advance(&mut self) -> Halt {
-        match (&mut self.task, &mut self.batch) {
-            (Task::Walking(walker), batch) => {
+        match (&mut self.task, &mut self.stacks) {
+            (Task::Walking(walker), stacks) => {
                 let halt = walker.advance(&self.route, PATIENCE);
                 self.nodes += std::mem::take(&mut walker.nodes);
-                if halt == Halt::Reached || (halt == Halt::Paused && batch.is_none()) {
+                if halt == Halt::Reached || (halt == Halt::Paused && stacks.is_none()) {
                     return halt;
                 }
                 self.regroup();
             }
-            (Task::Testing(group), Some(batch)) => {
-                let finished = batch.run(GLANCE);
-                self.nodes += std::mem::take(&mut batch.nodes);
-                if std::mem::take(&mut batch.solutions) > 0 {
+            (Task::Testing(group), Some(stacks)) => {
+                let finished = stacks.run(GLANCE);
+                self.nodes += std::mem::take(&mut stacks.nodes);
+                if std::mem::take(&mut stacks.solutions) > 0 {
                     let group = std::mem::take(group);
                     self.narrow(group);
                 } else if finished {
                     self.task = Task::Idle;
                 }
             }
-            (_, batch) => {
+            (_, stacks) => {
                 let Some(group) = self.groups.pop() else { return Halt::Exhausted };
-                if let Some(batch) = batch {
-                    batch.start(group.clone());
+                if let Some(stacks) = stacks {
+                    stacks.start(group.clone());
                     self.task = Task::Testing(group);
                 } else {
                     self.narrow(group);

@@ -8,7 +8,7 @@ use crate::model::pool::Pool;
 use crate::model::puzzle::facing;
 use crate::model::rng::Rng;
 use crate::testing::*;
-use crate::walk::kernel::{Batch, Program};
+use crate::walk::kernel::{Program, Stacks};
 use crate::walk::order::{Shape, View};
 use crate::walk::route::{Path, Route};
 use crate::walk::sifter::{Sifter, Tree};
@@ -18,11 +18,11 @@ use crate::{Edges, Grid, Placement, Puzzle, Variants, turned};
 fn assert_kernels_agree(route: &Arc<Route>, root: &[u16]) {
     let (solutions, nodes) = walked(route, root);
     assert!(!solutions.is_empty());
-    for kernel in Kernel::available() {
-        let mut batch = Batch::new(Program::compile(route, kernel).expect("the route is fit for a kernel"));
-        batch.start(vec![root.to_vec()]);
-        while !batch.run(777) {}
-        assert_eq!((batch.solutions, batch.nodes), (solutions.len() as u64, nodes), "{kernel:?}");
+    for kernel in Kernel::to_test() {
+        let mut stacks = Stacks::new(Program::compile(route, kernel).expect("the route is fit for a kernel"));
+        stacks.start(vec![root.to_vec()]);
+        while !stacks.run(777) {}
+        assert_eq!((stacks.solutions, stacks.nodes), (solutions.len() as u64, nodes), "{kernel:?}");
     }
 }
 
@@ -63,20 +63,20 @@ fn every_kernel_finishes_large_boards_as_the_walker_does() {
 }
 
 #[test]
-fn a_batch_that_keeps_giving_work_away_loses_none() {
+fn stacks_that_keep_giving_work_away_lose_none() {
     let route = Arc::new(short_rows(&planted(5, 5, 4, USUAL, 1)));
     let (solutions, nodes) = walked(&route, &[]);
-    for kernel in Kernel::available() {
-        let (mut batch, mut parcels) = (Batch::new(Program::compile(&route, kernel).unwrap()), Vec::new());
-        batch.start(vec![Vec::new()]);
+    for kernel in Kernel::to_test() {
+        let (mut stacks, mut parcels) = (Stacks::new(Program::compile(&route, kernel).unwrap()), Vec::new());
+        stacks.start(vec![Vec::new()]);
         loop {
-            while !batch.run(nodes / 50) {
-                parcels.push(batch.donate());
+            while !stacks.run(nodes / 50) {
+                parcels.push(stacks.donate());
             }
             let Some(parcel) = parcels.pop() else { break };
-            batch.accept(&parcel);
+            stacks.accept(&parcel);
         }
-        assert_eq!((batch.solutions, batch.nodes), (solutions.len() as u64, nodes));
+        assert_eq!((stacks.solutions, stacks.nodes), (solutions.len() as u64, nodes));
     }
 }
 
@@ -85,7 +85,7 @@ fn a_sifter_meets_the_solutions_in_the_walkers_order() {
     let route = Arc::new(short_rows(&planted(6, 6, 5, USUAL, 2)));
     let (expected, nodes) = walked(&route, &[]);
     assert!(nodes > 100_000, "too small to need the kernel");
-    for kernel in Kernel::available() {
+    for kernel in Kernel::to_test() {
         let (mut sifter, mut met) = (Sifter::new(&Tree::compiled(route.clone(), kernel)), Vec::new());
         sifter.start(vec![vec![Vec::new()]]);
         while let halt @ (Halt::Reached | Halt::Paused) = sifter.advance() {

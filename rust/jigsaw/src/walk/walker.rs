@@ -1,5 +1,5 @@
 //! Depth-first search, one placement at a time. It takes any puzzle and any fill order, keeps its own stack, and can
-//! pause anywhere. The batched kernels walk the same tree faster, but do not know the path that they are on.
+//! pause anywhere. The kernels walk the same tree faster, but do not know the path that they are on.
 
 use crate::model::pool::TileId;
 use crate::model::puzzle::facing;

@@ -1,9 +1,9 @@
-//! Walking a tree in batches, with no branch that depends on the puzzle.
+//! Walking a tree hundreds of boards at a time, with no branch that depends on the puzzle.
 //!
 //! A recursive search spends most of its time on mispredicted branches. Here each pass has a stack of packed boards,
-//! each with the candidates that it has still to try. A kernel takes a batch from the deepest stack that holds one,
+//! each with the candidates that it has still to try. A kernel takes a *load* from the deepest stack that holds one,
 //! places one candidate on each board, and writes back the children that have candidates and the parents that have more.
-//! A stack is never pushed to while it holds a batch, so two batches are all the room that it needs.
+//! A stack is never pushed to while it holds a load, so two loads are all the room that it needs.
 
 #[cfg(x86_kernels)]
 mod avx2;
@@ -21,9 +21,9 @@ use tilewright_control::Kernel;
 use crate::walk::route::{Path, Route};
 use layout::Layout;
 
-const BATCH: usize = 512;
-/// Two batches, and a vector to spare for the lanes that are written but not kept.
-const CAPACITY: usize = 2 * BATCH + 16;
+const LOAD: usize = 512;
+/// Two loads, and a vector to spare for the lanes that are written but not kept.
+const CAPACITY: usize = 2 * LOAD + 16;
 
 /// Packed boards, each followed by its candidates, arranged as the kernel likes.
 struct Stack {
@@ -62,24 +62,29 @@ impl Program {
         let fits = layout.passes.iter().map(|pass| layout.fits(pass)).collect();
         Some(Arc::new(Self { route: route.clone(), layout, fits, expander }))
     }
+
+    /// The most that one thread's stacks take.
+    pub fn stacks_bytes(&self) -> usize {
+        (8 * self.expander.stack_size() * self.layout.passes.len()).max(1)
+    }
 }
 
 /// Boards that one thread hands to another, by pass.
 pub struct Parcel(Vec<Vec<u64>>);
 
 /// One thread's stacks.
-pub struct Batch {
+pub struct Stacks {
     program: Arc<Program>,
     stacks: Vec<Stack>,
     roots: Vec<Path>,
-    /// No stack from this one on holds a batch.
+    /// No stack from this one on holds a load.
     shallow_of: usize,
     state: Vec<u64>,
     pub nodes: u64,
     pub solutions: u64,
 }
 
-impl Batch {
+impl Stacks {
     pub fn new(program: Arc<Program>) -> Self {
         let empty = |_| Stack { memory: vec![0; program.expander.stack_size()], len: 0 };
         let (stacks, state) = (program.layout.passes.iter().map(empty).collect(), vec![0; program.layout.words + 1]);
@@ -136,7 +141,7 @@ impl Batch {
     }
 
     fn deepest_full(&mut self, floor: usize) -> Option<usize> {
-        while self.shallow_of > floor && self.stacks[self.shallow_of - 1].len < BATCH {
+        while self.shallow_of > floor && self.stacks[self.shallow_of - 1].len < LOAD {
             self.shallow_of -= 1;
         }
         (self.shallow_of > floor).then(|| self.shallow_of - 1)
@@ -158,7 +163,7 @@ impl Batch {
 
     fn expand(&mut self, pass: usize) {
         let Program { layout, expander, .. } = &*self.program;
-        let count = self.stacks[pass].len.min(BATCH);
+        let count = self.stacks[pass].len.min(LOAD);
         if let Some(next) = layout.moves.get(layout.passes[pass].depth + 1) {
             let (shallow, deep) = self.stacks.split_at_mut(next.passes.start);
             expander.expand(pass, &mut shallow[pass], count, &mut deep[..next.passes.len()]);

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::layout::{Layout, Pass};
-use super::{BATCH, CAPACITY, Expander, Stack};
+use super::{CAPACITY, Expander, LOAD, Stack};
 use crate::walk::route::Route;
 
 pub fn compile(route: &Route) -> Option<(Layout, Box<dyn Expander>)> {
@@ -142,7 +142,7 @@ impl<const W: usize> Portable<W> {
     ) {
         let (tables, rows) = (&self.0[pass], |stack: &mut Stack| stack.memory.as_mut_ptr().cast::<Row<W>>());
         let next = &self.0[tables.next.clone()];
-        assert!(count <= parents.len.min(BATCH) && children.iter().all(|stack| stack.len < BATCH));
+        assert!(count <= parents.len.min(LOAD) && children.iter().all(|stack| stack.len < LOAD));
         // SAFETY: every stack has `CAPACITY` rows, so each child's has room for `count` more, and a board is on a stack
         // only while it has a candidate.
         unsafe {

@@ -22,7 +22,7 @@ use std::marker::PhantomData;
 use tilewright_control::Kernel;
 
 use super::layout::{Layout, Pass};
-use super::{BATCH, CAPACITY, Expander, Stack, avx2::Avx2, avx512::Avx512};
+use super::{CAPACITY, Expander, LOAD, Stack, avx2::Avx2, avx512::Avx512};
 use crate::walk::route::Route;
 
 /// A vector of 32-bit lanes.
@@ -226,7 +226,7 @@ unsafe fn expand<V: Lanes, const W: usize>(
     children: &mut [Stack],
 ) {
     let (base, mut kept) = (columns(parents.memory.as_mut_ptr()), parents.len - count);
-    // SAFETY: the caller has the instruction set. No stack holds two batches, even with these children, so a vector past
+    // SAFETY: the caller has the instruction set. No stack holds two loads, even with these children, so a vector past
     // the top is within `CAPACITY`. `kept` never passes the boards being read.
     unsafe {
         // The lanes past the top get no candidates, and so make no children.
@@ -264,7 +264,7 @@ impl<V: Lanes, const W: usize> Expander for Vector<V, W> {
     }
 
     fn push(&self, stack: &mut Stack, state: &[u64]) {
-        assert!(stack.len < 2 * BATCH);
+        assert!(stack.len < 2 * LOAD);
         for (word, &value) in state[..=W].iter().enumerate() {
             // SAFETY: as in `read`.
             unsafe { *columns(stack.memory.as_mut_ptr()).add(word * CAPACITY + stack.len) = value as u32 };
@@ -274,7 +274,7 @@ impl<V: Lanes, const W: usize> Expander for Vector<V, W> {
 
     fn expand(&self, pass: usize, parents: &mut Stack, count: usize, children: &mut [Stack]) {
         let (tables, next) = (&self.0[pass], &self.0[self.0[pass].next.clone()]);
-        assert!(count <= parents.len.min(BATCH) && children.iter().all(|stack| stack.len < BATCH));
+        assert!(count <= parents.len.min(LOAD) && children.iter().all(|stack| stack.len < LOAD));
         // SAFETY: `self` exists, so the processor has the instructions, and the stacks' lengths are checked above.
         unsafe {
             V::enabled(

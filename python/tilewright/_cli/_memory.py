@@ -1,0 +1,19 @@
+"""The `--memory` flag of `count` and `estimate`."""
+
+import argparse
+import re
+
+from .._base._errors import quoted
+
+
+def add_memory(parser: argparse.ArgumentParser) -> None:
+    about = "the most that the count's tables may take, such as 500M or 2G (default: 1G)"
+    parser.add_argument("--memory", type=_bytes, metavar="BYTES", help=about)
+
+
+def _bytes(text: str) -> int:
+    if found := re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,20})?) ?(?:([KMGT])I?)?B?", text.upper()):
+        size = int(float(found[1]) * (1 << 10 * " KMGT".index(found[2] or " ")))
+        if size > 0:
+            return size
+    raise argparse.ArgumentTypeError(f"expected a size, such as 500M or 2G, not {quoted(text)}")

@@ -1,0 +1,238 @@
+//! Finishing a count through the lists: one end flows to the seam and is stored, and the other flows to meet it.
+//!
+//! A list has no room for weights. So the boards of a level go through in runs of equal weight, which are few wherever
+//! merging has stopped paying.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use num_bigint::BigUint;
+use tilewright_control::{Control, Stopped, next_task};
+
+use crate::count::levels::layout::Layout;
+use crate::count::levels::level::Level;
+use crate::count::levels::lists::{Lists, Outlet};
+use crate::count::levels::probe::Probe;
+use crate::count::levels::seam::{self, Seam, Store, Waiting};
+use crate::count::levels::wiring::Wiring;
+use crate::tuning::{NODES_TO_A_SWEPT_BOARD, STORE_BLOCK_BOARDS, STORED_TO_A_WAITING_BOARD};
+
+/// Told of pictures as they are found, and of none now and then. It may end the count.
+pub type Found<'a> = &'a (dyn Fn(BigUint) -> Result<(), Stopped> + Sync);
+
+/// How to stream, as the forecast chose it.
+#[derive(Clone, Copy, Debug)]
+pub struct Course {
+    /// The end to store, how far it goes, and the boards expected there.
+    pub stored_end: usize,
+    pub stored_depth: usize,
+    pub stored_boards: f64,
+    pub threads: usize,
+    /// The bytes for the seam's table, and for the lists of each thread.
+    pub table_room: usize,
+    pub list_room: usize,
+}
+
+pub fn stream(
+    layout: &Layout,
+    probes: &[Probe; 2],
+    ends: [Level; 2],
+    course: Course,
+    found: Found,
+    control: &Control,
+) -> Result<(), Stopped> {
+    match layout.words() {
+        1 => Streaming::<1> { layout, probes, course, found, control }.run(ends),
+        2 => Streaming::<2> { layout, probes, course, found, control }.run(ends),
+        3 => Streaming::<3> { layout, probes, course, found, control }.run(ends),
+        _ => unreachable!("the forecast streams no larger board"),
+    }
+}
+
+pub const MOST_WORDS: usize = 3;
+
+/// A level, sorted by weight.
+struct Roots<const W: usize> {
+    end: usize,
+    depth: usize,
+    rows: Vec<([u64; W], u64)>,
+}
+
+impl<const W: usize> Roots<W> {
+    fn new(level: Level) -> Self {
+        let mut rows = Vec::with_capacity(level.boards());
+        for (frontier, words, weight) in level.rows() {
+            rows.push((std::array::from_fn(|word| words[word] | if word == 0 { frontier } else { 0 }), weight[0]));
+        }
+        rows.sort_unstable_by_key(|row| row.1);
+        Self { end: level.end, depth: level.depth, rows }
+    }
+}
+
+/// An outlet that is told the weight of the boards to come.
+trait Weighing<const W: usize>: Outlet<W> {
+    fn weight(&mut self) -> &mut u64;
+    /// No more will come.
+    fn close(&mut self) -> Result<(), Stopped> {
+        Ok(())
+    }
+}
+
+struct Streaming<'a, const W: usize> {
+    layout: &'a Layout,
+    probes: &'a [Probe; 2],
+    course: Course,
+    found: Found<'a>,
+    control: &'a Control<'a>,
+}
+
+impl<const W: usize> Streaming<'_, W> {
+    fn run(&self, mut ends: [Level; 2]) -> Result<(), Stopped> {
+        ends.swap(0, self.course.stored_end);
+        let [stored, flowing] = ends.map(Roots::<W>::new);
+        let mut depth = self.course.stored_depth;
+        // Where the forecast fell short and the table has no room, the seam moves back.
+        let seam = loop {
+            match self.store(&stored, depth)? {
+                Some(seam) => break seam,
+                None => depth -= 1,
+            }
+        };
+        drop(stored);
+        let meeting = || Meeting {
+            streaming: self,
+            seam: &seam,
+            weight: 0,
+            waiting: Waiting::default(),
+            nodes: 0,
+            met: Ok(BigUint::ZERO),
+        };
+        self.flow(&flowing, self.layout.cells() - depth, meeting).map(drop)
+    }
+
+    fn pause(&self, nodes: u64, pictures: BigUint) -> Result<(), Stopped> {
+        self.control.add_nodes(nodes);
+        (self.found)(pictures)?;
+        self.control.check()
+    }
+
+    /// `None` where there is no room. There is always room for the roots themselves.
+    fn store(&self, roots: &Roots<W>, depth: usize) -> Result<Option<Seam<W>>, Stopped> {
+        let fitting = self.course.table_room / seam::stored_bytes(W);
+        let (most, rows) = (if depth == roots.depth { usize::MAX } else { fitting }, AtomicUsize::new(0));
+        let storing = || {
+            // The last block of each thread may be nearly empty.
+            let block = (self.course.stored_boards as usize).min(fitting / 8) / self.course.threads;
+            let store = Store::new(self.layout, block.clamp(*STORE_BLOCK_BOARDS.start(), *STORE_BLOCK_BOARDS.end()));
+            Storing { streaming: self, store, weight: 0, rows: &rows, most }
+        };
+        match self.flow(roots, depth, storing) {
+            Ok(outlets) => Seam::new(outlets.into_iter().map(|each| each.store).collect(), self.control).map(Some),
+            Err(Stopped) => self.pause(0, BigUint::ZERO).map(|()| None),
+        }
+    }
+
+    /// Take the roots to a depth, and return the outlet of each thread.
+    fn flow<O: Weighing<W> + Send>(
+        &self,
+        roots: &Roots<W>,
+        depth: usize,
+        outlet: impl Fn() -> O + Sync,
+    ) -> Result<Vec<O>, Stopped> {
+        let Course { threads, list_room, .. } = self.course;
+        let (steps, growth) = (&self.layout.steps[roots.end], &self.probes[roots.end].growth);
+        let wiring = Wiring::new(self.layout, &steps[roots.depth..depth], &growth[roots.depth..depth], list_room);
+        let share = roots.rows.len().div_ceil(256 * threads).max(1);
+        let runs = roots.rows.chunk_by(|one, other| one.1 == other.1).rev();
+        let tasks = Mutex::new(runs.flat_map(|run| run.chunks(share)));
+        let work = || {
+            let mut lists = Lists::new(&wiring, self.control.kernel, outlet());
+            while let Some(rows) = next_task(&tasks) {
+                if *lists.outlet.weight() != rows[0].1 {
+                    lists.finish()?;
+                    *lists.outlet.weight() = rows[0].1;
+                }
+                rows.iter().try_for_each(|row| lists.push(row.0))?;
+                lists.outlet.pause(0)?;
+            }
+            lists.finish()?;
+            lists.outlet.close().map(|()| lists.outlet)
+        };
+        self.control.parallel(threads, work).into_iter().collect()
+    }
+}
+
+struct Storing<'a, const W: usize> {
+    streaming: &'a Streaming<'a, W>,
+    store: Store<W>,
+    weight: u64,
+    /// The boards that all threads have made, and how many of them there is room for.
+    rows: &'a AtomicUsize,
+    most: usize,
+}
+
+impl<const W: usize> Outlet<W> for Storing<'_, W> {
+    fn take(&mut self, boards: [&[u64]; W]) {
+        let count = boards[0].len();
+        if self.rows.fetch_add(count, Relaxed) + count <= self.most {
+            self.store.add(boards, self.weight);
+        }
+    }
+
+    fn pause(&mut self, nodes: u64) -> Result<(), Stopped> {
+        self.streaming.pause(nodes, BigUint::ZERO)?;
+        if self.rows.load(Relaxed) > self.most { Err(Stopped) } else { Ok(()) }
+    }
+}
+
+impl<const W: usize> Weighing<W> for Storing<'_, W> {
+    fn weight(&mut self) -> &mut u64 {
+        &mut self.weight
+    }
+}
+
+struct Meeting<'a, const W: usize> {
+    streaming: &'a Streaming<'a, W>,
+    seam: &'a Seam<W>,
+    weight: u64,
+    waiting: Waiting<W>,
+    /// The placements since the last sweep.
+    nodes: u64,
+    /// What the sweeps since the last pause have found.
+    met: Result<BigUint, Stopped>,
+}
+
+impl<const W: usize> Meeting<'_, W> {
+    fn sweep(&mut self) {
+        let pictures = self.seam.sweep(&mut self.waiting, self.streaming.control);
+        (self.met, self.nodes) = (self.met.clone().and_then(|met| Ok(met + pictures?)), 0);
+    }
+}
+
+impl<const W: usize> Outlet<W> for Meeting<'_, W> {
+    fn take(&mut self, boards: [&[u64]; W]) {
+        self.seam.receive(boards, self.weight, &mut self.waiting);
+        if self.waiting.len() > self.seam.boards / STORED_TO_A_WAITING_BOARD / self.streaming.course.threads {
+            self.sweep();
+        }
+    }
+
+    fn pause(&mut self, nodes: u64) -> Result<(), Stopped> {
+        self.nodes += nodes;
+        if self.nodes > NODES_TO_A_SWEPT_BOARD * self.seam.boards as u64 {
+            self.sweep();
+        }
+        self.streaming.pause(nodes, std::mem::replace(&mut self.met, Ok(BigUint::ZERO))?)
+    }
+}
+
+impl<const W: usize> Weighing<W> for Meeting<'_, W> {
+    fn weight(&mut self) -> &mut u64 {
+        &mut self.weight
+    }
+
+    fn close(&mut self) -> Result<(), Stopped> {
+        self.sweep();
+        self.pause(0)
+    }
+}

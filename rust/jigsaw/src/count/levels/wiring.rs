@@ -1,0 +1,179 @@
+//! Which lists some steps need, and how boards pass among them.
+//!
+//! The steps are cut into *stages* of a few cells. On entering a stage, a board is sorted into the list for the labels
+//! that those cells will have to match. From then on a list and a tile settle the next list. Sorting costs more than a
+//! placement, so stages are as long as the cache allows, and begin where the levels are narrowest.
+
+use std::ops::Range;
+
+use crate::count::levels::filter::{Change, LANES};
+use crate::count::levels::layout::{Field, Layout, Step};
+use crate::model::rng::Rng;
+use crate::tuning::{LEAST_STAGED_LOAD, LIST_LOADS, STAGE_LISTS};
+
+/// What draining a list does. Boards only ever go to a list with a lower number.
+#[derive(Clone)]
+pub enum Action {
+    /// They have made every step.
+    Exit,
+    /// The next cells have no tiles for them.
+    Drop,
+    Place(Range<u32>),
+    /// A place in `Wiring::sorters`.
+    Sort(u32),
+}
+
+/// A hash with no collisions, from the bits of a frontier to a list.
+#[derive(Clone, Copy)]
+pub struct Sorter {
+    mask: u64,
+    multiplier: u64,
+    shift: u32,
+    /// The list of hash 0. The others follow, and most are never used.
+    pub first: usize,
+}
+
+impl Sorter {
+    fn new(fields: &[Field], first: usize) -> Self {
+        let keys = fields.iter().fold(vec![0], |keys, field| {
+            field.values().flat_map(|value| keys.iter().map(move |key| key | value)).collect()
+        });
+        let (mask, mut rng, mut taken) = (fields.iter().map(|field| field.mask).sum(), Rng(0), Vec::new());
+        // The keys are sums of a few labels, so some multiplier soon spreads them evenly.
+        let mut bits = 32 * (keys.len().next_power_of_two().ilog2() + 1);
+        loop {
+            let sorter = Self { mask, multiplier: rng.bits(), shift: 64 - bits / 32, first };
+            taken.clear();
+            taken.resize(sorter.len(), false);
+            if keys.iter().all(|&key| !std::mem::replace(&mut taken[sorter.hash(key)], true)) {
+                return sorter;
+            }
+            bits += 1;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        1 << (64 - self.shift)
+    }
+
+    /// Less than `len`.
+    #[inline]
+    pub fn hash(self, first_word: u64) -> usize {
+        ((first_word & self.mask).wrapping_mul(self.multiplier) >> self.shift) as usize
+    }
+}
+
+/// The last list is the entry.
+pub struct Wiring<const W: usize> {
+    pub actions: Vec<Action>,
+    pub sorters: Vec<Sorter>,
+    /// Each with the list that it fills.
+    pub changes: Vec<(Change<W>, usize)>,
+    /// A list is drained when it has so many boards.
+    pub load: usize,
+}
+
+/// The bytes of one list.
+pub fn list_bytes(words: usize, load: usize) -> usize {
+    8 * words * (2 * load + LANES)
+}
+
+impl<const W: usize> Wiring<W> {
+    /// Its lists take no more than `room` bytes, if any wiring's would. `growth` has the children of a board at each step.
+    pub fn new(layout: &Layout, steps: &[Step], growth: &[f64], room: usize) -> Self {
+        let mut most_lists = STAGE_LISTS;
+        loop {
+            let mut wiring = Self::in_stages(layout, steps, &stage_starts(steps, growth, most_lists as f64));
+            while wiring.bytes() > room && wiring.load > *LIST_LOADS.start() {
+                wiring.load /= 2;
+            }
+            if wiring.load >= LEAST_STAGED_LOAD || most_lists < 10 {
+                return wiring;
+            }
+            most_lists /= 4;
+        }
+    }
+
+    /// Built from the last step back, so that no board goes to a list from which its stage cannot be finished.
+    fn in_stages(layout: &Layout, steps: &[Step], starts: &[bool]) -> Self {
+        let mut wiring =
+            Self { actions: vec![Action::Exit], sorters: Vec::new(), changes: Vec::new(), load: *LIST_LOADS.end() };
+        // The joints that the rest of the stage reads, and the list for each value of them.
+        let (mut fields, mut lists) = (Vec::new(), vec![(0, 0)]);
+        for (step, &starts_stage) in steps.iter().zip(starts).rev() {
+            let links = links_into(step, fields.iter().map(|field: &Field| field.mask).sum(), &lists);
+            read_earlier(&mut fields, step);
+            let sorter = starts_stage.then(|| Sorter::new(&fields, wiring.actions.len()));
+            wiring.actions.resize(wiring.actions.len() + sorter.map_or(0, |sorter| sorter.len()), Action::Drop);
+            lists.clear();
+            for links in links.chunk_by(|one, other| one.0 == other.0) {
+                let (key, first) = (links[0].0, wiring.changes.len() as u32);
+                wiring.changes.extend(links.iter().map(|&(_, at, to)| (Change::new(layout, &step.moves[at]), to)));
+                let action = Action::Place(first..wiring.changes.len() as u32);
+                if let Some(sorter) = sorter {
+                    wiring.actions[sorter.first + sorter.hash(key)] = action;
+                } else {
+                    lists.push((key, wiring.actions.len()));
+                    wiring.actions.push(action);
+                }
+            }
+            if let Some(sorter) = sorter {
+                (fields, lists) = (Vec::new(), vec![(0, wiring.actions.len())]);
+                wiring.actions.push(Action::Sort(wiring.sorters.len() as u32));
+                wiring.sorters.push(sorter);
+            }
+        }
+        wiring
+    }
+
+    /// The lists that drop their boards all share one place.
+    pub fn bytes(&self) -> usize {
+        (1 + self.actions.iter().filter(|action| !matches!(action, Action::Drop)).count()) * list_bytes(W, self.load)
+    }
+}
+
+/// Begin a stage one step earlier: it no longer waits for the joints that the step makes, but for those that it reads.
+fn read_earlier(fields: &mut Vec<Field>, step: &Step) {
+    fields.retain(|field| field.mask & step.open_mask == 0);
+    fields.extend(&step.known);
+}
+
+/// Whether each step starts a stage, so that the fewest boards are sorted, and into no more lists than `most_lists`.
+fn stage_starts(steps: &[Step], growth: &[f64], most_lists: f64) -> Vec<bool> {
+    let boards: Vec<f64> =
+        growth.iter().scan(1.0, |boards, growth| Some(std::mem::replace(boards, *boards * growth))).collect();
+    // By the step that starts a stage: the fewest boards sorted from there on, and where the next stage starts.
+    let mut best = vec![(f64::INFINITY, steps.len()); steps.len() + 1];
+    best[steps.len()].0 = 0.0;
+    for end in (1..=steps.len()).rev() {
+        let mut fields = Vec::new();
+        for start in (0..end).rev() {
+            read_earlier(&mut fields, &steps[start]);
+            if start + 1 < end && Field::combinations(&fields) > most_lists {
+                break;
+            }
+            if boards[start] + best[end].0 <= best[start].0 {
+                best[start] = (boards[start] + best[end].0, end);
+            }
+        }
+    }
+    let (mut starts, mut at) = (vec![false; steps.len()], 0);
+    while at < steps.len() {
+        (starts[at], at) = (true, best[at].1);
+    }
+    starts
+}
+
+/// Each way into one of `lists`: the bits that a board must have before the step, the move, and the list. Sorted.
+fn links_into(step: &Step, mask: u64, lists: &[(u64, usize)]) -> Vec<(u64, usize, usize)> {
+    let mut by_open: Vec<_> = step.moves.iter().enumerate().map(|(at, each)| (each.open & mask, at)).collect();
+    by_open.sort_unstable();
+    let mut links = Vec::new();
+    for &(key, list) in lists {
+        let open = key & step.open_mask;
+        let moves = by_open[by_open.partition_point(|each| each.0 < open)..].iter().take_while(|each| each.0 == open);
+        links.extend(moves.map(|&(_, at)| (key ^ open | step.moves[at].known, at, list)));
+    }
+    links.sort_unstable();
+    links
+}
