@@ -1,5 +1,6 @@
-from collections.abc import Callable, Sequence
-from typing import Final, Literal, final
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, Literal, final
 
 from ._base._run import Run
 
@@ -40,7 +41,9 @@ class BoardsSaved:
 @final
 class BoardsMatrix:
     def __new__(cls, flat: _FlatSheet, cut: bytes | None, solid: bool, run: Run) -> BoardsMatrix: ...
-    def __buffer__(self, flags: int, /) -> memoryview: ...
+    if sys.version_info >= (3, 12):
+        def __buffer__(self, flags: int, /) -> memoryview: ...
+
     def score(self, row: int, col: int) -> int: ...
     def find(self, size: int | None) -> tuple[int, int, int] | None: ...
     def cut(self, size: int | None) -> tuple[int, int, int] | None: ...
@@ -56,9 +59,6 @@ def boards_cuts(flat: _FlatSheet, rules: _Rules, on_matrix: bool, run: Run) -> B
 def boards_pack(view: memoryview, big_endian: bool, mask: int, most: int, run: Run) -> BoardsPacked: ...
 
 # Jigsaw. A board is each cell's `piece * 4 + turns`.
-
-_Part = tuple[list[int], tuple[int, int | None, list[int]] | None, int | None]
-_Prefixes = list[list[tuple[int, int]]]
 
 class OutOfTime(Exception): ...
 
@@ -101,15 +101,35 @@ class JigsawFound:
 
 def jigsaw_solve(puzzle: Jigsaw, canonical: bool, seed: int, run: Run) -> JigsawFound: ...
 def jigsaw_solutions(puzzle: Jigsaw, run: Run) -> JigsawSolutions | None: ...
-def jigsaw_count(puzzle: Jigsaw, limit: int | None, run: Run) -> tuple[int, int, int, bool]: ...
+
+# A plan and its parts are the dictionaries of `jigsaw/_counting/_plan.py`. `method` forces one, for tests.
+def jigsaw_count(
+    puzzle: Jigsaw, limit: int | None, memory: int, run: Run, method: str | None = None
+) -> JigsawTally: ...
 def jigsaw_least_class_size(puzzle: Jigsaw) -> int: ...
-def jigsaw_estimate(puzzle: Jigsaw, run: Run) -> tuple[float, float, float]: ...
-def jigsaw_plan(puzzle: Jigsaw, run: Run) -> tuple[list[_Part], list[tuple[int, _Prefixes, float]]]: ...
-def jigsaw_unit(puzzle: Jigsaw, part: _Part, prefixes: _Prefixes) -> JigsawUnit: ...
+def jigsaw_estimate(puzzle: Jigsaw, memory: int, run: Run) -> JigsawEstimate: ...
+def jigsaw_plan(puzzle: Jigsaw, memory: int, run: Run, method: str | None = None) -> Any: ...
+
+@final
+class JigsawTally:
+    solutions: Final[int]
+    twelfths: Final[int]
+    nodes: Final[int]
+    complete: Final[bool]
+    raised: Final[BaseException | None]
+
+@final
+class JigsawEstimate:
+    nodes: Final[float]
+    seconds: Final[float]
+    solutions: Final[float]
+    method: Final[str | None]
+    reliable: Final[bool]
 
 @final
 class JigsawUnit:
-    def count(self, limit: int | None, run: Run) -> tuple[int, int, int, bool]: ...
+    def __new__(cls, puzzle: Jigsaw, part: Mapping[str, object], prefixes: list[list[list[int]]]) -> JigsawUnit: ...
+    def count(self, limit: int | None, memory: int, run: Run, method: str | None = None) -> JigsawTally: ...
 
 @final
 class JigsawSolutions:

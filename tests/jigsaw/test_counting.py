@@ -19,7 +19,7 @@ from puzzles import assorted, planted
 from tilewright import InputError, _native, jigsaw
 from tilewright._base._run import run_terms
 from tilewright.jigsaw import Count, Estimate, Hint, Puzzle, reference
-from tilewright.jigsaw._engine import to_engine
+from tilewright.jigsaw._flat import to_engine
 
 METHODS = ("walk", "stream", "merge")
 PLENTY = 1 << 30
@@ -120,7 +120,7 @@ def test_a_strip_has_the_count_of_its_formula(copies, tmp_path):
 
 
 def test_a_strip_of_turning_pieces_has_the_classes_of_its_formula():
-    """Each piece shows `a` sideways in two ways, and a half turn keeps 2**100 such pictures. It keeps both others too."""
+    """Each piece shows `a` sideways in two ways, and a half turn keeps 2**100 such pictures, and both others."""
     puzzle = Puzzle(1, 200, [("x", "a", "y", "a")] * 200, border=False)
     assert figures(jigsaw.count(puzzle)) == (2**200 + 2, (2**200 + 2**100) // 2 + 2, True)
 
@@ -133,7 +133,9 @@ def test_a_count_of_any_length_is_printed_and_stored(tmp_path):
     for flags in (["--journal", "journal"], ["--journal", "journal", "--json"]):
         text = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, check=True, text=True).stdout
         assert f" {orders(1100, 1100)}" in text
-    assert repr(Count(10**5000, 1, True, 0)) == f"Count(solutions=1{'0' * 5000}, up_to_rotation=1, complete=True, nodes=0)"
+    assert (
+        repr(Count(10**5000, 1, True, 0)) == f"Count(solutions=1{'0' * 5000}, up_to_rotation=1, complete=True, nodes=0)"
+    )
 
 
 def test_a_limit_stops_a_count_that_could_not_be_listed():
@@ -204,8 +206,8 @@ def test_an_estimate_names_the_method_and_says_when_it_is_a_guess():
 
 def test_an_estimate_keeps_its_released_shape():
     released = (
-        b'c__builtin__\ngetattr\np0\n(ctilewright.jigsaw._model\nEstimate\np1\nV_trusted\np2\ntp3\nRp4\n('
-        b'F1.0\nF2.0\nNtp5\nRp6\n.'
+        b"c__builtin__\ngetattr\np0\n(ctilewright.jigsaw._model\nEstimate\np1\nV_trusted\np2\ntp3\nRp4\n("
+        b"F1.0\nF2.0\nNtp5\nRp6\n."
     )
     assert pickle.loads(released) == Estimate(1.0, 2.0, None) == Estimate(1.0, 2.0, None, "merge", True)
     match pickle.loads(pickle.dumps(Estimate(1.0, 2.0, 3.0, "merge", True))):

@@ -12,7 +12,7 @@ from puzzles import assorted
 from tilewright import InputError, Outcome, Progress, TimeLimitExceeded, Verdict, _native, jigsaw
 from tilewright._base._run import run_terms
 from tilewright.jigsaw import Hint, Piece, Puzzle
-from tilewright.jigsaw._engine import to_engine
+from tilewright.jigsaw._flat import to_engine
 
 PAIR = [(0, "a", 0, 0), (0, 0, 0, "a")]
 

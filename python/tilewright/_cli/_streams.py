@@ -86,6 +86,13 @@ def check_output(file: str | None) -> None:
         raise InputError("there is no permission to write there", file)
 
 
+def is_replaceable(file: str | None) -> bool:
+    """Would a second `write` take the place of the first? Not on a stream, a pipe or a device."""
+    if file is None or file == "-" or _standard_stream(file):
+        return False
+    return os.path.isfile(file) or not os.path.exists(file)
+
+
 def _standard_stream(file: str) -> TextIO | None:
     """The stream that a name such as /dev/stdout stands for. Renaming over its file would lose what that holds."""
     for stream in (sys.stdout, sys.stderr):

@@ -1,7 +1,6 @@
 """`tilewright jigsaw best`."""
 
 import argparse
-import os
 import time
 
 from .._base._errors import InputError
@@ -13,7 +12,7 @@ from ._board import as_json, score_of, with_board
 from ._options import add_file, add_json, at_least_one, duration
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
-from ._streams import INTERRUPTED, OUT_OF_TIME, _standard_stream, say, tell, write
+from ._streams import INTERRUPTED, OUT_OF_TIME, is_replaceable, say, tell, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt --time-limit 60 -o board.txt"}
 
@@ -39,11 +38,8 @@ def run(args: argparse.Namespace) -> int:
     start = None if args.start is None else with_board(args.start, lambda text: score(puzzle, text))
     if args.to == "url":
         format_link(puzzle, (), say)  # a board that no link can show is refused before the search
-    started, bar, replaceable = (
-        time.perf_counter(),
-        ProgressBar("searching", "placements"),
-        _is_replaceable(args.output),
-    )
+    started, replaceable = time.perf_counter(), is_replaceable(args.output)
+    bar = ProgressBar("searching", "placements")
     found: list[Scored] = []
 
     def put(board: Scored, status: str) -> None:
@@ -57,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
 
     def improved(board: Scored) -> None:
         found[:], bar.note = [board], f"best {score_of(board)}"
-        if replaceable:
+        if replaceable:  # a stream would get every board in turn, so it gets only the last
             put(board, "searching")
 
     try:
@@ -79,10 +75,3 @@ def _status(board: Scored, target: int | None) -> str:
     if target is not None and board.matched < target:
         return "timeout"
     return "solved" if board.matched == board.joints else "scored"
-
-
-def _is_replaceable(output: str | None) -> bool:
-    """A stream, a pipe or a device would get every board in turn, so it gets only the last."""
-    if output is None or output == "-" or _standard_stream(output):
-        return False
-    return os.path.isfile(output) or not os.path.exists(output)

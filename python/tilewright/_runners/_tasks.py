@@ -94,12 +94,3 @@ def run_chunk(chunk: Chunk, offer: Callable[[], int]) -> Reply:
     except _Abandoned:
         pass
     return Reply(results, perf_counter() - started)
-
-
-Runner = Any  # TEMPORARY
-
-
-def choose_runner(*terms: Any) -> Any:  # TEMPORARY
-    from ._scheduler import Scheduler
-
-    return Scheduler(*terms)

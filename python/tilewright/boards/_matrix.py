@@ -43,7 +43,7 @@ class ScoreMatrix:
     @property
     def scores(self) -> memoryview:
         """Every score: a read-only 2-D view that follows later changes. `numpy.asarray` takes it without a copy."""
-        return memoryview(self._engine)
+        return memoryview(self._engine)  # type: ignore[arg-type, unused-ignore]  # `__buffer__` is new in 3.12
 
     def __getitem__(self, cell: tuple[int, int]) -> int:
         return self._engine.score(*checked_cell(self._shape, cell))

@@ -9,7 +9,7 @@ from .._base._arguments import whole
 from .._base._errors import InputError, counted, quoted
 from .._base._run import OnProgress, run_terms
 from .._native import JigsawNoFullBoard, jigsaw_best
-from ._engine import to_engine
+from ._flat import to_engine
 from ._model import Puzzle, Scored
 
 if TYPE_CHECKING:

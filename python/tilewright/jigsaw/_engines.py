@@ -49,7 +49,7 @@ def searches(
 
 
 def count(puzzle: Puzzle, engine: str, *, limit: int | None, time_limit: float | None, **terms: Any) -> Count:
-    """`terms` are the other keywords of `jigsaw.count`."""
+    """`terms` are the other keywords of `jigsaw.count`. It is for the caller to say why a puzzle is impossible."""
     if engine == "python":
         from . import reference
 
@@ -58,10 +58,4 @@ def count(puzzle: Puzzle, engine: str, *, limit: int | None, time_limit: float |
         return reference._count(puzzle, limit, time_limit)
     from ._counting import _counter
 
-    return _counter.count(puzzle, limit=limit, time_limit=time_limit, **terms)
-
-
-def why_impossible(puzzle: Puzzle, engine: str = "") -> list[str]:  # TEMPORARY
-    from . import _warning
-
-    return _warning.why_impossible(puzzle)
+    return _counter.count_quietly(puzzle, limit=limit, time_limit=time_limit, **terms)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import chain, pairwise, permutations
 
 from .._native import Jigsaw
-from ._engine import to_engine
+from ._flat import to_engine
 from ._labels import CLOCKWISE, RIM, Pair, flag, paired_halves, spelling_of
 from ._model import Puzzle
 

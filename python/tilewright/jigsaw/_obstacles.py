@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .._base._errors import counted
 from .._native import JigsawObstacle
-from ._engine import label_names, to_engine
+from ._flat import label_names, to_engine
 from ._misreadings import other_readings
 from ._model import Puzzle
 
@@ -23,10 +23,6 @@ def diagnose(puzzle: Puzzle) -> Diagnosis:
     obstacle = engine.obstacle()
     reason = None if obstacle is None else _in_words(obstacle, puzzle, names[obstacle.label])
     return Diagnosis(reason, other_readings(puzzle, names, engine, obstacle.kind if obstacle else None))
-
-
-def explain(puzzle: Puzzle) -> str | None:
-    return diagnose(puzzle).reason
 
 
 def _in_words(obstacle: JigsawObstacle, puzzle: Puzzle, label: str) -> str:

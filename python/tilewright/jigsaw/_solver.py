@@ -8,7 +8,7 @@ from .._base._clock import Deadline, Reporter
 from .._base._errors import TimeLimitExceeded
 from .._base._run import OnProgress, Run, run_terms
 from .._native import JigsawFound, OutOfTime, jigsaw_solutions, jigsaw_solve
-from ._engine import to_engine
+from ._flat import to_engine
 from ._model import Placement, Puzzle, Solution
 from ._search import Search
 from ._warning import warn_of_other_readings

@@ -142,7 +142,3 @@ class _Textbook:
         if row > 0 and edges[_TOP] != puzzle._partner(board[-puzzle.cols].edges[_BOTTOM]):
             return False
         return col == 0 or edges[_LEFT] == puzzle._partner(board[-1].edges[_RIGHT])
-
-
-def _solutions(puzzle: Puzzle) -> list[Solution]:  # TEMPORARY
-    return [found.solution for found in _searches(puzzle, None) if found.solution]

@@ -26,5 +26,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(usable_cores, module)?)?;
     boards::register(module)?;
     textbook::register(module)?;
-    jigsaw::register(module)
+    jigsaw::register(module)?;
+    // PyO3 lists the names as it adds them. Nothing imports `*`, and the stub would have to repeat the list.
+    module.delattr("__all__")
 }

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from ..._base._arguments import whole
 from ..._base._run import OnProgress, run_terms
 from ..._native import jigsaw_count, jigsaw_estimate, jigsaw_least_class_size
-from .._engine import to_engine
 from .._figures import Count, Estimate
+from .._flat import to_engine
 from .._model import Puzzle
 from .._warning import warn_of_other_readings
 from ._plan import Sum, Tally, engine_limit

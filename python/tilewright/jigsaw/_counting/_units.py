@@ -13,7 +13,7 @@ from ..._io._records import RecordFile
 from ..._native import JigsawUnit, OutOfTime, jigsaw_plan
 from ..._runners._scheduler import Scheduler
 from ..._runners._tasks import Task
-from .._engine import to_engine
+from .._flat import to_engine
 from .._model import Puzzle
 from ._journal import KIND, Journal
 from ._plan import Part, Plan, Prefix, Sum, Tally, engine_limit
@@ -72,7 +72,7 @@ class CountInUnits:
 
     def _plan(self, journal: Journal | None) -> Plan:
         terms = run_terms(self._deadline.left(), self._threads, lambda _: self._reporter.report(None, 0))
-        plan = jigsaw_plan(to_engine(self._puzzle), self._memory // self._scheduler.workers, terms)
+        plan: Plan = jigsaw_plan(to_engine(self._puzzle), self._memory // self._scheduler.workers, terms)
         if journal:
             journal.begin(plan)
         return plan
