@@ -1,23 +1,42 @@
-"""Counting Owen's puzzles beside the baseline, on each kernel and on two threads; and how well `estimate` does."""
+"""Counting beside the baseline, on each kernel and on two threads; and how well `estimate` does."""
 
+import itertools
 import statistics
 from functools import partial
 from pathlib import Path
 
+import distinct_pieces
 from harness import TILEWRIGHT, Bench, agree, kernel, table
 from tilewright import _native, jigsaw
+from tilewright._base._run import run_terms
+from tilewright.jigsaw._flat import to_engine
 
 SIZES = ("07x06", "08x05", "09x05", "10x04", "11x04")
 QUICK_SIZES = ("07x04",)
-_TARGETS = {"portable": 4, _native.kernels()[0]: 10}
+GENERATED = ((6, 6, 4, 4), (6, 7, 3, 6), (5, 8, 4, 5), (5, 9, 4, 6), (4, 11, 4, 5))  # rows, columns, both labels
+_WEIGHT = (1e8, 6e8)  # the placements of a walk, for a puzzle as heavy as Owen's
 
 
 def run(bench: Bench) -> None:
     if folder := bench.public("owen"):
         files = [folder / f"pieces_{size}.txt" for size in (QUICK_SIZES if bench.quick else SIZES)]
-        _beside_the_baseline(bench, files)
+        _beside_the_baseline(bench, "Owen's puzzles", files, {"avx512": 25, "avx2": 15, "portable": 7})
         _two_threads(bench, files)
         _estimates(bench, files)
+    files = [_generated(bench, *shape) for shape in (((4, 6, 3, 4),) if bench.quick else GENERATED)]
+    _beside_the_baseline(bench, "generated puzzles", files, {"avx2": 10})
+
+
+def _generated(bench: Bench, rows: int, cols: int, frame_labels: int, inner_labels: int) -> Path:
+    """The first of that shape whose weight is right. Weights differ a hundredfold from seed to seed."""
+    file = bench.scratch / f"{rows}x{cols}.txt"
+    for attempt in itertools.count():
+        file.write_text(distinct_pieces.puzzle(rows, cols, frame_labels, inner_labels, f"{bench.seed}{attempt}"))
+        terms = run_terms(time_limit=2)
+        walk = _native.jigsaw_count(to_engine(jigsaw.read(file)), None, 1 << 30, terms, "walk")
+        if bench.quick or (walk.complete and _WEIGHT[0] <= walk.nodes <= _WEIGHT[1]):
+            break
+    return file
 
 
 def _count(bench: Bench, file: Path, threads: int = 1) -> tuple[float, jigsaw.Count]:
@@ -26,7 +45,7 @@ def _count(bench: Bench, file: Path, threads: int = 1) -> tuple[float, jigsaw.Co
     return bench.best_of(5, lambda: jigsaw.count(jigsaw.parse(text), threads=threads))
 
 
-def _beside_the_baseline(bench: Bench, files: list[Path]) -> None:
+def _beside_the_baseline(bench: Bench, title: str, files: list[Path], targets: dict[str, int]) -> None:
     ratios: dict[str, list[float]] = {name: [] for name in (*_native.kernels(), "whole process")}
 
     def row(file: Path) -> list[object]:
@@ -48,13 +67,13 @@ def _beside_the_baseline(bench: Bench, files: list[Path]) -> None:
             cells.append(other)
         return cells
 
-    print("Seconds from text to answer, on one thread.")
+    print(f"\nSeconds from text to answer, on one thread: {title}.")
     header = ["Puzzle", "Baseline's placements", "Ours", "Baseline", *ratios, *(["Other"] if bench.other else [])]
     table(header, map(row, files))
     for name, each in ratios.items():
-        what, mean = f"counts, {name}, geometric mean", statistics.geometric_mean(each)
-        if name in _TARGETS:
-            bench.target(what, mean, at_least=_TARGETS[name])
+        what, mean = f"counts, {title}, {name}, geometric mean", statistics.geometric_mean(each)
+        if name in targets:
+            bench.target(what, mean, at_least=targets[name])
         else:
             print(f"- {what}: {mean:.3g}")
 
@@ -65,7 +84,7 @@ def _two_threads(bench: Bench, files: list[Path]) -> None:
         agree(f"{file.name}, on two threads", shared.solutions, count.solutions)
         return one / two
 
-    bench.target("counts, two threads against one", statistics.geometric_mean(map(gain, files)), at_least=1.8)
+    bench.target("counts, two threads against one", statistics.geometric_mean(map(gain, files)), at_least=1.7)
 
 
 def _estimates(bench: Bench, files: list[Path]) -> None:

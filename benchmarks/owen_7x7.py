@@ -2,8 +2,10 @@
 
 from functools import partial
 
-from harness import Bench, agree, table
+from harness import Bench, agree, peak_memory, table
 from tilewright import jigsaw
+
+_COUNT = "from tilewright import jigsaw; assert jigsaw.count(jigsaw.read(sys.argv[1])).up_to_rotation == 6297"
 
 
 def run(bench: Bench) -> None:
@@ -13,7 +15,9 @@ def run(bench: Bench) -> None:
         seconds, count = bench.best_of(1, partial(jigsaw.count, puzzle))
         agree(file.name, count.up_to_rotation, 6297)
         rows = [
-            ("Estimated", estimate.solutions, estimate.nodes, estimate.seconds),
+            (f"Estimated, by {estimate.method}", estimate.solutions, estimate.nodes, estimate.seconds),
             ("Counted", count.solutions, count.nodes, seconds),
         ]
         table(["", "Solutions", "Placements", "Seconds"], rows)
+        if peak := peak_memory(_COUNT, file):
+            print(f"- the whole process, peak MB: {peak / 1e6:.0f}")

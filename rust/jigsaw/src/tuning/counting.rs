@@ -4,9 +4,9 @@
 use std::ops::RangeInclusive;
 
 /// A placement in a walk, and trying one tile on a board in a list: on AVX-512, on AVX2 and portably. Sorting a board.
-pub const WALK_NANOS: [f64; 3] = [1.1, 2.8, 3.0];
-pub const FILTER_NANOS: [f64; 3] = [0.25, 0.37, 0.55];
-pub const SORT_NANOS: f64 = 1.5;
+pub const WALK_NANOS: [f64; 3] = [1.1, 2.8, 3.3];
+pub const FILTER_NANOS: [f64; 3] = [0.25, 0.37, 0.7];
+pub const SORT_NANOS: f64 = 2.0;
 /// Setting up a list, and emptying it after a run of equal weights.
 pub const LIST_NANOS: f64 = 4000.0;
 pub const RUN_NANOS: f64 = 60.0;
@@ -14,7 +14,7 @@ pub const RUN_NANOS: f64 = 60.0;
 pub const STORE_NANOS: f64 = 7.0;
 pub const LOOK_UP_NANOS: f64 = 1.5;
 pub const CACHED_BOARDS: f64 = 4e6;
-pub const MATCH_NANOS: f64 = 60.0;
+pub const MATCH_NANOS: f64 = 80.0;
 /// Merging: a step, a tile tried on a group, and the same on each number of a row.
 pub const MERGE_STEP_NANOS: f64 = 2000.0;
 pub const GROUP_NANOS: f64 = 80.0;
@@ -28,6 +28,10 @@ pub const LEAST_SCOUTED_NANOS: f64 = 1e9;
 
 /// The share of the work left that a step of merging is taken to save, even if the last steps saved none.
 pub const LEAST_MERGE_SAVING: f64 = 0.004;
+/// The same for a step towards settling the corners, which may halve the work.
+pub const SETTLING_SHARE: f64 = 0.05;
+/// The passes that a streamed count is divided into. The corners of a pinned board give three.
+pub const MOST_PASSES: usize = 6;
 /// A piece of a level merges as well as the whole did, to this power.
 pub const MERGING_IN_PIECES: f64 = 0.7;
 /// The model of distinct boards: how sharply paths give way to choices, and the share of a choice's bits that the labels'
@@ -37,18 +41,27 @@ pub const PARITY_SHARE: f64 = 0.1;
 /// The model follows no more pieces of one family than this, to bound its time.
 pub const MOST_MODELLED_COPIES: usize = 512;
 
-/// The boards in a list's load, and the lists at one step of a stage. The quickest of those tried on Owen's puzzles.
+/// The boards in a list's load, the most lists at one step of a stage, and a list's cost as a share of sorting the widest
+/// level. The quickest of those tried on generated puzzles of 36 to 49 pieces.
 pub const LIST_LOADS: RangeInclusive<usize> = 16..=256;
 pub const LEAST_STAGED_LOAD: usize = 128;
-pub const STAGE_LISTS: usize = 250;
+pub const STAGE_LISTS: f64 = 1300.0;
+pub const LEAST_LIST_PRICE: f64 = 3e-4;
+/// With so many lists to a step, stages are one step long. Fitted to the same puzzles.
+pub const LISTS_SORTED_EVERY_STEP: f64 = 200.0;
 /// The most that one thread's lists take, so that they stay in the cache.
 pub const LISTS_BYTES: f64 = 8e6;
-/// The stored boards to a word of the seam's filter, which then passes about one stranger in 300.
-pub const BOARDS_TO_A_FILTER_WORD: usize = 3;
-/// The boards in a block of the seam's store. It is swept when it has fewer boards than this for each that waits, or
-/// after so many placements for each of its own.
+/// The boards to a word of a filter. That of the stored ones passes one stranger in 30, and that of the waiting ones one
+/// in 200. Measured: a look-up takes five times as long once a filter passes 10 MB, so a roomier one is slower.
+pub const STORED_TO_A_FILTER_WORD: usize = 8;
+pub const WAITING_TO_A_FILTER_WORD: usize = 4;
+/// The boards in a block of the seam's store, and those read between looks at the clock.
 pub const STORE_BLOCK_BOARDS: RangeInclusive<usize> = 64..=1 << 18;
-pub const STORED_TO_A_WAITING_BOARD: usize = 16;
+pub const BOARDS_BETWEEN_CHECKS: usize = 1 << 16;
+/// What the waiting boards and the table may hold. The store is swept when they are full, or after so many placements for
+/// each of its own boards.
+pub const STORED_TO_A_WAITING_BOARD: usize = 4;
+pub const WAITING_TO_A_TABLE_ENTRY: usize = 8;
 pub const NODES_TO_A_SWEPT_BOARD: u64 = 40;
 /// Lists drain by recursion, a frame or two a step.
 pub const MOST_STREAMED_STEPS: usize = 192;

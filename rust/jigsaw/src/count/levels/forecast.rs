@@ -9,9 +9,7 @@ use tilewright_control::{Control, Kernel, Stopped};
 use crate::count::levels::layout::{BACK, FRONT, Field, Layout};
 use crate::count::levels::level::Level;
 use crate::count::levels::probe::Probe;
-use crate::count::levels::seam::stored_bytes;
-use crate::count::levels::streaming::{Course, MOST_WORDS};
-use crate::count::levels::wiring::list_bytes;
+use crate::count::levels::stream::{Course, MOST_WORDS, list_bytes, stored_bytes};
 use crate::tuning::*;
 
 /// How most of a count's work is done.
@@ -90,6 +88,7 @@ pub struct Forecast {
     walk_nanos: Option<f64>,
     /// By end and depth, the fewest lists that the steps before it need.
     lists: [Vec<f64>; 2],
+    settling_depths: [usize; 2],
     threads: usize,
     kernel: Kernel,
 }
@@ -110,7 +109,8 @@ impl Forecast {
                 sums
             })
         });
-        Ok(Self { layout, probes, means, walk_nanos, lists, threads: control.threads(), kernel: control.kernel })
+        let (settling_depths, threads) = (layout.settling_depths(), control.threads());
+        Ok(Self { layout, probes, means, walk_nanos, lists, settling_depths, threads, kernel: control.kernel })
     }
 
     /// The same, from probes of another size.
@@ -129,6 +129,13 @@ impl Forecast {
         let end = usize::from(steps[BACK].nanos < steps[FRONT].nanos);
         let merge = (Next::Merge(end), steps[end]);
         let Some((finish, cost)) = self.finish(roots, ends) else { return merge };
+        // Only merging drops the boards that have missed their last chance to place a kind.
+        let settles = |&end: &usize| {
+            ends[end].depth < self.settling_depths[end] && steps[end].nanos < SETTLING_SHARE * cost.nanos
+        };
+        if let Some(end) = [FRONT, BACK].into_iter().find(settles).filter(|_| self.means.forced.is_none()) {
+            return (Next::Merge(end), steps[end]);
+        }
         let saving = cost.nanos * (ends[end].merging - 1.0).clamp(LEAST_MERGE_SAVING, 1.0) / 2.0;
         let merges = match (self.means.forced, finish) {
             (Some(_), Next::Stream(_)) => 2 * (ends[FRONT].depth + ends[BACK].depth + 1) < self.layout.cells(),
@@ -185,8 +192,9 @@ impl Forecast {
         let filter_nanos = on_kernel(self.kernel, FILTER_NANOS);
         let step = move |(boards, cost): &mut (f64, Cost), depth: usize| {
             // The more lists a step needs, the shorter the stages, and the more often a board is sorted.
-            let sorted = ((self.lists[end][depth + 1] - self.lists[end][depth]) / STAGE_LISTS as f64).sqrt().min(1.0);
-            let nanos = *boards * (1.0 + words) / 2.0 * (sorted * SORT_NANOS + probe.tried[depth] * filter_nanos);
+            let sorted =
+                ((self.lists[end][depth + 1] - self.lists[end][depth]) / LISTS_SORTED_EVERY_STEP).sqrt().min(1.0);
+            let nanos = *boards * words * (sorted * SORT_NANOS + probe.tried[depth] * filter_nanos);
             *boards = (*boards * probe.growth[depth]).min(VAST);
             *cost = cost.plus(Cost { nanos, nodes: *boards });
             Some((*boards, *cost))
@@ -203,8 +211,8 @@ impl Forecast {
         if words > MOST_WORDS || gap > MOST_STREAMED_STEPS || stored.weight_bits.max(flowing.weight_bits) > 64.0 {
             return None;
         }
-        // Each level is copied once more, to be sorted by weight.
-        let free = (self.means.memory as f64 - 2.0 * (stored.bytes + flowing.bytes)).max(0.0);
+        // Each level is copied once more, to be divided among the passes.
+        let free = (self.means.memory as f64 - 3.0 * (stored.bytes + flowing.bytes)).max(0.0);
         let lists = self.lists[flowing_end][flowing.depth + gap] - self.lists[flowing_end][flowing.depth];
         let least_lists = lists * list_bytes(words, *LIST_LOADS.start()) as f64;
         let all_lists = (free / 2.0).min(LISTS_BYTES * self.threads as f64);
@@ -214,21 +222,37 @@ impl Forecast {
             return None;
         }
         let runs = |level: End| level.boards.min(libm::exp2(0.7 * level.weight_bits));
-        let setting_up = lists * (LIST_NANOS + RUN_NANOS * (runs(stored) + runs(flowing)));
+        let shared = layout.settled(ends.map(|end| end.depth)).filter(|&(_, is_shared)| is_shared);
+        let passes = shared.take(MOST_PASSES).count().max(1);
+        let setting_up = lists * (LIST_NANOS + passes as f64 * RUN_NANOS * (runs(stored) + runs(flowing)));
         let flows: Vec<_> = self.flow(flowing_end, flowing, layout.cells()).collect();
         let pictures = flows[flows.len() - 1].0;
-        let seam = |(steps, (stored_boards, storing)): (usize, (f64, Cost))| {
-            let (boards, flow) = flows[gap - steps];
+        let seam = |(steps, (all_stored, storing)): (usize, (f64, Cost))| {
+            let ((boards, flow), stored_boards) = (flows[gap - steps], all_stored / passes as f64);
             let look_up = LOOK_UP_NANOS * (1.0 + libm::log2(1.0 + stored_boards / CACHED_BOARDS));
-            let nanos =
-                setting_up + stored_boards * STORE_NANOS + boards * look_up + boards.min(pictures) * MATCH_NANOS;
+            let nanos = setting_up
+                + all_stored * (STORE_NANOS + look_up)
+                + boards * look_up
+                + boards.min(pictures) * MATCH_NANOS;
             let cost = storing.plus(flow).plus(Cost { nanos, nodes: 0.0 });
             let threads =
                 if forced { self.threads } else { threads.min(1 + (cost.nanos / THREAD_NANOS) as u32 as usize) };
             let (table_room, list_room, stored_depth) = (table_room as usize, list_room as usize, stored.depth + steps);
-            (Next::Stream(Course { stored_end, stored_depth, stored_boards, threads, table_room, list_room }), cost)
+            (
+                Next::Stream(Course {
+                    stored_end,
+                    stored_depth,
+                    stored_boards,
+                    passes,
+                    threads,
+                    table_room,
+                    list_room,
+                }),
+                cost,
+            )
         };
-        let fits = |(_, (boards, _)): &(usize, (f64, Cost))| boards * stored_bytes(words) as f64 <= table_room;
+        let fits =
+            |(_, (boards, _)): &(usize, (f64, Cost))| boards * stored_bytes(words) as f64 <= table_room * passes as f64;
         let mut seams = self.flow(stored_end, stored, stored.depth + gap).enumerate();
         if forced {
             return seams.nth(gap / 2).map(seam);

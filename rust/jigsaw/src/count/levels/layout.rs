@@ -103,6 +103,8 @@ pub struct Layout {
     pub counters: Vec<Counter>,
     /// From the front, and from the back.
     pub steps: [Vec<Step>; 2],
+    /// By kind, the places in the order that take it.
+    places: Vec<Vec<usize>>,
 }
 
 impl Layout {
@@ -121,6 +123,11 @@ impl Layout {
             counters.push(Counter { word, mask: low_bits(width).unbounded_shl(used) });
             used += width;
         }
+        let mut places = vec![Vec::new(); counters.len()];
+        for (place, step) in front.iter().enumerate() {
+            step.moves.iter().for_each(|each| places[usize::from(each.kind)].push(place));
+        }
+        places.iter_mut().for_each(Vec::dedup);
         let mut steps = [front.clone(), reversed(front)];
         for steps in &mut steps {
             let mut seen = vec![false; counters.len()];
@@ -131,7 +138,7 @@ impl Layout {
                     kinds.filter(|&kind| !std::mem::replace(&mut seen[usize::from(kind)], true)).collect();
             }
         }
-        Some(Self { empty, frontier_mask: low_bits(frontier_bits), counters, steps })
+        Some(Self { empty, frontier_mask: low_bits(frontier_bits), counters, steps, places })
     }
 
     pub fn words(&self) -> usize {
@@ -158,6 +165,26 @@ impl Layout {
         let counter = self.counter(placed);
         board[0] = board[0] ^ placed.known ^ placed.open;
         board[counter.word] -= counter.one();
+    }
+
+    /// The kinds that no cell between two ends of these depths takes, and whether both ends could have used each.
+    pub fn settled(&self, depths: [usize; 2]) -> impl Iterator<Item = (Counter, bool)> {
+        let gap = depths[FRONT]..self.cells() - depths[BACK];
+        self.counters.iter().zip(&self.places).filter_map(move |(&counter, places)| {
+            let [before, after] = [gap.start, gap.end].map(|edge| places.partition_point(|&place| place < edge));
+            (before == after).then_some((counter, before > 0 && after < places.len()))
+        })
+    }
+
+    /// By end, the depth that settles the kinds which the middle third of the order never takes, such as the corners.
+    pub fn settling_depths(&self) -> [usize; 2] {
+        let (cells, third) = (self.cells(), self.cells() / 3);
+        let is_outlying = |places: &&Vec<usize>| {
+            places.len() > 1 && places.iter().all(|&place| place < third || place >= cells - third)
+        };
+        let places = self.places.iter().filter(is_outlying).flatten();
+        let depth = |depths: &mut dyn Iterator<Item = usize>| depths.filter(|&depth| depth <= third).max().unwrap_or(0);
+        [depth(&mut places.clone().map(|place| place + 1)), depth(&mut places.map(|place| cells - place))]
     }
 
     /// By word, the counters that must be empty after a step.

@@ -5,27 +5,22 @@
 //!
 //! - Boards that agree in both are *merged* into one, whose *weight* says how many they were (`level.rs`).
 //! - Boards with the same frontier have the same candidates, so a tile is placed on a whole list of them at once, with
-//!   no table to consult for each (`lists.rs`, `filter.rs`).
+//!   no table to consult for each (`stream/`).
 //! - The board can be filled from both ends. Two halves make a picture if they show the same labels along the *seam*
-//!   between them, and each has left just the pieces that the other used (`seam.rs`).
+//!   between them, and each has left just the pieces that the other used.
 //!
 //! Merging costs several times as much a placement as the lists do, and pays only while many boards are equal.
 //! `forecast.rs` prices the choices, and `run.rs` carries them out.
 
-mod buffer;
-mod filter;
 mod forecast;
 mod layout;
 mod level;
-mod lists;
 mod merger;
 mod network;
 mod prediction;
 mod probe;
 mod run;
-mod seam;
-mod streaming;
-mod wiring;
+mod stream;
 
 pub use forecast::{Cost, Forecast, Means, Method, VAST, on_kernel};
 pub use layout::{FRONT, Layout};

@@ -23,14 +23,15 @@ impl Forecast {
             let (frontiers, from_front) = (layout.frontiers(end, depth), [depth, layout.cells() - depth][end]);
             let ln_most = (ln_choices[from_front] + libm::log(frontiers)).max(0.0);
             let crowding = libm::exp(BOARDS_BLEND * (libm::log(paths) - ln_most));
-            let boards = paths / libm::pow(1.0 + crowding, 1.0 / BOARDS_BLEND);
+            let boards = (paths / libm::pow(1.0 + crowding, 1.0 / BOARDS_BLEND)).max(1.0);
             let weight_bits = 1.0 + 1.5 * libm::log2(paths / boards).max(0.0);
             let bytes = boards * (8.0 * (layout.words() + 1) as f64 + weight_bits / 8.0) + 80.0 * boards.min(frontiers);
             End { depth, boards, bytes, merging, weight_bits }
         };
         let (mut paths, mut spent) = ([roots, 1.0], Cost::default());
         let mut ends = [level(FRONT, depth, roots, 1.0), level(BACK, 0, 1.0, 1.0)];
-        let roots = ends[FRONT];
+        // A walk merges nothing, not even its roots.
+        let roots = End { boards: roots, ..ends[FRONT] };
         while ends[FRONT].depth + ends[BACK].depth < layout.cells() {
             let (mut next, mut cost) = self.next(roots, ends, spent.nanos);
             if let Next::Merge(end) = next {

@@ -7,7 +7,7 @@ use crate::count::levels::forecast::{End, Forecast, Next};
 use crate::count::levels::layout::{BACK, FRONT};
 use crate::count::levels::level::Level;
 use crate::count::levels::merger::Unmade;
-use crate::count::levels::streaming::{self, Found};
+use crate::count::levels::stream::{Found, stream};
 use crate::walk::route::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,8 +39,7 @@ pub fn count(forecast: &Forecast, paths: &[Path], found: Found, control: &Contro
             Next::Merge(_) => found(BigUint::ZERO)?,
             Next::MergeInPieces => return in_pieces(forecast, levels, found, control).map(|()| Ending::Counted),
             Next::Stream(course) => {
-                return streaming::stream(layout, &forecast.probes, levels, course, found, control)
-                    .map(|()| Ending::Counted);
+                return stream(layout, &forecast.probes, levels, course, found, control).map(|()| Ending::Counted);
             }
             Next::Walk => return Ok(Ending::Declined),
         }

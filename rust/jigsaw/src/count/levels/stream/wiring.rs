@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use crate::count::levels::filter::{Change, LANES};
 use crate::count::levels::layout::{Field, Layout, Step};
+use crate::count::levels::stream::filter::{Change, LANES};
 use crate::model::rng::Rng;
-use crate::tuning::{LEAST_STAGED_LOAD, LIST_LOADS, STAGE_LISTS};
+use crate::tuning::{LEAST_LIST_PRICE, LEAST_STAGED_LOAD, LIST_LOADS, STAGE_LISTS};
 
 /// What draining a list does. Boards only ever go to a list with a lower number.
 #[derive(Clone)]
@@ -81,17 +81,21 @@ pub fn list_bytes(words: usize, load: usize) -> usize {
 impl<const W: usize> Wiring<W> {
     /// Its lists take no more than `room` bytes, if any wiring's would. `growth` has the children of a board at each step.
     pub fn new(layout: &Layout, steps: &[Step], growth: &[f64], room: usize) -> Self {
-        let mut most_lists = STAGE_LISTS;
-        loop {
-            let mut wiring = Self::in_stages(layout, steps, &stage_starts(steps, growth, most_lists as f64));
-            while wiring.bytes() > room && wiring.load > *LIST_LOADS.start() {
-                wiring.load /= 2;
+        let lists = (room / list_bytes(W, LEAST_STAGED_LOAD)) as f64;
+        // Lists go where they save most: their price rises until the stages fit, or are all of one step.
+        let prices = std::iter::successors(Some(LEAST_LIST_PRICE), |price| Some(2.0 * price).filter(|_| *price < 1.0));
+        let mut stages = Stages::default();
+        for price in prices {
+            stages = Stages::cheapest(steps, growth, price);
+            if stages.lists <= lists {
+                break;
             }
-            if wiring.load >= LEAST_STAGED_LOAD || most_lists < 10 {
-                return wiring;
-            }
-            most_lists /= 4;
         }
+        let mut wiring = Self::in_stages(layout, steps, &stages.starts);
+        while wiring.bytes() > room && wiring.load > *LIST_LOADS.start() {
+            wiring.load /= 2;
+        }
+        wiring
     }
 
     /// Built from the last step back, so that no board goes to a list from which its stage cannot be finished.
@@ -138,30 +142,43 @@ fn read_earlier(fields: &mut Vec<Field>, step: &Step) {
     fields.extend(&step.known);
 }
 
-/// Whether each step starts a stage, so that the fewest boards are sorted, and into no more lists than `most_lists`.
-fn stage_starts(steps: &[Step], growth: &[f64], most_lists: f64) -> Vec<bool> {
-    let boards: Vec<f64> =
-        growth.iter().scan(1.0, |boards, growth| Some(std::mem::replace(boards, *boards * growth))).collect();
-    // By the step that starts a stage: the fewest boards sorted from there on, and where the next stage starts.
-    let mut best = vec![(f64::INFINITY, steps.len()); steps.len() + 1];
-    best[steps.len()].0 = 0.0;
-    for end in (1..=steps.len()).rev() {
-        let mut fields = Vec::new();
-        for start in (0..end).rev() {
-            read_earlier(&mut fields, &steps[start]);
-            if start + 1 < end && Field::combinations(&fields) > most_lists {
-                break;
-            }
-            if boards[start] + best[end].0 <= best[start].0 {
-                best[start] = (boards[start] + best[end].0, end);
+#[derive(Default)]
+struct Stages {
+    /// Whether each step starts one.
+    starts: Vec<bool>,
+    /// The most that they need.
+    lists: f64,
+}
+
+impl Stages {
+    /// Those that sort the fewest boards, if a list costs as much as sorting that share of the widest level.
+    fn cheapest(steps: &[Step], growth: &[f64], price: f64) -> Self {
+        let ln_boards = growth.iter().scan(0.0, |ln, &growth| Some(std::mem::replace(ln, *ln + libm::log(growth))));
+        let widest = ln_boards.clone().fold(0.0, f64::max);
+        let boards: Vec<f64> = ln_boards.map(|ln| libm::exp(ln - widest)).collect();
+        // By the step that starts a stage: the least cost from there on, its lists, and where the next stage starts.
+        let mut best = vec![(f64::INFINITY, 0.0, steps.len()); steps.len() + 1];
+        best[steps.len()].0 = 0.0;
+        for end in (1..=steps.len()).rev() {
+            let (mut fields, mut lists) = (Vec::new(), 0.0);
+            for start in (0..end).rev() {
+                read_earlier(&mut fields, &steps[start]);
+                lists += Field::combinations(&fields);
+                if start + 1 < end && Field::combinations(&fields) > STAGE_LISTS {
+                    break;
+                }
+                let cost = boards[start] + price * lists + best[end].0;
+                if cost <= best[start].0 {
+                    best[start] = (cost, lists + best[end].1, end);
+                }
             }
         }
+        let (mut starts, mut at) = (vec![false; steps.len()], 0);
+        while at < steps.len() {
+            (starts[at], at) = (true, best[at].2);
+        }
+        Self { starts, lists: best[0].1 }
     }
-    let (mut starts, mut at) = (vec![false; steps.len()], 0);
-    while at < steps.len() {
-        (starts[at], at) = (true, best[at].1);
-    }
-    starts
 }
 
 /// Each way into one of `lists`: the bits that a board must have before the step, the move, and the list. Sorted.

@@ -5,14 +5,14 @@
 
 use tilewright_control::{Kernel, Stopped};
 
-use crate::count::levels::buffer::Buffer;
-use crate::count::levels::filter::{self, LANES, Top};
-use crate::count::levels::wiring::{Action, Sorter, Wiring};
+use crate::count::levels::stream::buffer::Buffer;
+use crate::count::levels::stream::filter::{self, LANES, Top};
+use crate::count::levels::stream::wiring::{Action, Sorter, Wiring};
 use crate::tuning::STREAM_SLICE;
 
 /// Where boards go when they have made every step.
 pub trait Outlet<const W: usize> {
-    /// Some boards, as a column for each word.
+    /// At most a load of boards, as a column for each word.
     fn take(&mut self, boards: [&[u64]; W]);
     /// Told the placements since its last call, every millisecond or so. It may end the work.
     fn pause(&mut self, nodes: u64) -> Result<(), Stopped>;

@@ -1,4 +1,4 @@
-//! Finishing a count through the lists: one end flows to the seam and is stored, and the other flows to meet it.
+//! The passes of a streamed count. Each stores its part of one end, and sends its part of the other to meet that.
 //!
 //! A list has no room for weights. So the boards of a level go through in runs of equal weight, which are few wherever
 //! merging has stopped paying.
@@ -11,11 +11,13 @@ use tilewright_control::{Control, Stopped, next_task};
 
 use crate::count::levels::layout::Layout;
 use crate::count::levels::level::Level;
-use crate::count::levels::lists::{Lists, Outlet};
 use crate::count::levels::probe::Probe;
-use crate::count::levels::seam::{self, Seam, Store, Waiting};
-use crate::count::levels::wiring::Wiring;
-use crate::tuning::{NODES_TO_A_SWEPT_BOARD, STORE_BLOCK_BOARDS, STORED_TO_A_WAITING_BOARD};
+use crate::count::levels::stream::bloom::BUNCH;
+use crate::count::levels::stream::lists::{Lists, Outlet};
+use crate::count::levels::stream::roots::{Root, Roots};
+use crate::count::levels::stream::seam::{self, Block, Seam, Store};
+use crate::count::levels::stream::wiring::Wiring;
+use crate::tuning::{LIST_LOADS, NODES_TO_A_SWEPT_BOARD, STORE_BLOCK_BOARDS};
 
 /// Told of pictures as they are found, and of none now and then. It may end the count.
 pub type Found<'a> = &'a (dyn Fn(BigUint) -> Result<(), Stopped> + Sync);
@@ -23,10 +25,11 @@ pub type Found<'a> = &'a (dyn Fn(BigUint) -> Result<(), Stopped> + Sync);
 /// How to stream, as the forecast chose it.
 #[derive(Clone, Copy, Debug)]
 pub struct Course {
-    /// The end to store, how far it goes, and the boards expected there.
+    /// The end to store, how far it goes, and the boards expected there in each pass.
     pub stored_end: usize,
     pub stored_depth: usize,
     pub stored_boards: f64,
+    pub passes: usize,
     pub threads: usize,
     /// The bytes for the seam's table, and for the lists of each thread.
     pub table_room: usize,
@@ -50,24 +53,7 @@ pub fn stream(
 }
 
 pub const MOST_WORDS: usize = 3;
-
-/// A level, sorted by weight.
-struct Roots<const W: usize> {
-    end: usize,
-    depth: usize,
-    rows: Vec<([u64; W], u64)>,
-}
-
-impl<const W: usize> Roots<W> {
-    fn new(level: Level) -> Self {
-        let mut rows = Vec::with_capacity(level.boards());
-        for (frontier, words, weight) in level.rows() {
-            rows.push((std::array::from_fn(|word| words[word] | if word == 0 { frontier } else { 0 }), weight[0]));
-        }
-        rows.sort_unstable_by_key(|row| row.1);
-        Self { end: level.end, depth: level.depth, rows }
-    }
-}
+const _: () = assert!(*LIST_LOADS.end() <= BUNCH, "the seam takes a whole load at once");
 
 /// An outlet that is told the weight of the boards to come.
 trait Weighing<const W: usize>: Outlet<W> {
@@ -89,25 +75,28 @@ struct Streaming<'a, const W: usize> {
 impl<const W: usize> Streaming<'_, W> {
     fn run(&self, mut ends: [Level; 2]) -> Result<(), Stopped> {
         ends.swap(0, self.course.stored_end);
-        let [stored, flowing] = ends.map(Roots::<W>::new);
-        let mut depth = self.course.stored_depth;
-        // Where the forecast fell short and the table has no room, the seam moves back.
-        let seam = loop {
-            match self.store(&stored, depth)? {
-                Some(seam) => break seam,
-                None => depth -= 1,
+        let [stored, flowing] = Roots::<W>::divided(self.layout, ends, self.course.passes);
+        let wirings = |depth| (self.wiring(&stored, depth), self.wiring(&flowing, self.layout.cells() - depth));
+        let (mut depth, mut pass) = (self.course.stored_depth, 0);
+        let (mut to_store, mut to_meet) = wirings(depth);
+        while pass < self.course.passes {
+            let Some(seam) = self.store(stored.of_pass(pass), &to_store, depth == stored.depth)? else {
+                // The forecast fell short, and the store has no room. So the seam moves back.
+                depth -= 1;
+                (to_store, to_meet) = wirings(depth);
+                continue;
+            };
+            if seam.boards > 0 {
+                self.flow(flowing.of_pass(pass), &to_meet, || Meeting::new(self, &seam))?;
             }
-        };
-        drop(stored);
-        let meeting = || Meeting {
-            streaming: self,
-            seam: &seam,
-            weight: 0,
-            waiting: Waiting::default(),
-            nodes: 0,
-            met: Ok(BigUint::ZERO),
-        };
-        self.flow(&flowing, self.layout.cells() - depth, meeting).map(drop)
+            pass += 1;
+        }
+        Ok(())
+    }
+
+    fn wiring(&self, roots: &Roots<W>, depth: usize) -> Wiring<W> {
+        let (steps, growth) = (&self.layout.steps[roots.end], &self.probes[roots.end].growth);
+        Wiring::new(self.layout, &steps[roots.depth..depth], &growth[roots.depth..depth], self.course.list_room)
     }
 
     fn pause(&self, nodes: u64, pictures: BigUint) -> Result<(), Stopped> {
@@ -116,43 +105,41 @@ impl<const W: usize> Streaming<'_, W> {
         self.control.check()
     }
 
-    /// `None` where there is no room. There is always room for the roots themselves.
-    fn store(&self, roots: &Roots<W>, depth: usize) -> Result<Option<Seam<W>>, Stopped> {
+    /// `None` where there is no room. There is always room where the roots take no step, and so `stay`.
+    fn store(&self, roots: &[Root<W>], wiring: &Wiring<W>, stay: bool) -> Result<Option<Seam<W>>, Stopped> {
         let fitting = self.course.table_room / seam::stored_bytes(W);
-        let (most, rows) = (if depth == roots.depth { usize::MAX } else { fitting }, AtomicUsize::new(0));
+        let (most, rows) = (if stay { usize::MAX } else { fitting }, AtomicUsize::new(0));
         let storing = || {
             // The last block of each thread may be nearly empty.
             let block = (self.course.stored_boards as usize).min(fitting / 8) / self.course.threads;
             let store = Store::new(self.layout, block.clamp(*STORE_BLOCK_BOARDS.start(), *STORE_BLOCK_BOARDS.end()));
             Storing { streaming: self, store, weight: 0, rows: &rows, most }
         };
-        match self.flow(roots, depth, storing) {
+        match self.flow(roots, wiring, storing) {
             Ok(outlets) => Seam::new(outlets.into_iter().map(|each| each.store).collect(), self.control).map(Some),
             Err(Stopped) => self.pause(0, BigUint::ZERO).map(|()| None),
         }
     }
 
-    /// Take the roots to a depth, and return the outlet of each thread.
+    /// Take the roots through the lists, and return the outlet of each thread.
     fn flow<O: Weighing<W> + Send>(
         &self,
-        roots: &Roots<W>,
-        depth: usize,
+        roots: &[Root<W>],
+        wiring: &Wiring<W>,
         outlet: impl Fn() -> O + Sync,
     ) -> Result<Vec<O>, Stopped> {
-        let Course { threads, list_room, .. } = self.course;
-        let (steps, growth) = (&self.layout.steps[roots.end], &self.probes[roots.end].growth);
-        let wiring = Wiring::new(self.layout, &steps[roots.depth..depth], &growth[roots.depth..depth], list_room);
-        let share = roots.rows.len().div_ceil(256 * threads).max(1);
-        let runs = roots.rows.chunk_by(|one, other| one.1 == other.1).rev();
+        let threads = self.course.threads;
+        let share = roots.len().div_ceil(256 * threads).max(1);
+        let runs = roots.chunk_by(|one, other| one.weight == other.weight).rev();
         let tasks = Mutex::new(runs.flat_map(|run| run.chunks(share)));
         let work = || {
-            let mut lists = Lists::new(&wiring, self.control.kernel, outlet());
-            while let Some(rows) = next_task(&tasks) {
-                if *lists.outlet.weight() != rows[0].1 {
+            let mut lists = Lists::new(wiring, self.control.kernel, outlet());
+            while let Some(roots) = next_task(&tasks) {
+                if *lists.outlet.weight() != roots[0].weight {
                     lists.finish()?;
-                    *lists.outlet.weight() = rows[0].1;
+                    *lists.outlet.weight() = roots[0].weight;
                 }
-                rows.iter().try_for_each(|row| lists.push(row.0))?;
+                roots.iter().try_for_each(|root| lists.push(root.board))?;
                 lists.outlet.pause(0)?;
             }
             lists.finish()?;
@@ -195,14 +182,19 @@ struct Meeting<'a, const W: usize> {
     streaming: &'a Streaming<'a, W>,
     seam: &'a Seam<W>,
     weight: u64,
-    waiting: Waiting<W>,
+    waiting: Block<W>,
     /// The placements since the last sweep.
     nodes: u64,
     /// What the sweeps since the last pause have found.
     met: Result<BigUint, Stopped>,
 }
 
-impl<const W: usize> Meeting<'_, W> {
+impl<'a, const W: usize> Meeting<'a, W> {
+    fn new(streaming: &'a Streaming<'a, W>, seam: &'a Seam<W>) -> Self {
+        let waiting = seam.waiting_room(streaming.course.threads);
+        Self { streaming, seam, weight: 0, waiting, nodes: 0, met: Ok(BigUint::ZERO) }
+    }
+
     fn sweep(&mut self) {
         let pictures = self.seam.sweep(&mut self.waiting, self.streaming.control);
         (self.met, self.nodes) = (self.met.clone().and_then(|met| Ok(met + pictures?)), 0);
@@ -211,8 +203,7 @@ impl<const W: usize> Meeting<'_, W> {
 
 impl<const W: usize> Outlet<W> for Meeting<'_, W> {
     fn take(&mut self, boards: [&[u64]; W]) {
-        self.seam.receive(boards, self.weight, &mut self.waiting);
-        if self.waiting.len() > self.seam.boards / STORED_TO_A_WAITING_BOARD / self.streaming.course.threads {
+        if self.seam.receive(boards, self.weight, &mut self.waiting) {
             self.sweep();
         }
     }

@@ -74,10 +74,10 @@ impl SharedBuffer {
     }
 }
 
-/// Ask for the cache line of `items[at]`, which need not exist.
+/// Ask for an item's cache line.
 #[inline]
-pub fn prefetch<T>(items: &[T], at: usize) {
-    let address = items.as_ptr().wrapping_add(at);
+pub fn prefetch<T>(item: &T) {
+    let address = std::ptr::from_ref(item);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has it.
     unsafe {

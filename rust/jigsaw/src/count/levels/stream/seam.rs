@@ -1,0 +1,195 @@
+//! The boards of one end, stored so that those from the other end can find the ones that complete them.
+//!
+//! Few boards find any, and a hash table of millions would miss the cache at every look. So the stored boards lie in
+//! the order that they came, and filters narrow both sides in turn:
+//!
+//! 1. A filter of the stored boards, small enough for the cache, turns away most that arrive. The rest *wait*.
+//! 2. Now and then a *sweep* reads the whole store through a filter of the waiting boards.
+//! 3. The few that pass go in a hash table, where the waiting boards look for them.
+
+use std::collections::HashMap;
+use std::hash::BuildHasherDefault;
+use std::sync::Mutex;
+
+use num_bigint::BigUint;
+use tilewright_control::{Control, Stopped, next_task};
+
+use crate::count::levels::layout::Layout;
+use crate::count::levels::stream::bloom::{BUNCH, Bloom, Folding};
+use crate::count::levels::stream::buffer::Buffer;
+use crate::tuning::*;
+
+/// The most that a stored board takes: itself, its part of the filter, and its share of a waiting one and of the table.
+pub fn stored_bytes(words: usize) -> usize {
+    let waiting = 8 * words + 8 / WAITING_TO_A_FILTER_WORD + 4 * (8 * words + 24) / WAITING_TO_A_TABLE_ENTRY;
+    8 * words + 8usize.div_ceil(STORED_TO_A_FILTER_WORD) + waiting.div_ceil(STORED_TO_A_WAITING_BOARD)
+}
+
+/// Boards, in runs of one weight.
+pub struct Block<const W: usize> {
+    words: Buffer,
+    /// Each run's weight, and the number of boards up to its end.
+    runs: Vec<(u64, usize)>,
+}
+
+impl<const W: usize> Block<W> {
+    fn new(room: usize) -> Self {
+        Self { words: Buffer::new(W * room), runs: Vec::new() }
+    }
+
+    fn len(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.1)
+    }
+
+    fn boards(&self) -> &[[u64; W]] {
+        &self.words.as_chunks().0[..self.len()]
+    }
+
+    fn free(&mut self) -> &mut [[u64; W]] {
+        let len = self.len();
+        &mut self.words.as_chunks_mut().0[len..]
+    }
+
+    /// Keep so many of the boards that were written to `free`.
+    fn keep(&mut self, count: usize, weight: u64) {
+        let end = self.len() + count;
+        if count > 0 {
+            self.runs.pop_if(|run| run.0 == weight);
+            self.runs.push((weight, end));
+        }
+    }
+
+    /// Tell `passed` of the boards that pass a filter, some at a time, and of their weight.
+    fn sift(
+        &self,
+        filter: &Bloom,
+        control: &Control,
+        mut passed: impl FnMut(&[[u64; W]], u64) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        let (mut first, mut room) = (0, [[0; W]; BUNCH]);
+        for &(weight, end) in &self.runs {
+            for bunch in self.boards()[first..end].chunks(BUNCH) {
+                if first % BOARDS_BETWEEN_CHECKS < bunch.len() {
+                    control.check()?;
+                }
+                let count = filter.sift(bunch.iter().copied(), &mut room);
+                passed(&room[..count], weight)?;
+                first += bunch.len();
+            }
+        }
+        Ok(())
+    }
+
+    fn add_to(&self, filter: &Bloom, is_shared: bool, control: &Control) -> Result<(), Stopped> {
+        let add = |boards| control.check().map(|()| filter.add(boards, is_shared));
+        self.boards().chunks(BOARDS_BETWEEN_CHECKS).try_for_each(add)
+    }
+}
+
+/// The boards that one thread has made, each stored as the board that would complete it.
+pub struct Store<const W: usize> {
+    blocks: Vec<Block<W>>,
+    block_boards: usize,
+    empty: [u64; W],
+    frontier_mask: u64,
+}
+
+impl<const W: usize> Store<W> {
+    pub fn new(layout: &Layout, block_boards: usize) -> Self {
+        let empty = std::array::from_fn(|word| layout.empty[word]);
+        Self { blocks: Vec::new(), block_boards, empty, frontier_mask: layout.frontier_mask }
+    }
+
+    pub fn add(&mut self, boards: [&[u64]; W], weight: u64) {
+        let mut done = 0;
+        while done < boards[0].len() {
+            let Some(block) = self.blocks.last_mut().filter(|block| block.len() < self.block_boards) else {
+                self.blocks.push(Block::new(self.block_boards));
+                continue;
+            };
+            let count = (boards[0].len() - done).min(block.free().len());
+            for (stored, at) in block.free().iter_mut().zip(done..done + count) {
+                let frontier = boards[0][at] & self.frontier_mask;
+                *stored = std::array::from_fn(|word| self.empty[word].wrapping_sub(boards[word][at]));
+                stored[0] = stored[0].wrapping_add(frontier) | frontier;
+            }
+            block.keep(count, weight);
+            done += count;
+        }
+    }
+}
+
+pub struct Seam<const W: usize> {
+    blocks: Vec<Block<W>>,
+    filter: Bloom,
+    pub boards: usize,
+}
+
+/// Stored boards, each with the sum of its weights.
+type Table<const W: usize> = HashMap<[u64; W], u128, BuildHasherDefault<Folding>>;
+
+impl<const W: usize> Seam<W> {
+    pub fn new(stores: Vec<Store<W>>, control: &Control) -> Result<Self, Stopped> {
+        let threads = stores.len();
+        let blocks: Vec<Block<W>> = stores.into_iter().flat_map(|store| store.blocks).collect();
+        let boards: usize = blocks.iter().map(Block::len).sum();
+        let (filter, tasks) = (Bloom::new(boards / STORED_TO_A_FILTER_WORD), Mutex::new(blocks.iter()));
+        let add = |block: &Block<W>| block.add_to(&filter, threads > 1, control);
+        let work = || std::iter::from_fn(|| next_task(&tasks)).try_for_each(add);
+        control.parallel(threads, work).into_iter().collect::<Result<(), _>>()?;
+        Ok(Self { blocks, filter, boards })
+    }
+
+    /// Room for the waiting boards of one of so many threads.
+    pub fn waiting_room(&self, threads: usize) -> Block<W> {
+        Block::new(self.boards / STORED_TO_A_WAITING_BOARD / threads + 2 * BUNCH)
+    }
+
+    /// Up to `BUNCH` boards from the other end, as a column for each word. True if no more can wait.
+    #[inline(never)]
+    pub fn receive(&self, boards: [&[u64]; W], weight: u64, waiting: &mut Block<W>) -> bool {
+        let boards = (0..boards[0].len()).map(|at| std::array::from_fn(|word| boards[word][at]));
+        let count = self.filter.sift(boards, waiting.free().first_chunk_mut().expect("a full block is swept"));
+        waiting.keep(count, weight);
+        waiting.free().len() < BUNCH
+    }
+
+    /// The pictures that the waiting boards make with the stored ones. None waits afterwards.
+    pub fn sweep(&self, waiting: &mut Block<W>, control: &Control) -> Result<BigUint, Stopped> {
+        let pictures = if waiting.len() == 0 { Ok(BigUint::ZERO) } else { self.pictures_with(waiting, control) };
+        waiting.runs.clear();
+        pictures
+    }
+
+    fn pictures_with(&self, waiting: &Block<W>, control: &Control) -> Result<BigUint, Stopped> {
+        let filter = Bloom::new(waiting.len() / WAITING_TO_A_FILTER_WORD);
+        waiting.add_to(&filter, false, control)?;
+        let (mut table, mut pictures) = (Table::default(), BigUint::ZERO);
+        for block in &self.blocks {
+            block.sift(&filter, control, |boards, weight| {
+                boards.iter().for_each(|&board| *table.entry(board).or_default() += u128::from(weight));
+                if table.len() > waiting.len() / WAITING_TO_A_TABLE_ENTRY + BUNCH {
+                    pictures += look_up(waiting, &table, control)?;
+                    table.clear();
+                }
+                Ok(())
+            })?;
+        }
+        Ok(pictures + look_up(waiting, &table, control)?)
+    }
+}
+
+/// The pictures that the waiting boards make with those of the table.
+fn look_up<const W: usize>(waiting: &Block<W>, table: &Table<W>, control: &Control) -> Result<BigUint, Stopped> {
+    let (filter, mut pictures) = (Bloom::new(table.len()), BigUint::ZERO);
+    filter.add(&table.keys().copied().collect::<Vec<_>>(), false);
+    waiting.sift(&filter, control, |boards, weight| {
+        // A table's weights sum to less than 2^64 for each stored board, so a bunch of them fits 128 bits.
+        let met: u128 = boards.iter().filter_map(|board| table.get(board)).sum();
+        if met > 0 {
+            pictures += BigUint::from(met) * weight;
+        }
+        Ok(())
+    })?;
+    Ok(pictures)
+}
