@@ -30,8 +30,15 @@ pub const LEAST_SCOUTED_NANOS: f64 = 1e9;
 pub const LEAST_MERGE_SAVING: f64 = 0.004;
 /// The same for a step towards settling the corners, which may halve the work.
 pub const SETTLING_SHARE: f64 = 0.05;
+/// The distinct weights of a level, as a power of the largest.
+pub const RUNS_A_WEIGHT_BIT: f64 = 0.7;
+/// A thread's task in a pass, which should dwarf the emptying of its lists; and the most tasks for each thread.
+pub const TASK_NANOS: f64 = 5e7;
+pub const MOST_TURNS: usize = 64;
 /// The passes that a streamed count is divided into. The corners of a pinned board give three.
 pub const MOST_PASSES: usize = 6;
+/// The share of the memory that levels are given. Measured: the gaps between their many small allocations add a tenth.
+pub const LEVELS_MEMORY_SHARE: f64 = 0.8;
 /// A piece of a level merges as well as the whole did, to this power.
 pub const MERGING_IN_PIECES: f64 = 0.7;
 /// The model of distinct boards: how sharply paths give way to choices, and the share of a choice's bits that the labels'
@@ -55,6 +62,8 @@ pub const LISTS_BYTES: f64 = 8e6;
 /// in 200. Measured: a look-up takes five times as long once a filter passes 10 MB, so a roomier one is slower.
 pub const STORED_TO_A_FILTER_WORD: usize = 8;
 pub const WAITING_TO_A_FILTER_WORD: usize = 4;
+/// The threads that each fill a filter. Their copies must fit the room that the waiting boards take later.
+pub const MOST_FILTER_THREADS: usize = 6;
 /// The boards in a block of the seam's store, and those read between looks at the clock.
 pub const STORE_BLOCK_BOARDS: RangeInclusive<usize> = 64..=1 << 18;
 pub const BOARDS_BETWEEN_CHECKS: usize = 1 << 16;

@@ -9,7 +9,7 @@ use tilewright_control::{Control, Kernel, Stopped};
 use crate::count::levels::layout::{BACK, FRONT, Field, Layout};
 use crate::count::levels::level::Level;
 use crate::count::levels::probe::Probe;
-use crate::count::levels::stream::{Course, MOST_WORDS, list_bytes, stored_bytes};
+use crate::count::levels::stream::{Course, MOST_WORDS, Room, list_bytes, stored_bytes};
 use crate::tuning::*;
 
 /// How most of a count's work is done.
@@ -120,7 +120,7 @@ impl Forecast {
 
     /// The bytes that one step of merging may take, when the levels in hand take `held`. The steps after it need some.
     pub fn room(&self, held: f64) -> f64 {
-        (self.means.memory as f64 - held).max(0.0) / 2.0
+        (LEVELS_MEMORY_SHARE * self.means.memory as f64 - held).max(0.0) / 2.0
     }
 
     /// What to do with two ends that have not met. The count began with `roots`, and has `spent` so much on merging.
@@ -211,52 +211,52 @@ impl Forecast {
         if words > MOST_WORDS || gap > MOST_STREAMED_STEPS || stored.weight_bits.max(flowing.weight_bits) > 64.0 {
             return None;
         }
-        // Each level is copied once more, to be divided among the passes.
-        let free = (self.means.memory as f64 - 3.0 * (stored.bytes + flowing.bytes)).max(0.0);
         let lists = self.lists[flowing_end][flowing.depth + gap] - self.lists[flowing_end][flowing.depth];
-        let least_lists = lists * list_bytes(words, *LIST_LOADS.start()) as f64;
-        let all_lists = (free / 2.0).min(LISTS_BYTES * self.threads as f64);
-        let threads = ((all_lists / (4.0 * least_lists)) as usize).clamp(1, self.threads);
-        let (list_room, table_room) = (LISTS_BYTES.min(all_lists / threads as f64), free - all_lists);
-        if least_lists > if forced { LISTS_BYTES } else { list_room } {
-            return None;
-        }
-        let runs = |level: End| level.boards.min(libm::exp2(0.7 * level.weight_bits));
+        let room = self.stream_room(lists, stored.bytes + flowing.bytes)?;
         let shared = layout.settled(ends.map(|end| end.depth)).filter(|&(_, is_shared)| is_shared);
         let passes = shared.take(MOST_PASSES).count().max(1);
+        let runs = |level: End| level.boards.min(libm::exp2(RUNS_A_WEIGHT_BIT * level.weight_bits));
         let setting_up = lists * (LIST_NANOS + passes as f64 * RUN_NANOS * (runs(stored) + runs(flowing)));
         let flows: Vec<_> = self.flow(flowing_end, flowing, layout.cells()).collect();
         let pictures = flows[flows.len() - 1].0;
         let seam = |(steps, (all_stored, storing)): (usize, (f64, Cost))| {
-            let ((boards, flow), stored_boards) = (flows[gap - steps], all_stored / passes as f64);
+            let ((arriving, flow), stored_boards) = (flows[gap - steps], all_stored / passes as f64);
             let look_up = LOOK_UP_NANOS * (1.0 + libm::log2(1.0 + stored_boards / CACHED_BOARDS));
-            let nanos = setting_up
-                + all_stored * (STORE_NANOS + look_up)
-                + boards * look_up
-                + boards.min(pictures) * MATCH_NANOS;
+            let meeting = all_stored * STORE_NANOS + (all_stored + arriving) * look_up;
+            let nanos = setting_up + meeting + arriving.min(pictures) * MATCH_NANOS;
             let cost = storing.plus(flow).plus(Cost { nanos, nodes: 0.0 });
-            let threads =
-                if forced { self.threads } else { threads.min(1 + (cost.nanos / THREAD_NANOS) as u32 as usize) };
-            let (table_room, list_room, stored_depth) = (table_room as usize, list_room as usize, stored.depth + steps);
+            let worth = |nanos: f64| 1 + (cost.nanos / nanos) as u32 as usize;
+            let threads = if forced { self.threads } else { room.threads.min(worth(THREAD_NANOS)) };
+            let turns = if threads == 1 { 1 } else { worth((passes * threads) as f64 * TASK_NANOS).min(MOST_TURNS) };
+            let (stored_depth, room) = (stored.depth + steps, Room { threads, ..room });
             (
-                Next::Stream(Course {
-                    stored_end,
-                    stored_depth,
-                    stored_boards,
-                    passes,
-                    threads,
-                    table_room,
-                    list_room,
-                }),
+                Next::Stream(Course { stored_end, stored_depth, stored_boards, passes, tasks: turns * threads, room }),
                 cost,
             )
         };
-        let fits =
-            |(_, (boards, _)): &(usize, (f64, Cost))| boards * stored_bytes(words) as f64 <= table_room * passes as f64;
+        let fits = |(_, (boards, _)): &(usize, (f64, Cost))| {
+            boards * stored_bytes(words) as f64 <= room.store as f64 * passes as f64
+        };
         let mut seams = self.flow(stored_end, stored, stored.depth + gap).enumerate();
         if forced {
             return seams.nth(gap / 2).map(seam);
         }
         seams.filter(fits).map(seam).min_by(|one, other| one.1.nanos.total_cmp(&other.1.nanos))
+    }
+
+    /// How to share out the memory, if so many lists fit beside levels that take `held` bytes.
+    fn stream_room(&self, lists: f64, held: f64) -> Option<Room> {
+        // Each level is copied once more, to be divided among the passes.
+        let free = (self.means.memory as f64 - 3.0 * held).max(0.0);
+        let least_lists = lists * list_bytes(self.layout.words(), *LIST_LOADS.start()) as f64;
+        let all_lists = (free / 2.0).min(LISTS_BYTES * self.threads as f64);
+        let threads = ((all_lists / (4.0 * least_lists)) as usize).clamp(1, self.threads);
+        let room = Room {
+            threads,
+            lists: LISTS_BYTES.min(all_lists / threads as f64) as usize,
+            store: (free - all_lists) as usize,
+        };
+        let most = if self.means.forced.is_some() { LISTS_BYTES } else { room.lists as f64 };
+        (least_lists <= most).then_some(room)
     }
 }

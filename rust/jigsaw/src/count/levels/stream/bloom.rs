@@ -1,9 +1,8 @@
 //! A Bloom filter of boards: a small table of bits that turns away most boards that were never added, and none that was.
 
 use std::hash::Hasher;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::count::levels::stream::buffer::{SharedBuffer, prefetch};
+use crate::count::levels::stream::buffer::{Buffer, prefetch};
 
 /// The boards whose words of the table are fetched together.
 pub const BUNCH: usize = 256;
@@ -46,44 +45,41 @@ static PATTERNS: [u64; 1024] = {
 
 /// Each board sets four bits of one word.
 pub struct Bloom {
-    words: SharedBuffer,
+    words: Buffer,
     salt: u64,
 }
 
 impl Bloom {
     /// Filters of different sizes hash differently, so a stranger that passed one is no likelier to pass the next.
     pub fn new(words: usize) -> Self {
-        Self { words: SharedBuffer::new(words + 1), salt: (words as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) }
+        Self { words: Buffer::new(words + 1), salt: (words as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) }
     }
 
-    /// Visit each of up to `BUNCH` boards, with its word and its bits there. All the words are on their way at once.
+    /// The word and the bits of each of up to `BUNCH` boards. All those words are then on their way to the cache.
     #[inline(always)]
-    fn visit<const W: usize>(
-        &self,
-        boards: impl Iterator<Item = [u64; W]> + Clone,
-        mut visit: impl FnMut([u64; W], &AtomicU64, u64),
-    ) {
-        let words = self.words.words();
-        let mut places = [(&words[0], 0); BUNCH];
-        for (place, board) in places.iter_mut().zip(boards.clone()) {
+    fn locate<const W: usize>(&self, boards: impl Iterator<Item = [u64; W]>, places: &mut [(u32, u16); BUNCH]) {
+        let words = &self.words[..];
+        for (place, board) in places.iter_mut().zip(boards) {
             let mut hash = Folding(self.salt);
             board.into_iter().for_each(|word| hash.write_u64(word));
-            let word = &words[((u128::from(hash.0) * words.len() as u128) >> 64) as usize];
-            prefetch(word);
-            *place = (word, PATTERNS[hash.0 as usize % PATTERNS.len()]);
+            let word = ((hash.0 >> 32) * u64::from(words.len() as u32)) >> 32;
+            prefetch(words, word as usize);
+            *place = (word as u32, hash.0 as u16);
         }
-        places.iter().zip(boards).for_each(|(&(word, bits), board)| visit(board, word, bits));
     }
 
-    /// `is_shared` if another thread may be adding too.
-    pub fn add<const W: usize>(&self, boards: &[[u64; W]], is_shared: bool) {
-        for bunch in boards.chunks(BUNCH).map(|bunch| bunch.iter().copied()) {
-            if is_shared {
-                self.visit(bunch, |_, word, bits| _ = word.fetch_or(bits, Relaxed));
-            } else {
-                self.visit(bunch, |_, word, bits| word.store(word.load(Relaxed) | bits, Relaxed));
-            }
+    pub fn add<const W: usize>(&mut self, boards: &[[u64; W]]) {
+        let mut places = [(0, 0); BUNCH];
+        for bunch in boards.chunks(BUNCH) {
+            self.locate(bunch.iter().copied(), &mut places);
+            let words = &mut self.words[..];
+            places[..bunch.len()].iter().for_each(|&(word, bits)| words[word as usize] |= pattern(bits));
         }
+    }
+
+    /// Add the boards of another of the same size.
+    pub fn absorb(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words[..]).for_each(|(ours, theirs)| *ours |= theirs);
     }
 
     /// Of up to `BUNCH` boards, write to `passed` all that were added, and a few others. Returns how many.
@@ -93,11 +89,17 @@ impl Bloom {
         boards: impl Iterator<Item = [u64; W]> + Clone,
         passed: &mut [[u64; W]; BUNCH],
     ) -> usize {
-        let mut count = 0;
-        self.visit(boards, |board, word, bits| {
+        let (words, mut places, mut count) = (&self.words[..], [(0, 0); BUNCH], 0);
+        self.locate(boards.clone(), &mut places);
+        for (&(word, bits), board) in places.iter().zip(boards) {
             passed[count % BUNCH] = board;
-            count += usize::from(bits & !word.load(Relaxed) == 0);
-        });
+            count += usize::from(pattern(bits) & !words[word as usize] == 0);
+        }
         count
     }
+}
+
+#[inline(always)]
+fn pattern(bits: u16) -> u64 {
+    PATTERNS[usize::from(bits) % PATTERNS.len()]
 }

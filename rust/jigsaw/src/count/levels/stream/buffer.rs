@@ -5,9 +5,10 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU64;
+use std::sync::Mutex;
 
 use memmap2::MmapMut;
+use tilewright_control::locked;
 
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
@@ -59,25 +60,32 @@ impl DerefMut for Buffer {
     }
 }
 
-/// A buffer that threads can write to together.
-pub struct SharedBuffer(Buffer);
+/// Buffers that are done with, kept because fresh pages are slow to get.
+#[derive(Default)]
+pub struct Shelf(Mutex<Vec<Buffer>>);
 
-impl SharedBuffer {
-    pub fn new(len: usize) -> Self {
-        Self(Buffer::new(len))
+impl Shelf {
+    /// It holds whatever it held before.
+    pub fn take(&self, len: usize) -> Buffer {
+        let mut spare = locked(&self.0);
+        let found = spare.iter().position(|buffer| buffer.len == len).map(|at| spare.swap_remove(at));
+        drop(spare);
+        found.unwrap_or_else(|| Buffer::new(len))
     }
 
-    #[inline]
-    pub fn words(&self) -> &[AtomicU64] {
-        // SAFETY: the words are aligned, an `AtomicU64` is laid out as a `u64`, and they are never reached otherwise.
-        unsafe { std::slice::from_raw_parts(self.0.first.as_ptr().cast(), self.0.len) }
+    pub fn clear(&self) {
+        locked(&self.0).clear();
+    }
+
+    pub fn put(&self, buffer: Buffer) {
+        locked(&self.0).push(buffer);
     }
 }
 
-/// Ask for an item's cache line.
+/// Ask for the cache line of `items[at]`, which need not exist.
 #[inline]
-pub fn prefetch<T>(item: &T) {
-    let address = std::ptr::from_ref(item);
+pub fn prefetch<T>(items: &[T], at: usize) {
+    let address = items.as_ptr().wrapping_add(at);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has it.
     unsafe {

@@ -5,7 +5,6 @@
 
 use tilewright_control::{Kernel, Stopped};
 
-use crate::count::levels::stream::buffer::Buffer;
 use crate::count::levels::stream::filter::{self, LANES, Top};
 use crate::count::levels::stream::wiring::{Action, Sorter, Wiring};
 use crate::tuning::STREAM_SLICE;
@@ -22,27 +21,30 @@ pub trait Outlet<const W: usize> {
 pub struct Lists<'a, const W: usize, O> {
     wiring: &'a Wiring<W>,
     kernel: Kernel,
-    memory: Buffer,
+    memory: &'a mut [u64],
     /// The numbers in a column.
     column: usize,
     tops: Vec<Top>,
     /// Lists that sorting has filled, and that are still to drain.
     full: Vec<usize>,
+    /// Since the last pause: the placements, and the boards drained, which may make none.
     nodes: u64,
+    effort: u64,
     pauses: usize,
     pub outlet: O,
 }
 
 impl<'a, const W: usize, O: Outlet<W>> Lists<'a, W, O> {
-    pub fn new(wiring: &'a Wiring<W>, kernel: Kernel, outlet: O) -> Self {
-        let (memory, column, mut last) = (Buffer::new(wiring.bytes() / 8), 2 * wiring.load + LANES, 0);
+    /// `memory` has at least the wiring's bytes, and may hold anything.
+    pub fn new(wiring: &'a Wiring<W>, memory: &'a mut [u64], kernel: Kernel, outlet: O) -> Self {
+        let (column, mut last) = (2 * wiring.load + LANES, 0);
         let top = |action: &Action| {
             let keeps = usize::from(!matches!(action, Action::Drop));
             last += keeps * W * column;
             Top { next: (keeps * last) as u32, full_at: (keeps * last + wiring.load) as u32 }
         };
         let tops = wiring.actions.iter().map(top).collect();
-        Self { wiring, kernel, memory, column, tops, full: Vec::new(), nodes: 0, pauses: 0, outlet }
+        Self { wiring, kernel, memory, column, tops, full: Vec::new(), nodes: 0, effort: 0, pauses: 0, outlet }
     }
 
     fn len(&self, list: usize) -> usize {
@@ -96,7 +98,8 @@ impl<'a, const W: usize, O: Outlet<W>> Lists<'a, W, O> {
                 }
             }
         }
-        if self.nodes > STREAM_SLICE { self.pause(list) } else { Ok(()) }
+        self.effort += count as u64;
+        if self.nodes.max(self.effort) > STREAM_SLICE { self.pause(list) } else { Ok(()) }
     }
 
     fn sort(&mut self, sorter: Sorter, from: usize, count: usize) -> Result<(), Stopped> {
@@ -119,7 +122,7 @@ impl<'a, const W: usize, O: Outlet<W>> Lists<'a, W, O> {
 
     #[cold]
     fn pause(&mut self, list: usize) -> Result<(), Stopped> {
-        self.pauses += 1;
+        (self.pauses, self.effort) = (self.pauses + 1, 0);
         self.outlet.pause(std::mem::take(&mut self.nodes))?;
         // The last lists may take for ever to fill, and they hold the solutions that a limit is waiting for.
         if self.pauses.is_multiple_of(self.tops.len().div_ceil(64)) && self.full.iter().all(|&full| full > list) {

@@ -16,6 +16,6 @@ mod roots;
 mod seam;
 mod wiring;
 
-pub use passes::{Course, Found, MOST_WORDS, stream};
+pub use passes::{Course, Found, MOST_WORDS, Room, stream};
 pub use seam::stored_bytes;
 pub use wiring::list_bytes;

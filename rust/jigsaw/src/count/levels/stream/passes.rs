@@ -13,6 +13,7 @@ use crate::count::levels::layout::Layout;
 use crate::count::levels::level::Level;
 use crate::count::levels::probe::Probe;
 use crate::count::levels::stream::bloom::BUNCH;
+use crate::count::levels::stream::buffer::Shelf;
 use crate::count::levels::stream::lists::{Lists, Outlet};
 use crate::count::levels::stream::roots::{Root, Roots};
 use crate::count::levels::stream::seam::{self, Block, Seam, Store};
@@ -30,10 +31,17 @@ pub struct Course {
     pub stored_depth: usize,
     pub stored_boards: f64,
     pub passes: usize,
+    /// The parts that the roots of a pass are shared out in.
+    pub tasks: usize,
+    pub room: Room,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
     pub threads: usize,
-    /// The bytes for the seam's table, and for the lists of each thread.
-    pub table_room: usize,
-    pub list_room: usize,
+    /// The bytes for the lists of each thread, and for the stored boards and all that goes with them.
+    pub lists: usize,
+    pub store: usize,
 }
 
 pub fn stream(
@@ -44,10 +52,11 @@ pub fn stream(
     found: Found,
     control: &Control,
 ) -> Result<(), Stopped> {
+    let shelf = &Shelf::default();
     match layout.words() {
-        1 => Streaming::<1> { layout, probes, course, found, control }.run(ends),
-        2 => Streaming::<2> { layout, probes, course, found, control }.run(ends),
-        3 => Streaming::<3> { layout, probes, course, found, control }.run(ends),
+        1 => Streaming::<1> { layout, probes, course, shelf, found, control }.run(ends),
+        2 => Streaming::<2> { layout, probes, course, shelf, found, control }.run(ends),
+        3 => Streaming::<3> { layout, probes, course, shelf, found, control }.run(ends),
         _ => unreachable!("the forecast streams no larger board"),
     }
 }
@@ -58,16 +67,16 @@ const _: () = assert!(*LIST_LOADS.end() <= BUNCH, "the seam takes a whole load a
 /// An outlet that is told the weight of the boards to come.
 trait Weighing<const W: usize>: Outlet<W> {
     fn weight(&mut self) -> &mut u64;
-    /// No more will come.
-    fn close(&mut self) -> Result<(), Stopped> {
-        Ok(())
-    }
 }
+
+/// A wiring, and the words of memory for each thread's lists.
+type Wired<'a, const W: usize> = (&'a Wiring<W>, usize);
 
 struct Streaming<'a, const W: usize> {
     layout: &'a Layout,
     probes: &'a [Probe; 2],
     course: Course,
+    shelf: &'a Shelf,
     found: Found<'a>,
     control: &'a Control<'a>,
 }
@@ -76,19 +85,27 @@ impl<const W: usize> Streaming<'_, W> {
     fn run(&self, mut ends: [Level; 2]) -> Result<(), Stopped> {
         ends.swap(0, self.course.stored_end);
         let [stored, flowing] = Roots::<W>::divided(self.layout, ends, self.course.passes);
-        let wirings = |depth| (self.wiring(&stored, depth), self.wiring(&flowing, self.layout.cells() - depth));
+        let wirings = |depth| {
+            let wirings = [self.wiring(&stored, depth), self.wiring(&flowing, self.layout.cells() - depth)];
+            // The two take turns in the same memory.
+            (wirings[0].bytes().max(wirings[1].bytes()) / 8, wirings)
+        };
         let (mut depth, mut pass) = (self.course.stored_depth, 0);
-        let (mut to_store, mut to_meet) = wirings(depth);
+        let (mut words, [mut to_store, mut to_meet]) = wirings(depth);
         while pass < self.course.passes {
-            let Some(seam) = self.store(stored.of_pass(pass), &to_store, depth == stored.depth)? else {
+            let Some(seam) = self.store(stored.of_pass(pass), (&to_store, words), depth == stored.depth)? else {
                 // The forecast fell short, and the store has no room. So the seam moves back.
                 depth -= 1;
-                (to_store, to_meet) = wirings(depth);
+                (words, [to_store, to_meet]) = wirings(depth);
+                self.shelf.clear();
                 continue;
             };
             if seam.boards > 0 {
-                self.flow(flowing.of_pass(pass), &to_meet, || Meeting::new(self, &seam))?;
+                let meetings = self.flow(flowing.of_pass(pass), (&to_meet, words), || Meeting::new(self, &seam))?;
+                let mut waiting: Vec<_> = meetings.into_iter().map(|each| each.waiting).collect();
+                self.pause(0, seam.sweep(&mut waiting, self.course.room.threads, self.control)?)?;
             }
+            seam.shelve(self.shelf);
             pass += 1;
         }
         Ok(())
@@ -96,7 +113,7 @@ impl<const W: usize> Streaming<'_, W> {
 
     fn wiring(&self, roots: &Roots<W>, depth: usize) -> Wiring<W> {
         let (steps, growth) = (&self.layout.steps[roots.end], &self.probes[roots.end].growth);
-        Wiring::new(self.layout, &steps[roots.depth..depth], &growth[roots.depth..depth], self.course.list_room)
+        Wiring::new(self.layout, &steps[roots.depth..depth], &growth[roots.depth..depth], self.course.room.lists)
     }
 
     fn pause(&self, nodes: u64, pictures: BigUint) -> Result<(), Stopped> {
@@ -106,12 +123,12 @@ impl<const W: usize> Streaming<'_, W> {
     }
 
     /// `None` where there is no room. There is always room where the roots take no step, and so `stay`.
-    fn store(&self, roots: &[Root<W>], wiring: &Wiring<W>, stay: bool) -> Result<Option<Seam<W>>, Stopped> {
-        let fitting = self.course.table_room / seam::stored_bytes(W);
+    fn store(&self, roots: &[Root<W>], wiring: Wired<W>, stay: bool) -> Result<Option<Seam<W>>, Stopped> {
+        let fitting = self.course.room.store / seam::stored_bytes(W);
         let (most, rows) = (if stay { usize::MAX } else { fitting }, AtomicUsize::new(0));
         let storing = || {
             // The last block of each thread may be nearly empty.
-            let block = (self.course.stored_boards as usize).min(fitting / 8) / self.course.threads;
+            let block = (self.course.stored_boards as usize).min(fitting / 8) / self.course.room.threads;
             let store = Store::new(self.layout, block.clamp(*STORE_BLOCK_BOARDS.start(), *STORE_BLOCK_BOARDS.end()));
             Storing { streaming: self, store, weight: 0, rows: &rows, most }
         };
@@ -125,25 +142,25 @@ impl<const W: usize> Streaming<'_, W> {
     fn flow<O: Weighing<W> + Send>(
         &self,
         roots: &[Root<W>],
-        wiring: &Wiring<W>,
+        (wiring, words): Wired<W>,
         outlet: impl Fn() -> O + Sync,
     ) -> Result<Vec<O>, Stopped> {
-        let threads = self.course.threads;
-        let share = roots.len().div_ceil(256 * threads).max(1);
-        let runs = roots.chunk_by(|one, other| one.weight == other.weight).rev();
-        let tasks = Mutex::new(runs.flat_map(|run| run.chunks(share)));
+        let (threads, tasks) = (self.course.room.threads, self.course.tasks);
+        let tasks = Mutex::new(roots.chunks(roots.len().div_ceil(tasks).max(1)));
         let work = || {
-            let mut lists = Lists::new(wiring, self.control.kernel, outlet());
-            while let Some(roots) = next_task(&tasks) {
-                if *lists.outlet.weight() != roots[0].weight {
+            let mut memory = self.shelf.take(words);
+            let mut lists = Lists::new(wiring, &mut memory, self.control.kernel, outlet());
+            // The lists could swallow every task without a placement, so a thread finishes one before it takes another.
+            while let Some(task) = next_task(&tasks) {
+                for run in task.chunk_by(|one, other| one.weight == other.weight).rev() {
+                    *lists.outlet.weight() = run[0].weight;
+                    run.iter().try_for_each(|root| lists.push(root.board))?;
                     lists.finish()?;
-                    *lists.outlet.weight() = roots[0].weight;
                 }
-                roots.iter().try_for_each(|root| lists.push(root.board))?;
-                lists.outlet.pause(0)?;
             }
-            lists.finish()?;
-            lists.outlet.close().map(|()| lists.outlet)
+            let outlet = lists.outlet;
+            self.shelf.put(memory);
+            Ok(outlet)
         };
         self.control.parallel(threads, work).into_iter().collect()
     }
@@ -162,7 +179,7 @@ impl<const W: usize> Outlet<W> for Storing<'_, W> {
     fn take(&mut self, boards: [&[u64]; W]) {
         let count = boards[0].len();
         if self.rows.fetch_add(count, Relaxed) + count <= self.most {
-            self.store.add(boards, self.weight);
+            self.store.add(boards, self.weight, self.streaming.shelf);
         }
     }
 
@@ -191,12 +208,12 @@ struct Meeting<'a, const W: usize> {
 
 impl<'a, const W: usize> Meeting<'a, W> {
     fn new(streaming: &'a Streaming<'a, W>, seam: &'a Seam<W>) -> Self {
-        let waiting = seam.waiting_room(streaming.course.threads);
+        let waiting = seam.waiting_room(streaming.course.room.threads);
         Self { streaming, seam, weight: 0, waiting, nodes: 0, met: Ok(BigUint::ZERO) }
     }
 
     fn sweep(&mut self) {
-        let pictures = self.seam.sweep(&mut self.waiting, self.streaming.control);
+        let pictures = self.seam.sweep(std::slice::from_mut(&mut self.waiting), 1, self.streaming.control);
         (self.met, self.nodes) = (self.met.clone().and_then(|met| Ok(met + pictures?)), 0);
     }
 }
@@ -220,10 +237,5 @@ impl<const W: usize> Outlet<W> for Meeting<'_, W> {
 impl<const W: usize> Weighing<W> for Meeting<'_, W> {
     fn weight(&mut self) -> &mut u64 {
         &mut self.weight
-    }
-
-    fn close(&mut self) -> Result<(), Stopped> {
-        self.sweep();
-        self.pause(0)
     }
 }

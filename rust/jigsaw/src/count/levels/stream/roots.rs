@@ -6,6 +6,7 @@
 
 use crate::count::levels::layout::Layout;
 use crate::count::levels::level::Level;
+use crate::model::rng::mixed;
 
 #[derive(Clone, Copy)]
 pub struct Root<const W: usize> {
@@ -14,7 +15,7 @@ pub struct Root<const W: usize> {
     pass: usize,
 }
 
-/// One end's boards, by pass and then by weight.
+/// One end's boards, by pass and then by weight, and otherwise shuffled, so that equal parts of them are equal work.
 pub struct Roots<const W: usize> {
     pub end: usize,
     pub depth: usize,
@@ -43,7 +44,9 @@ impl<const W: usize> Roots<W> {
             let board = std::array::from_fn(|word| words[word] | if word == 0 { frontier } else { 0 });
             roots.extend(pass(words).map(|pass| Root { board, weight: weight[0], pass }));
         }
-        roots.sort_unstable_by_key(|root| (root.pass, root.weight));
+        roots.sort_unstable_by_key(|root| {
+            (root.pass, root.weight, root.board.iter().fold(0, |hash, word| mixed(hash ^ word)))
+        });
         Self { end: level.end, depth: level.depth, roots }
     }
 

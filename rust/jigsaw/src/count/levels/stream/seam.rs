@@ -16,7 +16,7 @@ use tilewright_control::{Control, Stopped, next_task};
 
 use crate::count::levels::layout::Layout;
 use crate::count::levels::stream::bloom::{BUNCH, Bloom, Folding};
-use crate::count::levels::stream::buffer::Buffer;
+use crate::count::levels::stream::buffer::{Buffer, Shelf};
 use crate::tuning::*;
 
 /// The most that a stored board takes: itself, its part of the filter, and its share of a waiting one and of the table.
@@ -33,8 +33,8 @@ pub struct Block<const W: usize> {
 }
 
 impl<const W: usize> Block<W> {
-    fn new(room: usize) -> Self {
-        Self { words: Buffer::new(W * room), runs: Vec::new() }
+    fn new(words: Buffer) -> Self {
+        Self { words, runs: Vec::new() }
     }
 
     fn len(&self) -> usize {
@@ -79,11 +79,33 @@ impl<const W: usize> Block<W> {
         }
         Ok(())
     }
+}
 
-    fn add_to(&self, filter: &Bloom, is_shared: bool, control: &Control) -> Result<(), Stopped> {
-        let add = |boards| control.check().map(|()| filter.add(boards, is_shared));
-        self.boards().chunks(BOARDS_BETWEEN_CHECKS).try_for_each(add)
-    }
+/// A filter of all these boards. Each thread fills one of its own, since sharing it would cost more than joining them.
+fn filter_of<const W: usize>(
+    blocks: &[Block<W>],
+    boards_to_a_word: usize,
+    threads: usize,
+    control: &Control,
+) -> Result<Bloom, Stopped> {
+    let tasks = Mutex::new(blocks.iter().flat_map(|block| block.boards().chunks(BOARDS_BETWEEN_CHECKS)));
+    let work = || {
+        let mut filter = Bloom::new(boards_in(blocks) / boards_to_a_word);
+        while let Some(boards) = next_task(&tasks) {
+            control.check()?;
+            filter.add(boards);
+        }
+        Ok(filter)
+    };
+    let threads = threads.min(MOST_FILTER_THREADS).min(boards_in(blocks) / BOARDS_BETWEEN_CHECKS);
+    let mut filters = control.parallel(threads, work).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut filter = filters.swap_remove(0);
+    filters.iter().for_each(|other| filter.absorb(other));
+    Ok(filter)
+}
+
+fn boards_in<const W: usize>(blocks: &[Block<W>]) -> usize {
+    blocks.iter().map(Block::len).sum()
 }
 
 /// The boards that one thread has made, each stored as the board that would complete it.
@@ -100,11 +122,11 @@ impl<const W: usize> Store<W> {
         Self { blocks: Vec::new(), block_boards, empty, frontier_mask: layout.frontier_mask }
     }
 
-    pub fn add(&mut self, boards: [&[u64]; W], weight: u64) {
+    pub fn add(&mut self, boards: [&[u64]; W], weight: u64, shelf: &Shelf) {
         let mut done = 0;
         while done < boards[0].len() {
             let Some(block) = self.blocks.last_mut().filter(|block| block.len() < self.block_boards) else {
-                self.blocks.push(Block::new(self.block_boards));
+                self.blocks.push(Block::new(shelf.take(W * self.block_boards)));
                 continue;
             };
             let count = (boards[0].len() - done).min(block.free().len());
@@ -132,17 +154,17 @@ impl<const W: usize> Seam<W> {
     pub fn new(stores: Vec<Store<W>>, control: &Control) -> Result<Self, Stopped> {
         let threads = stores.len();
         let blocks: Vec<Block<W>> = stores.into_iter().flat_map(|store| store.blocks).collect();
-        let boards: usize = blocks.iter().map(Block::len).sum();
-        let (filter, tasks) = (Bloom::new(boards / STORED_TO_A_FILTER_WORD), Mutex::new(blocks.iter()));
-        let add = |block: &Block<W>| block.add_to(&filter, threads > 1, control);
-        let work = || std::iter::from_fn(|| next_task(&tasks)).try_for_each(add);
-        control.parallel(threads, work).into_iter().collect::<Result<(), _>>()?;
-        Ok(Self { blocks, filter, boards })
+        let filter = filter_of(&blocks, STORED_TO_A_FILTER_WORD, threads, control)?;
+        Ok(Self { boards: boards_in(&blocks), blocks, filter })
+    }
+
+    pub fn shelve(self, shelf: &Shelf) {
+        self.blocks.into_iter().for_each(|block| shelf.put(block.words));
     }
 
     /// Room for the waiting boards of one of so many threads.
     pub fn waiting_room(&self, threads: usize) -> Block<W> {
-        Block::new(self.boards / STORED_TO_A_WAITING_BOARD / threads + 2 * BUNCH)
+        Block::new(Buffer::new(W * (self.boards / STORED_TO_A_WAITING_BOARD / threads + 2 * BUNCH)))
     }
 
     /// Up to `BUNCH` boards from the other end, as a column for each word. True if no more can wait.
@@ -155,41 +177,50 @@ impl<const W: usize> Seam<W> {
     }
 
     /// The pictures that the waiting boards make with the stored ones. None waits afterwards.
-    pub fn sweep(&self, waiting: &mut Block<W>, control: &Control) -> Result<BigUint, Stopped> {
-        let pictures = if waiting.len() == 0 { Ok(BigUint::ZERO) } else { self.pictures_with(waiting, control) };
-        waiting.runs.clear();
+    pub fn sweep(&self, waiting: &mut [Block<W>], threads: usize, control: &Control) -> Result<BigUint, Stopped> {
+        let pictures = match boards_in(waiting) {
+            0 => Ok(BigUint::ZERO),
+            _ => self.pictures_with(waiting, threads.min(self.boards / BOARDS_BETWEEN_CHECKS), control),
+        };
+        waiting.iter_mut().for_each(|block| block.runs.clear());
         pictures
     }
 
-    fn pictures_with(&self, waiting: &Block<W>, control: &Control) -> Result<BigUint, Stopped> {
-        let filter = Bloom::new(waiting.len() / WAITING_TO_A_FILTER_WORD);
-        waiting.add_to(&filter, false, control)?;
-        let (mut table, mut pictures) = (Table::default(), BigUint::ZERO);
-        for block in &self.blocks {
-            block.sift(&filter, control, |boards, weight| {
-                boards.iter().for_each(|&board| *table.entry(board).or_default() += u128::from(weight));
-                if table.len() > waiting.len() / WAITING_TO_A_TABLE_ENTRY + BUNCH {
-                    pictures += look_up(waiting, &table, control)?;
-                    table.clear();
-                }
-                Ok(())
-            })?;
-        }
-        Ok(pictures + look_up(waiting, &table, control)?)
+    fn pictures_with(&self, waiting: &[Block<W>], threads: usize, control: &Control) -> Result<BigUint, Stopped> {
+        let filter = filter_of(waiting, WAITING_TO_A_FILTER_WORD, threads.min(2), control)?;
+        let most = boards_in(waiting) / WAITING_TO_A_TABLE_ENTRY / threads.max(1) + BUNCH;
+        let tasks = Mutex::new(self.blocks.iter());
+        let work = || {
+            let (mut table, mut pictures) = (Table::default(), BigUint::ZERO);
+            while let Some(block) = next_task(&tasks) {
+                block.sift(&filter, control, |boards, weight| {
+                    boards.iter().for_each(|&board| *table.entry(board).or_default() += u128::from(weight));
+                    if table.len() > most {
+                        pictures += look_up(waiting, &table, control)?;
+                        table.clear();
+                    }
+                    Ok(())
+                })?;
+            }
+            Ok(pictures + look_up(waiting, &table, control)?)
+        };
+        control.parallel(threads, work).into_iter().sum()
     }
 }
 
 /// The pictures that the waiting boards make with those of the table.
-fn look_up<const W: usize>(waiting: &Block<W>, table: &Table<W>, control: &Control) -> Result<BigUint, Stopped> {
-    let (filter, mut pictures) = (Bloom::new(table.len()), BigUint::ZERO);
-    filter.add(&table.keys().copied().collect::<Vec<_>>(), false);
-    waiting.sift(&filter, control, |boards, weight| {
-        // A table's weights sum to less than 2^64 for each stored board, so a bunch of them fits 128 bits.
-        let met: u128 = boards.iter().filter_map(|board| table.get(board)).sum();
-        if met > 0 {
-            pictures += BigUint::from(met) * weight;
-        }
-        Ok(())
-    })?;
+fn look_up<const W: usize>(waiting: &[Block<W>], table: &Table<W>, control: &Control) -> Result<BigUint, Stopped> {
+    let (mut filter, mut pictures) = (Bloom::new(table.len()), BigUint::ZERO);
+    filter.add(&table.keys().copied().collect::<Vec<_>>());
+    for block in waiting {
+        block.sift(&filter, control, |boards, weight| {
+            // Each stored board adds less than 2^64 to one weight of the table, so a bunch of those fits 128 bits.
+            let met: u128 = boards.iter().filter_map(|board| table.get(board)).sum();
+            if met > 0 {
+                pictures += BigUint::from(met) * weight;
+            }
+            Ok(())
+        })?;
+    }
     Ok(pictures)
 }
