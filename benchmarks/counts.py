@@ -85,6 +85,9 @@ def _two_threads(bench: Bench, files: list[Path]) -> None:
         return one / two
 
     bench.target("counts, two threads against one", statistics.geometric_mean(map(gain, files)), at_least=1.7)
+    longer = bench.scratch / "longer.txt"
+    longer.write_text(distinct_pieces.puzzle(*((4, 6, 3, 4) if bench.quick else (5, 8, 3, 5)), bench.seed))
+    print(f"- the same for a count of {_count(bench, longer)[0]:.2g} s: {gain(longer):.3g}")
 
 
 def _estimates(bench: Bench, files: list[Path]) -> None:

@@ -147,7 +147,7 @@ fn by_levels(
             .map(|each| each.probes[0].size as f64 * probe_nanos(each))
             .sum::<f64>();
         let cheapest = best.filter(|best| cost(best).nanos <= cost(&prepared).nanos).unwrap_or(prepared);
-        if spent > (CHOICE_SHARE * cost(&cheapest).nanos).min(MOST_CHOICE_NANOS) {
+        if spent > (CHOICE_SHARE * cost(&cheapest).nanos / control.threads() as f64).min(MOST_CHOICE_NANOS) {
             return Ok(Some(cheapest));
         }
         best = Some(cheapest);

@@ -101,7 +101,7 @@ impl Forecast {
         size: usize,
         control: &Control,
     ) -> Result<Self, Stopped> {
-        let probes = [Probe::new(&layout, FRONT, size, control)?, Probe::new(&layout, BACK, size, control)?];
+        let probes = Probe::of_both_ends(&layout, size, control)?;
         let lists = layout.steps.each_ref().map(|steps| {
             let each = steps.iter().map(|step| 1.0 + Field::combinations(&step.known));
             each.fold(vec![0.0], |mut sums, lists| {

@@ -1,8 +1,10 @@
 //! How the levels grow from one end, measured on a sample of each that is thinned evenly, as in `cost/probe.rs`.
 
-use tilewright_control::{Control, Stopped};
+use std::sync::{Mutex, OnceLock};
 
-use crate::count::levels::layout::Layout;
+use tilewright_control::{Control, Stopped, next_task};
+
+use crate::count::levels::layout::{BACK, FRONT, Layout};
 use crate::model::rng::Rng;
 
 #[derive(Clone, Debug)]
@@ -20,7 +22,18 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(layout: &Layout, end: usize, size: usize, control: &Control) -> Result<Self, Stopped> {
+    pub fn of_both_ends(layout: &Layout, size: usize, control: &Control) -> Result<[Self; 2], Stopped> {
+        let (ends, probes) = (Mutex::new([FRONT, BACK].into_iter()), [OnceLock::new(), OnceLock::new()]);
+        control.parallel(2, || {
+            while let Some(end) = next_task(&ends) {
+                probes[end].get_or_init(|| Self::new(layout, end, size, control));
+            }
+        });
+        let [front, back] = probes.map(|probe| probe.into_inner().expect("the calling thread leaves no end"));
+        Ok([front?, back?])
+    }
+
+    fn new(layout: &Layout, end: usize, size: usize, control: &Control) -> Result<Self, Stopped> {
         let (words, cells, mut rng) = (layout.words(), layout.cells(), Rng(size as u64));
         let mut probe = Self { size, growth: vec![1.0; cells], tried: vec![1.0; cells], fewest: None, reached: 0 };
         let (mut boards, mut next, mut children) = (layout.empty.clone(), Vec::new(), Vec::new());
