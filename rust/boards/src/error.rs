@@ -2,7 +2,7 @@
 
 use std::collections::TryReserveError;
 
-use tilewright_control::Stopped;
+use tilewright_control::{OutOfMemory, Stopped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
@@ -20,6 +20,12 @@ impl From<Stopped> for Error {
 
 impl From<TryReserveError> for Error {
     fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
         Self::OutOfMemory
     }
 }

@@ -1,9 +1,11 @@
-//! What every long loop shares: when to stop, how far it is, its threads, and which kernel it may use.
+//! What every long loop shares: when to stop, how far it is, its threads, its large buffers, and which kernel it may use.
 
 mod control;
 mod kernel;
+mod memory;
 mod sharing;
 
 pub use control::{Control, Progress, Stopped, Watcher};
 pub use kernel::Kernel;
+pub use memory::{OutOfMemory, Zeroed, prefetch};
 pub use sharing::{locked, next_task};

@@ -84,7 +84,7 @@ def _piece(piece: Laid, looks: dict[str, Look], hinted: bool) -> Iterator[str]:
         yield _label(side, shown(label, _LONGEST_LABEL), looks[label].ground())
     text = "?" if serial is None else shown(str(serial), _LONGEST_LABEL)
     fill, ink = (INK, PAPER) if hinted else (PAPER, INK)
-    half = min(max(13, 4 * len(text) + 3), 20)
+    half = min(max(13, 5 * len(text) + 2), 20)
     box = f'x="{48 - half}" y="37" width="{2 * half}" height="22" rx="11"'
     yield f'<rect {box} fill="{css(fill)}" stroke="{css(ink)}"/>'
     yield f'<g font-weight="bold">{centred(48, 48, min(14, 50 / len(text)), text, ink)}</g>'

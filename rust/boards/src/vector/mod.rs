@@ -13,6 +13,7 @@ use tilewright_control::Kernel;
 
 pub use job::Job;
 pub use lanes::{LANES, Lanes};
+pub use tilewright_control::prefetch;
 use words::Pair;
 pub use words::{LINE, Vector, ones};
 
@@ -24,12 +25,4 @@ pub fn dispatch<J: Job>(kernel: Kernel, job: J) -> J::Output {
         Err(job) => job,
     };
     job.run::<Pair<Pair<Pair<u64>>>, Pair<Pair<[u16; 8]>>>()
-}
-
-/// Start to load the line at `at`, which may lie beyond either end.
-#[inline(always)]
-#[cfg_attr(not(x86_kernels), expect(unused_variables))]
-pub fn prefetch<T>(items: &[T], at: usize) {
-    #[cfg(x86_kernels)]
-    x86::prefetch(items.as_ptr().wrapping_add(at).cast());
 }

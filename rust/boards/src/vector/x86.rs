@@ -23,12 +23,6 @@ pub fn run<J: Job>(kernel: Kernel, job: J) -> Result<J::Output, J> {
     }
 }
 
-#[inline(always)]
-pub fn prefetch(address: *const u8) {
-    // SAFETY: every x86-64 processor has the instruction, and it never faults, whatever the address.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-}
-
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn run_avx2<J: Job>(job: J) -> J::Output {
     job.run::<Pair<Avx2>, Pair<Avx2>>()

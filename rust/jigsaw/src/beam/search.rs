@@ -11,11 +11,9 @@ use crate::beam::history::History;
 use crate::beam::selection::keep_best;
 use crate::model::pool::TileId;
 use crate::model::rng::{Rng, mixed};
+use crate::tuning::MOST_DIVE_BYTES;
 use crate::walk::Check;
 use crate::walk::route::Path;
-
-/// The memory that one beam may take.
-const MOST_BYTES: usize = 96 << 20;
 
 #[derive(Clone, Copy)]
 struct Child {
@@ -54,7 +52,7 @@ impl<'a> Beam<'a> {
 
     /// The most boards that fit in memory, if the beam is that wide for so many cells.
     pub fn widest(guide: &Guide, cells: usize) -> usize {
-        (MOST_BYTES / (4 * guide.empty_board.len() + 6 * cells + 120)).max(1)
+        (MOST_DIVE_BYTES / (4 * guide.empty_board.len() + 6 * cells + 120)).max(1)
     }
 
     pub fn depth(&self) -> usize {

@@ -3,6 +3,9 @@
 //! While matching tiles are plentiful no board can afford a mismatch. As they run out, the boards that have left
 //! themselves the best labels take one and go on. So mismatches come late, and are as few as the width allows.
 //!
+//! A child that leaves the next cell with no matching tile is *stuck*. It pays most of that mismatch in advance, so that
+//! it does not take the place of a board that can go on.
+//!
 //! Each step first tries a sample of the boards, to learn the rank above which about the right number of children lie.
 //! The boards can then be extended in chunks that know nothing of each other, on any number of threads and with the
 //! same result. Hardly a child is made only to be thrown away, and only a board well above that floor looks at
@@ -21,6 +24,8 @@ use crate::model::pool::TileId;
 use crate::tuning::*;
 
 const NO_FLOOR: i32 = i32::MIN;
+/// The bit of a rank which says that it includes the price of being stuck. That is paid back at the next step.
+const STUCK: i32 = 1;
 
 /// A board of the next depth, not yet written out as a row.
 #[derive(Clone, Copy, Default)]
@@ -60,17 +65,33 @@ pub struct Outcome {
 struct Generation<'a> {
     before: Option<Cell<'a>>,
     cell: Cell<'a>,
+    depth: usize,
+    /// The cell to look ahead at.
+    after: Option<Cell<'a>>,
+    stuck_price: i32,
     parents: &'a [u64],
     words: usize,
     /// Taken from every rank, so that ranks stay small.
     datum: i32,
     price: i32,
+    doubt: i32,
     allowance: usize,
+}
+
+/// The number of a chunk's first board in the whole beam, and the step to each next one.
+type Numbering = (usize, usize);
+
+/// Some boards of a beam, written out.
+struct Chunk<'a> {
+    boards: &'a [Child],
+    rows: &'a [u64],
+    raised: &'a [(u64, i32)],
+    numbering: Numbering,
 }
 
 /// The most boards that fit in memory.
 pub fn widest(region: &Region) -> usize {
-    (MOST_BEAM_BYTES / (20 * region.empty_row.len() + 200)).max(1)
+    (MOST_BEAM_BYTES / (24 * region.empty_row.len() + 260)).max(1)
 }
 
 /// Fill a region with at most `allowance` mismatches.
@@ -90,10 +111,14 @@ pub fn fill(region: &Region, width: usize, allowance: usize, control: &Control) 
         let generation = Generation {
             before,
             cell: region.cell(depth),
+            depth,
+            after: region.hemmed_in(depth),
+            stuck_price: units(STUCK_PRICE) as i32,
             parents: &parents,
             words,
             datum,
             price: units(MISMATCH_PRICE) as i32,
+            doubt: units(MISMATCH_DOUBT) as i32,
             allowance,
         };
         if rows.len() < boards.len() * words {
@@ -171,7 +196,7 @@ impl Generation<'_> {
     ) -> Result<(Vec<Child>, bool), Stopped> {
         control.check()?;
         control.add_nodes(boards.len() as u64);
-        let stride = (boards.len() / 256).clamp(1, 64);
+        let stride = (boards.len() / SMALLEST_SAMPLE).clamp(1, LONGEST_SAMPLE_STRIDE);
         let sample: Vec<Child> = boards.iter().step_by(stride).copied().collect();
         let mut sieve = Sieve { floor: NO_FLOOR, most: most.div_ceil(stride), hope: NO_FLOOR / 2 };
         let mut children = self.extend(&sample, rows, (0, stride), &mut sieve);
@@ -195,10 +220,14 @@ impl Generation<'_> {
                 control.parallel(boards.len() / BOARDS_A_THREAD, work).into_iter().flatten().collect();
             control.check()?;
             done.sort_unstable_by_key(|&(number, ..)| number);
+            let sampled = children;
             children = Vec::with_capacity(done.iter().map(|(_, part, _)| part.len()).sum());
             for (_, part, floor) in done {
                 children.extend(part);
                 sieve.floor = sieve.floor.max(floor);
+            }
+            if children.is_empty() {
+                children = sampled;
             }
             if children.len() > most + most / 4 {
                 sieve.floor = keep_best(&mut children, most, |child| child.rank);
@@ -207,47 +236,16 @@ impl Generation<'_> {
         Ok((children, sieve.floor != NO_FLOOR))
     }
 
-    /// Write out `boards`, the first of which has the number `first`, and return their children that pass the sieve.
-    fn extend(
-        &self,
-        boards: &[Child],
-        rows: &mut [u64],
-        (first, stride): (usize, usize),
-        sieve: &mut Sieve,
-    ) -> Vec<Child> {
+    /// Write out `boards`, and return their children that pass the sieve.
+    fn extend(&self, boards: &[Child], rows: &mut [u64], numbering: Numbering, sieve: &mut Sieve) -> Vec<Child> {
         let (words, cell) = (self.words, self.cell);
-        let raise = |(board, row): (&Child, &mut [u64])| {
-            row.copy_from_slice(&self.parents[board.parent as usize * words..][..words]);
-            self.before.inspect(|before| before.place(row, board.choice));
-            let (wanted, gain) = cell.release(row);
-            let rank = ((board.rank & -GRAIN) - self.datum).max(-10_000 * NAT);
-            (wanted, rank + gain)
-        };
-        let raised: Vec<(u64, i32)> = boards.iter().zip(rows.chunks_exact_mut(words)).map(raise).collect();
+        let raised = self.write_out(boards, rows);
+        let chunk = Chunk { boards, rows, raised: &raised, numbering };
         let mut children = Vec::with_capacity(boards.len() + boards.len() / 2);
-        let batch = sieve.most.min(256);
+        let batch = sieve.most.min(BOARDS_A_CHUNK);
         let (mut tried, mut count) = (vec![(0u32, 0u16); batch + cell.role.choices.len() + 1], 0);
-        for mismatches in 0..=cell.step.filled.len() {
+        for mismatches in 0..=cell.step.joints.len() {
             let price = self.price * mismatches as i32;
-            let weigh = |tried: &[(u32, u16)], sieve: &mut Sieve, children: &mut Vec<Child>| {
-                let mut kept = children.len();
-                children.resize(kept + tried.len(), Child::default());
-                for &(board, choice) in tried {
-                    let (row, parent) =
-                        (&rows[board as usize * words..][..words], first as u32 + board * stride as u32);
-                    let gain = cell.gain(row, choice);
-                    let tie_break = (parent ^ u32::from(choice) << 16).wrapping_mul(0x9E37_79B1) >> 24;
-                    let rank = raised[board as usize].1 + gain - price + tie_break as i32;
-                    let mismatches = boards[board as usize].mismatches + mismatches as u16;
-                    children[kept] = Child { rank, parent, choice, mismatches };
-                    kept += usize::from((rank > sieve.floor) & cell.keeps_rim(row, choice));
-                    sieve.hope = sieve.hope.max(gain);
-                }
-                children.truncate(kept);
-                if kept > 2 * sieve.most {
-                    sieve.floor = keep_best(children, sieve.most, |child| child.rank);
-                }
-            };
             for (board, &(wanted, rank)) in raised.iter().enumerate() {
                 let hopeless = mismatches > 0 && rank + sieve.hope + GRAIN - price < sieve.floor;
                 if hopeless || usize::from(boards[board].mismatches) + mismatches > self.allowance {
@@ -263,14 +261,69 @@ impl Generation<'_> {
                     _ => cell.mismatching(row, wanted, mismatches, found),
                 }
                 if count >= batch {
-                    weigh(&tried[..std::mem::take(&mut count)], sieve, &mut children);
+                    self.weigh(&chunk, &mut tried[..std::mem::take(&mut count)], mismatches, sieve, &mut children);
                 }
             }
-            weigh(&tried[..std::mem::take(&mut count)], sieve, &mut children);
+            self.weigh(&chunk, &mut tried[..std::mem::take(&mut count)], mismatches, sieve, &mut children);
             if children.len() > sieve.most {
                 sieve.floor = keep_best(&mut children, sieve.most, |child| child.rank);
             }
         }
         children
+    }
+
+    /// Returns what each board wants of the cell's tile, and its rank before that is placed.
+    fn write_out(&self, boards: &[Child], rows: &mut [u64]) -> Vec<(u64, i32)> {
+        let words = self.words;
+        // A loop that only copies has many reads of memory in flight at once.
+        for (board, row) in boards.iter().zip(rows.chunks_exact_mut(words)) {
+            row.copy_from_slice(&self.parents[board.parent as usize * words..][..words]);
+        }
+        let raise = |(board, row): (&Child, &mut [u64])| {
+            self.before.inspect(|before| before.place(row, board.choice));
+            let (wanted, gain) = self.cell.release(row);
+            let rank = (board.rank & -GRAIN) + self.stuck_price * (board.rank & STUCK) - self.datum;
+            (wanted, rank.max(-10_000 * NAT) + gain)
+        };
+        boards.iter().zip(rows.chunks_exact_mut(words)).map(raise).collect()
+    }
+
+    /// Rank some choices, each on a board of the chunk, and add to `children` those that pass the sieve.
+    fn weigh(
+        &self,
+        chunk: &Chunk,
+        tried: &mut [(u32, u16)],
+        mismatches: usize,
+        sieve: &mut Sieve,
+        children: &mut Vec<Child>,
+    ) {
+        let (cell, price, (first, stride)) = (self.cell, self.price * mismatches as i32, chunk.numbering);
+        let row_of = |board: u32| &chunk.rows[board as usize * self.words..][..self.words];
+        let (old, mut passed) = (children.len(), 0);
+        children.resize(old + tried.len(), Child::default());
+        let new = &mut children[old..];
+        for at in 0..tried.len() {
+            let (board, choice) = tried[at];
+            let (row, parent) = (row_of(board), first as u32 + board * stride as u32);
+            let gain = cell.gain(row, choice);
+            let tie_break = ((parent ^ u32::from(choice) << 16).wrapping_mul(0x9E37_79B1) >> 24) as i32 & !STUCK;
+            let rank = chunk.raised[board as usize].1 + gain - price + tie_break;
+            let mismatches = chunk.boards[board as usize].mismatches + mismatches as u16;
+            (new[passed], tried[passed]) = (Child { rank, parent, choice, mismatches }, (board, choice));
+            passed += usize::from((rank > sieve.floor) & cell.keeps_rim(row, choice));
+            sieve.hope = sieve.hope.max(gain - self.doubt);
+        }
+        if let Some(after) = self.after {
+            for (at, &(board, choice)) in tried.iter().enumerate().take(std::mem::take(&mut passed)) {
+                let is_stuck = !after.can_match(row_of(board), self.depth, &cell.role.choices[usize::from(choice)]);
+                new[passed] =
+                    Child { rank: new[at].rank - (self.stuck_price - STUCK) * i32::from(is_stuck), ..new[at] };
+                passed += usize::from(new[passed].rank > sieve.floor);
+            }
+        }
+        children.truncate(old + passed);
+        if children.len() > 2 * sieve.most {
+            sieve.floor = keep_best(children, sieve.most, |child| child.rank);
+        }
     }
 }

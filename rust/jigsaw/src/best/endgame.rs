@@ -53,7 +53,7 @@ impl<'a> Endgame<'a> {
         }
         let (cell, here) = (self.region.cell(self.first + made), made * words..(made + 1) * words);
         let (wanted, _) = cell.release(&mut self.rows[here.clone()]);
-        for mismatches in 0..=cell.step.filled.len() {
+        for mismatches in 0..=cell.step.joints.len() {
             if so_far + mismatches >= self.fewest {
                 break;
             }

@@ -10,17 +10,19 @@
 
 use crate::best::rim::Classes;
 use crate::model::pool::TileId;
-use crate::model::puzzle::Sides;
+use crate::model::puzzle::{Sides, facing};
 use crate::model::rng::mixed;
+use crate::tuning::FARTHEST_LOOK;
 
-/// A change to one count of a row.
+/// A change to a count of a row, or to two that lie side by side. The default changes nothing.
 #[derive(Clone, Copy, Default)]
 pub struct Term {
-    /// Where the count's field begins.
+    /// Where the fields begin, and their bits.
     pub bit: u32,
-    /// Which of `Region::gains`' tables says what the change is worth. Table 0 is all zeros.
-    pub table: u16,
-    pub change: i16,
+    pub mask: u32,
+    /// Where in `Region::gains` the table begins that says what the change is worth, by what the fields held.
+    pub table: u32,
+    pub change: i32,
 }
 
 /// A tile, as it would lie in a cell of some role.
@@ -45,31 +47,37 @@ pub struct Role {
     /// The same number for each choice.
     pub terms: Vec<Term>,
     pub terms_each: usize,
-    /// A bit for each kind that has a choice, and where each kind's choices begin.
-    pub kinds: Vec<u64>,
-    pub kind_starts: Vec<u16>,
+    /// For each of a kind's four tiles: a bit for each kind where that is a choice; and by kind, which choice.
+    pub kinds: Vec<[u64; 4]>,
+    pub choices_of: Vec<[u16; 4]>,
     /// The choices by a hash of their stocks on the filled sides: where each bucket begins, and its stocks, kind and choice.
     pub bucket_starts: Vec<u16>,
     pub buckets: Vec<(u64, u16, u16)>,
     pub hash_shift: u32,
 }
 
+/// A side of a cell that faces a piece.
+pub struct Joint {
+    pub side: usize,
+    /// The field that has the stock wanted there. Or else 0, and the stock that a piece outside the region wants.
+    pub bit: u32,
+    pub fixed: u32,
+    /// The steps that it takes for the piece to be there.
+    pub ready: usize,
+    /// It is a frame cell's inward side.
+    pub inward: bool,
+}
+
 pub struct Step {
     pub cell: usize,
     pub role: usize,
     pub class: Classes,
-    /// The sides that face a piece, and 16 ones for each.
-    pub filled: Sides,
-    pub filled_mask: u64,
-    /// The stocks wanted by pieces outside the region.
-    pub fixed: u64,
-    /// The sides that face a cell of an earlier step, and of a later one, each with its field.
-    pub earlier: Vec<(usize, u32)>,
+    pub joints: Vec<Joint>,
+    /// The sides that face a cell of a later step, each with its field.
     pub later: Vec<(usize, u32)>,
-    /// The side on which a frame cell faces inward.
-    pub inward: Sides,
 }
 
+#[derive(Default)]
 pub struct Region {
     pub steps: Vec<Step>,
     pub roles: Vec<Role>,
@@ -78,14 +86,14 @@ pub struct Region {
     pub kind_words: usize,
     pub state_words: usize,
     /// The bits of a field, and what a count of 0 is stored as.
-    pub field_bits: u32,
-    pub zero: u64,
-    /// Tables of `1 << field_bits` gains each, by the count before a change.
+    pub field_mask: u32,
+    pub zero: u32,
+    /// The tables that terms name.
     pub gains: Vec<i32>,
-    /// By stock, and by whether an inward edge is wanted: the terms that take back a promise.
-    pub releases: Vec<[Vec<Term>; 2]>,
-    /// By stock, a bit for each kind that has it.
-    pub carriers: Vec<u64>,
+    /// By twice the stock, plus 1 if an inward edge is wanted: the terms that take back a promise.
+    pub releases: Vec<Vec<Term>>,
+    /// By stock and side, a bit for each kind whose first tile has it there.
+    pub carriers: Vec<[u64; 4]>,
     /// The sets of classes that could run short of pieces, each with the field that counts its surplus.
     pub guards: Vec<(Classes, u32)>,
 }
@@ -94,14 +102,15 @@ fn bucket(stocks: u64, shift: u32) -> usize {
     (stocks.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> shift) as usize
 }
 
-/// Of four packed stocks, the bits of those on these sides.
-pub fn lanes(sides: Sides) -> u64 {
-    sides.iter().map(|side| 0xFFFF << (16 * side)).sum()
-}
-
 impl Role {
+    #[inline]
+    fn bucket(&self, wanted: u64) -> &[(u64, u16, u16)] {
+        let at = bucket(wanted, self.hash_shift);
+        &self.buckets[self.bucket_starts[at].into()..self.bucket_starts[at + 1].into()]
+    }
+
     pub fn index(&mut self, filled: Sides) {
-        let mask = lanes(filled);
+        let mask: u64 = filled.iter().map(|side| 0xFFFF << (16 * side)).sum();
         let buckets = (4 * self.choices.len()).next_power_of_two().max(2);
         self.hash_shift = 64 - buckets.ilog2();
         let entry = |(at, choice): (usize, &Choice)| (choice.stocks & mask, choice.kind, at as u16);
@@ -119,29 +128,53 @@ fn add(row: &mut [u64], bit: u32, change: i64) {
     *word = word.wrapping_add_signed(change << (bit % 64));
 }
 
+#[inline]
+fn is_loose(row: &[u64], kind: u16) -> bool {
+    read(row, kind.into(), 1) == 1
+}
+
+#[inline]
+fn read(row: &[u64], bit: u32, mask: u32) -> u32 {
+    (row[bit as usize / 64] >> (bit % 64)) as u32 & mask
+}
+
 /// One step of a region, with all that it needs at hand.
 #[derive(Clone, Copy)]
 pub struct Cell<'a> {
     region: &'a Region,
+    gains: &'a [i32],
     pub step: &'a Step,
     pub role: &'a Role,
 }
 
 impl Region {
+    /// The nearest cell after `depth` whose neighbours are then all in place, and can leave it without a match.
+    pub fn hemmed_in(&self, depth: usize) -> Option<Cell<'_>> {
+        let is_hemmed_in = move |(at, cell): &(usize, Cell)| {
+            let joints = &cell.step.joints;
+            joints.iter().all(|joint| joint.ready <= depth + 1)
+                && joints.iter().any(|joint| joint.ready > 0)
+                && (joints.len() > 1 || *at == depth + 1)
+        };
+        let mut later = (depth + 1..self.steps.len()).take(FARTHEST_LOOK).map(|at| (at, self.cell(at)));
+        later.find(is_hemmed_in).map(|(_, cell)| cell)
+    }
+
     pub fn cell(&self, depth: usize) -> Cell<'_> {
-        Cell { region: self, step: &self.steps[depth], role: &self.roles[self.steps[depth].role] }
+        let (step, gains) = (&self.steps[depth], &self.gains);
+        Cell { region: self, gains, step, role: &self.roles[step.role] }
     }
 }
 
 impl Cell<'_> {
     #[inline]
-    fn field(&self, row: &[u64], bit: u32) -> u64 {
-        row[bit as usize / 64] >> (bit % 64) & ((1 << self.region.field_bits) - 1)
+    fn field(&self, row: &[u64], bit: u32) -> u32 {
+        read(row, bit, self.region.field_mask)
     }
 
     #[inline]
     fn gain_of(&self, row: &[u64], term: &Term) -> i32 {
-        self.region.gains[usize::from(term.table) << self.region.field_bits | self.field(row, term.bit) as usize]
+        self.gains[(term.table + read(row, term.bit, term.mask)) as usize]
     }
 
     #[inline]
@@ -152,15 +185,15 @@ impl Cell<'_> {
     /// Returns the stocks that the neighbours want, and the gain.
     #[inline]
     pub fn release(&self, row: &mut [u64]) -> (u64, i32) {
-        let (mut wanted, mut gain) = (self.step.fixed, 0);
-        for &(side, bit) in &self.step.earlier {
-            let stock = self.field(row, bit);
-            add(row, bit, -(stock as i64));
-            wanted |= stock << (16 * side);
-        }
-        for side in self.step.filled.iter() {
-            let stock = usize::from((wanted >> (16 * side)) as u16);
-            for term in &self.region.releases[stock][usize::from(self.step.inward.has(side))] {
+        let (mut wanted, mut gain) = (0, 0);
+        for &Joint { side, bit, fixed, inward, .. } in &self.step.joints {
+            let mut stock = fixed;
+            if bit != 0 {
+                stock = self.field(row, bit);
+                add(row, bit, -i64::from(stock));
+            }
+            wanted |= u64::from(stock) << (16 * side);
+            for term in &self.region.releases[2 * stock as usize + usize::from(inward)] {
                 gain += self.gain_of(row, term);
                 add(row, term.bit, term.change.into());
             }
@@ -171,36 +204,52 @@ impl Cell<'_> {
     /// Calls `found` with choices, and whether each is loose and matches every neighbour: so the caller need not branch.
     #[inline]
     pub fn matching(&self, row: &[u64], wanted: u64, mut found: impl FnMut(u16, bool)) {
-        let at = bucket(wanted, self.role.hash_shift);
-        let (start, end) = (self.role.bucket_starts[at], self.role.bucket_starts[at + 1]);
-        for &(stocks, kind, choice) in &self.role.buckets[start.into()..end.into()] {
-            found(choice, (stocks == wanted) & (row[usize::from(kind) / 64] >> (kind % 64) & 1 == 1));
+        for &(stocks, kind, choice) in self.role.bucket(wanted) {
+            found(choice, (stocks == wanted) & is_loose(row, kind));
         }
     }
 
-    /// The same, for choices with just so many mismatches.
+    /// Calls `found` with each loose choice that has just so many mismatches. They are counted for 64 kinds at a time.
     #[inline]
     pub fn mismatching(&self, row: &[u64], wanted: u64, mismatches: usize, mut found: impl FnMut(u16, bool)) {
-        const LOW: u64 = 0x7FFF_7FFF_7FFF_7FFF;
-        let Self { region, step, role } = self;
-        for (word, (loose, suitable)) in row.iter().zip(&role.kinds).enumerate() {
-            let mut kinds = loose & suitable;
-            if mismatches < step.filled.len() {
-                let stock = |side: usize| usize::from((wanted >> (16 * side)) as u16);
-                let carriers = |side: usize| region.carriers[stock(side) * region.kind_words + word];
-                kinds &= step.filled.iter().take(mismatches + 1).fold(0, |any, side| any | carriers(side));
+        let Self { region, step, role, .. } = self;
+        for (word, (&loose, suitable)) in row.iter().zip(&role.kinds).enumerate() {
+            // The three binary digits of each tile's mismatches. A kind's nth tile is its first, shifted left n times.
+            let mut digits = [[0; 3]; 4];
+            for joint in &step.joints {
+                let stock = usize::from((wanted >> (16 * joint.side)) as u16);
+                let carriers = &region.carriers[stock * region.kind_words + word];
+                for (nth, [ones, twos, fours]) in digits.iter_mut().enumerate() {
+                    let differs = !carriers[(joint.side + nth) % 4];
+                    *fours |= *twos & *ones & differs;
+                    *twos ^= *ones & differs;
+                    *ones ^= differs;
+                }
             }
-            while kinds != 0 {
-                let kind = 64 * word + kinds.trailing_zeros() as usize;
-                kinds &= kinds - 1;
-                for choice in role.kind_starts[kind]..role.kind_starts[kind + 1] {
-                    let differences = (role.choices[usize::from(choice)].stocks ^ wanted) & step.filled_mask;
-                    // The top bit of each stock that differs, and then those four bits added up.
-                    let differing = (((differences & LOW) + LOW) | differences) & !LOW;
-                    found(choice, (differing >> 15).wrapping_mul(0x0001_0001_0001_0001) >> 48 == mismatches as u64);
+            let flips = [1, 2, 4].map(|digit| if mismatches & digit == 0 { u64::MAX } else { 0 });
+            for (nth, digits) in digits.into_iter().enumerate() {
+                let mut kinds = (0..3).fold(loose & suitable[nth], |kinds, at| kinds & (digits[at] ^ flips[at]));
+                while kinds != 0 {
+                    found(role.choices_of[64 * word + kinds.trailing_zeros() as usize][nth], true);
+                    kinds &= kinds - 1;
                 }
             }
         }
+    }
+
+    /// Would a tile match here once `depth` has `choice`, which `row` does not show yet? Every joint must be
+    /// ready by then.
+    #[inline]
+    pub fn can_match(&self, row: &[u64], depth: usize, choice: &Choice) -> bool {
+        let stock = |joint: &Joint| match joint {
+            Joint { bit: 0, fixed, .. } => *fixed,
+            Joint { ready, side, .. } if *ready > depth => choice.wants[facing(*side) % 4].into(),
+            Joint { bit, .. } => self.field(row, *bit),
+        };
+        let wanted = self.step.joints.iter().map(|joint| u64::from(stock(joint)) << (16 * joint.side)).sum();
+        let taken = if choice.copies == 0 { choice.kind } else { u16::MAX };
+        let fits = |&(stocks, kind, _): &(u64, u16, u16)| (stocks == wanted) & (kind != taken) & is_loose(row, kind);
+        self.role.bucket(wanted).iter().fold(false, |any, entry| any | fits(entry))
     }
 
     /// Would the rim still find its pieces?

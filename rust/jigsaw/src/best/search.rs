@@ -18,6 +18,7 @@ use crate::model::puzzle::{Placement, Puzzle};
 use crate::model::rng::Rng;
 use crate::model::supply::Supply;
 use crate::tuning::*;
+use crate::walk::order::Shape;
 
 pub struct Goal<'a> {
     pub seed: u64,
@@ -66,6 +67,7 @@ pub fn search(puzzle: &Puzzle, goal: &Goal, control: &Control, on_best: OnBest) 
         board: Vec::new(),
         mismatches: joints + 1,
         best: None,
+        shapes: tearing::shapes(puzzle.grid),
         work: 0,
     };
     let _ = search.run(goal.start);
@@ -88,6 +90,8 @@ struct Search<'a> {
     board: Picture,
     mismatches: usize,
     best: Option<Scored>,
+    /// The first is in use.
+    shapes: [Shape; 2],
     /// Counted in boards extended by a beam.
     work: u64,
 }
@@ -106,10 +110,18 @@ impl Search<'_> {
             let work = (width as u64 + WORK_TO_COMPILE_A_CELL) * cells as u64;
             self.seek_perfect(work)?;
             let before = self.work;
-            if self.refill(vec![None; cells], width as usize, 1, self.control)? {
+            if self.refill(vec![None; cells], width as usize, self.control)? {
                 return Err(Stopped);
             }
             let work = self.work - before;
+            if width <= WIDEST_TRIAL {
+                let to_beat = self.mismatches;
+                self.shapes.reverse();
+                self.refill(vec![None; cells], width as usize, self.control)?;
+                if self.mismatches == to_beat {
+                    self.shapes.reverse();
+                }
+            }
             self.tear_and_refill((work as f64 * TEARING_SHARE) as u64)?;
             width = (width * WIDTH_GROWTH).min(MOST_BEAM_BYTES as f64);
         }
@@ -125,12 +137,12 @@ impl Search<'_> {
         } else {
             WIDTH_TO_FINISH_A_START / board.iter().filter(|tile| tile.is_none()).count().max(1)
         };
-        self.refill(board.clone(), width.max(1), 0, &unhurried)?;
+        self.refill(board.clone(), width.max(1), &unhurried)?;
         if self.best.is_none() {
             // The start has spent inside the board pieces that the rim needs.
             let is_rim_piece = |tile: &mut TileId| self.pool.tile(*tile).edges.contains(&0);
             board.iter_mut().for_each(|tile| _ = tile.take_if(is_rim_piece));
-            self.refill(board, 1, 0, &unhurried)?;
+            self.refill(board, 1, &unhurried)?;
         }
         Ok(())
     }
@@ -138,8 +150,9 @@ impl Search<'_> {
     /// Give `find` its share in advance of `work` more of ours: most of the time while a perfect board looks near.
     fn seek_perfect(&mut self, work: u64) -> Result<(), Stopped> {
         let near = self.mismatches <= NEARLY_PERFECT;
+        let small = self.pool.puzzle.grid.cells() <= MOST_CELLS_TO_FORECAST;
         while let Some(solver) = self.solver.as_mut().filter(|_| self.enough < self.mismatches) {
-            let hopeful = near || solver.forecast().is_none_or(|cost| cost < WALK_WITHIN_REACH);
+            let hopeful = near || solver.forecast().map_or(small, |cost| cost < WALK_WITHIN_REACH);
             let share = if hopeful { HOPEFUL_SOLVER_SHARE } else { HOPELESS_SOLVER_SHARE };
             let owed = share * PLACEMENTS_PER_WORK * (self.work + work) as f64 - solver.spent();
             if owed <= 0.0 {
@@ -157,27 +170,34 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Go on until so much work has brought nothing.
     fn tear_and_refill(&mut self, work: u64) -> Result<(), Stopped> {
-        let until = self.work + work;
+        let mut until = self.work + work;
         while self.work < until {
             let size = (SMALLEST_TEAR * libm::pow(LARGEST_TEAR / SMALLEST_TEAR, self.rng.fraction())) as usize;
-            let mut torn = self.board.clone();
+            let (mut torn, to_beat) = (self.board.clone(), self.mismatches);
             tearing::tear(self.pool, &mut torn, size, &mut self.rng);
-            self.refill(torn, (work as f64 / TEARS_A_ROUND) as usize / size + 1, 0, self.control)?;
+            // Each doubling of the width is half as likely, so all get the same share of the work.
+            let width = (NARROWEST_TEAR / (1.0 - self.rng.fraction())).min(work as f64 / size as f64);
+            self.refill(torn, width as usize + 1, self.control)?;
+            if self.mismatches < to_beat {
+                until = self.work + work;
+            }
         }
         Ok(())
     }
 
-    /// Fill the empty cells, and adopt the board if it has at least `gain` fewer mismatches than the best.
+    /// Fill the empty cells, and adopt the board if it is no worse than the best: an equal one is new to tear.
     /// True if every filling was weighed.
-    fn refill(&mut self, mut board: Picture, width: usize, gain: usize, control: &Control) -> Result<bool, Stopped> {
+    fn refill(&mut self, mut board: Picture, width: usize, control: &Control) -> Result<bool, Stopped> {
         let pool = self.pool;
         for kind in pool.kinds.iter().filter(|kind| kind.tiles.len() == 1) {
             kind.cell.inspect(|&cell| board[cell] = Some(kind.tiles.start as TileId));
         }
-        let order = tearing::fill_order(pool, &board, tearing::any_view(pool.puzzle.grid, &mut self.rng));
+        let order =
+            tearing::fill_order(pool, &board, self.shapes[0], tearing::any_view(pool.puzzle.grid, &mut self.rng));
         let kept = tearing::mismatches(pool, &board).len();
-        let Some(allowance) = self.mismatches.checked_sub(kept + gain) else { return Ok(true) };
+        let Some(allowance) = self.mismatches.checked_sub(kept) else { return Ok(true) };
         let Some(region) = Region::new(pool, &self.supply, &board, &order, self.rng.bits()) else { return Ok(true) };
         let outcome = beam::fill(&region, width.min(beam::widest(&region)), allowance, control)?;
         self.work += outcome.work + WORK_TO_COMPILE_A_CELL * order.len() as u64 + board.len() as u64;

@@ -25,13 +25,18 @@ pub fn any_view(grid: Grid, rng: &mut Rng) -> View {
     views[rng.below(views.len())]
 }
 
-/// The empty cells: by rows, the last few rows by columns, and the last corner in shrinking Ls.
+/// The fill orders to choose from.
 ///
-/// Few cells are then left with a long frontier, so the scarce last pieces have few joints to satisfy at a time.
-pub fn fill_order(pool: &Pool, board: &Picture, view: View) -> Vec<usize> {
+/// By rows, the last few rows by columns and the last corner in shrinking Ls: the scarce last pieces then lie close
+/// together, with few joints to satisfy. Or in growing Ls, which refute a wrong start soonest where labels are many.
+pub fn shapes(grid: Grid) -> [Shape; 2] {
+    [Shape::RowsThenLs(grid.rows.max(grid.cols).saturating_sub(ROWS_FILLED_BY_COLUMNS)), Shape::GrowingLs]
+}
+
+/// The empty cells, in that shape's order.
+pub fn fill_order(pool: &Pool, board: &Picture, shape: Shape, view: View) -> Vec<usize> {
     let grid = pool.puzzle.grid;
-    let (rows, _) = view.size(grid);
-    let mut order = Shape::RowsThenLs(rows.saturating_sub(ROWS_FILLED_BY_COLUMNS)).order(grid, view);
+    let mut order = shape.order(grid, view);
     order.retain(|&cell| board[cell].is_none());
     // A hinted piece that may turn is placed right after its first neighbour, so that the others must suit it.
     let mut turns = vec![usize::MAX; grid.cells()];

@@ -12,7 +12,7 @@
 //! few look-ups.
 
 use crate::model::logs::ln_sum;
-use crate::tuning::{EXCESS_PRICE, LEFT_OVER_DISCOUNT, OVERDRAWN_PRICE, RING_EXCESS_PRICE};
+use crate::tuning::*;
 
 /// Units of worth in a factor of e.
 pub const NAT: i32 = 1 << 14;
@@ -28,14 +28,14 @@ pub enum Measure {
     Spare,
     /// The same, in a stock that has another as its partner.
     SpareHalves,
-    /// By how much such a stock's spare edges outnumber its partner's.
-    Excess,
-    /// The same, for the edges by which the frame's pieces touch each other.
-    RingExcess,
     /// A stock's inward edges on loose frame pieces.
     Inward,
     /// Those of them that are not promised.
     SpareInward,
+    /// By how much a stock's `SpareHalves` outnumber its partner's.
+    Excess,
+    /// The same, for the edges by which the frame's pieces touch each other.
+    RingExcess,
     /// The loose copies of a piece that has twins.
     Copies,
 }
@@ -47,6 +47,16 @@ fn ln_factorial(count: i32) -> f64 {
 }
 
 impl Measure {
+    /// Its place among the counts of a stock or kind. No stock has two measures with the same place.
+    pub fn place(self) -> usize {
+        [0, 1, 1, 2, 3, 4, 4, 5][self as usize]
+    }
+
+    /// Is it one of a count and its spare part, which have neighbouring places?
+    pub fn is_coupled(self) -> bool {
+        self.place() < 4
+    }
+
     /// The worth of each count from `-most` to `most`. `outside` is the number of free outer edges for each stock.
     pub fn worths(self, most: i32, outside: f64) -> Vec<f64> {
         let discount = LEFT_OVER_DISCOUNT + outside / 2.0;

@@ -12,15 +12,9 @@ use crate::cost::probe::Probe;
 use crate::model::logs::ln_sum;
 use crate::model::pool::Pool;
 use crate::model::puzzle::{Grid, facing};
+use crate::tuning::{LARGEST_PROBE, MOST_PROBED, PROBING_SHARE, SMALL_TREE, WALKER_COST};
 use crate::walk::order::{self, Order, Shape, View};
-use crate::walk::route::{Route, WALKER_COST};
-
-/// A tree smaller than this is walked sooner than it is priced, compiled or shared.
-pub const SMALL_TREE: f64 = 20_000.0;
-/// The share of a search's time that goes to probing, and the most boards in a probe.
-const EFFORT: f64 = 0.015;
-const LARGEST_PROBE: usize = 4096;
-const MOST_PROBED: f64 = 4e6;
+use crate::walk::route::Route;
 
 /// Every distinct staircase order worth a price.
 pub fn staircases(grid: Grid) -> Vec<Order> {
@@ -201,7 +195,7 @@ pub fn cheapest(
 ) -> Result<Priced, Stopped> {
     // A probe looks at about three placements for each board and cell, and copies a board for each.
     let per_board = (3 + pool.kinds.len() / 100) * pool.puzzle.grid.cells();
-    let boards = ((nodes * EFFORT / WALKER_COST).min(MOST_PROBED) / per_board as f64) as usize;
+    let boards = ((nodes * PROBING_SHARE / WALKER_COST).min(MOST_PROBED) / per_board as f64) as usize;
     // A probe of fewer than 256 boards is less to be trusted than the model.
     let entrants =
         (1..=3).map(|rounds| (1 << rounds, rounds)).take_while(|(entrants, rounds)| 256 * entrants * rounds <= boards);

@@ -3,14 +3,13 @@
 
 use tilewright_control::Stopped;
 
-use crate::cost::pricing::SMALL_TREE;
 use crate::count::choice::Prepared;
 use crate::count::exchange::Exchange;
 use crate::count::ledger::Ledger;
 use crate::count::part::Part;
 use crate::count::plan;
 use crate::model::symmetry::Symmetry;
-use crate::tuning::{THREAD_NANOS, WALK_SLICE};
+use crate::tuning::{SMALL_TREE, THREAD_NANOS, WALK_SLICE};
 use crate::walk::kernel::{Parcel, Stacks};
 use crate::walk::route::Path;
 use crate::walk::sifter::{Sifter, Tree};

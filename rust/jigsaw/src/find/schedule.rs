@@ -19,9 +19,10 @@ use crate::model::rng::Rng;
 use crate::tuning::{
     DIVE_FIRST_WIDTH, DIVE_HEAD_START, DIVE_ORDERS, DIVE_WIDENING, SLICE_CURSOR_NODES, SLICE_HIDDEN_NODES,
     SLICE_ROOT_NODES, SLICE_ROOTS, SPECIALIST_LENGTHENING, SPECIALIST_TRIES, WALK_PLANNED_FOR, WALK_SHARES,
+    WALKER_COST,
 };
 use crate::walk::order::Order;
-use crate::walk::route::{Path, Route, WALKER_COST};
+use crate::walk::route::{Path, Route};
 use crate::walk::sifter::Tree;
 use crate::walk::walker::{Halt, Walker};
 

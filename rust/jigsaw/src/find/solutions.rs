@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use tilewright_control::{Control, Kernel, Stopped};
 
-use crate::cost::pricing::{self, Priced, SMALL_TREE};
+use crate::cost::pricing::{self, Priced};
 use crate::find::partial::Fullest;
 use crate::find::portfolio;
 use crate::find::schedule::Schedule;
 use crate::model::pool::Pool;
 use crate::model::puzzle::{Placement, Puzzle};
 use crate::model::symmetry::Symmetry;
-use crate::tuning::{SAMPLE_LEAST_COST, SAMPLE_MOST_CLASSES, SAMPLE_SHARE};
+use crate::tuning::{SAMPLE_LEAST_COST, SAMPLE_MOST_CLASSES, SAMPLE_SHARE, SMALL_TREE};
 use crate::walk::route::Route;
 use crate::walk::sifter::{Sifter, Tree};
 use crate::walk::walker::{self, Board, Halt};

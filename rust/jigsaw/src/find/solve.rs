@@ -12,8 +12,8 @@ use crate::find::portfolio;
 use crate::find::schedule::Schedule;
 use crate::model::pool::Pool;
 use crate::model::puzzle::{Placement, Puzzle};
-use crate::tuning::{TEXTBOOK_PLACEMENTS, TEXTBOOK_PLACEMENTS_PER_CHECK};
-use crate::walk::route::{Route, WALKER_COST};
+use crate::tuning::{TEXTBOOK_PLACEMENTS, TEXTBOOK_PLACEMENTS_PER_CHECK, WALKER_COST};
+use crate::walk::route::Route;
 use crate::walk::walker::{Halt, Walker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::puzzle::{Edges, Placement, Sides};
+use crate::tuning::WALKER_COST;
 
 pub type Path = Vec<TileId>;
-
-/// What a placement costs in the walker or a probe, in placements of the kernel.
-pub const WALKER_COST: f64 = 15.0;
 
 /// Filling one cell.
 #[derive(Clone, Debug)]

@@ -9,15 +9,11 @@ use std::sync::Arc;
 use tilewright_control::{Kernel, Stopped};
 
 use crate::model::pool::TileId;
+use crate::tuning::{KERNEL_GLANCE, WALKER_PATIENCE};
 use crate::walk::Check;
 use crate::walk::kernel::{Program, Stacks};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{Halt, Walker};
-
-/// Placements that the walker makes without a solution before it hands back to the kernel.
-const PATIENCE: u64 = 4_000;
-/// Placements that the kernel makes between looks at whether it has found a solution.
-const GLANCE: u64 = 100_000;
 
 /// A route, and its program if it has one.
 #[derive(Clone)]
@@ -68,7 +64,7 @@ impl Sifter {
     pub fn advance(&mut self) -> Halt {
         match (&mut self.task, &mut self.stacks) {
             (Task::Walking(walker), stacks) => {
-                let halt = walker.advance(&self.route, PATIENCE);
+                let halt = walker.advance(&self.route, WALKER_PATIENCE);
                 self.nodes += std::mem::take(&mut walker.nodes);
                 if halt == Halt::Reached || (halt == Halt::Paused && stacks.is_none()) {
                     return halt;
@@ -76,7 +72,7 @@ impl Sifter {
                 self.regroup();
             }
             (Task::Testing(group), Some(stacks)) => {
-                let finished = stacks.run(GLANCE);
+                let finished = stacks.run(KERNEL_GLANCE);
                 self.nodes += std::mem::take(&mut stacks.nodes);
                 if std::mem::take(&mut stacks.solutions) > 0 {
                     let group = std::mem::take(group);

@@ -18,10 +18,10 @@ use std::sync::Arc;
 
 use tilewright_control::Kernel;
 
+use crate::tuning::KERNEL_LOAD as LOAD;
 use crate::walk::route::{Path, Route};
 use layout::Layout;
 
-const LOAD: usize = 512;
 /// Two loads, and a vector to spare for the lanes that are written but not kept.
 const CAPACITY: usize = 2 * LOAD + 16;
 

@@ -2,7 +2,9 @@
 
 use std::hash::Hasher;
 
-use crate::count::levels::stream::buffer::{Buffer, prefetch};
+use tilewright_control::prefetch;
+
+use crate::count::levels::stream::shelf::Buffer;
 
 /// The boards whose words of the table are fetched together.
 pub const BUNCH: usize = 256;

@@ -5,15 +5,15 @@
 //! | `passes`, `roots` | The whole of it, and the boards that each pass starts from |
 //! | `wiring`, `lists`, `filter` | Which lists the steps need, how boards flow through them, and the inner loops |
 //! | `seam`, `bloom` | Finding the stored boards that complete one that arrives |
-//! | `buffer` | Memory on large pages |
+//! | `shelf` | Large buffers, and their reuse |
 
 mod bloom;
-mod buffer;
 mod filter;
 mod lists;
 mod passes;
 mod roots;
 mod seam;
+mod shelf;
 mod wiring;
 
 pub use passes::{Course, Found, MOST_WORDS, Room, stream};

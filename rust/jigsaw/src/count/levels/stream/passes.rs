@@ -13,10 +13,10 @@ use crate::count::levels::layout::Layout;
 use crate::count::levels::level::Level;
 use crate::count::levels::probe::Probe;
 use crate::count::levels::stream::bloom::BUNCH;
-use crate::count::levels::stream::buffer::Shelf;
 use crate::count::levels::stream::lists::{Lists, Outlet};
 use crate::count::levels::stream::roots::{Root, Roots};
 use crate::count::levels::stream::seam::{self, Block, Seam, Store};
+use crate::count::levels::stream::shelf::Shelf;
 use crate::count::levels::stream::wiring::Wiring;
 use crate::tuning::{LIST_LOADS, NODES_TO_A_SWEPT_BOARD, STORE_BLOCK_BOARDS};
 

@@ -16,7 +16,7 @@ use tilewright_control::{Control, Stopped, next_task};
 
 use crate::count::levels::layout::Layout;
 use crate::count::levels::stream::bloom::{BUNCH, Bloom, Folding};
-use crate::count::levels::stream::buffer::{Buffer, Shelf};
+use crate::count::levels::stream::shelf::{Buffer, Shelf};
 use crate::tuning::*;
 
 /// The most that a stored board takes: itself, its part of the filter, and its share of a waiting one and of the table.
