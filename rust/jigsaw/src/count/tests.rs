@@ -15,7 +15,7 @@ fn every_method_finds_the_walkers_pictures_in_any_memory() {
     for (rows, cols, labels, variants) in puzzles {
         let puzzle = planted(rows, cols, labels, variants, 3);
         let expected = BigUint::from(walked(&short_rows(&puzzle), &[]).0.len());
-        for (kernel, forced) in Kernel::to_test().into_iter().flat_map(|kernel| METHODS.map(|each| (kernel, each))) {
+        for (kernel, forced) in Kernel::to_test().flat_map(|kernel| METHODS.map(|each| (kernel, each))) {
             for memory in [20_000, 1 << 30] {
                 let tally = count(&puzzle, None, Means { memory, forced }, &Control::new(kernel, 2));
                 assert_eq!((&tally.solutions, tally.complete), (&expected, true), "{kernel:?} {forced:?} {memory}");
