@@ -62,8 +62,11 @@ def run(bench: Bench) -> None:
 
 
 def old_python() -> str | None:
-    """The oldest Python that an exported checker promises to run on."""
-    return os.environ.get("TILEWRIGHT_OLD_PYTHON") or shutil.which("python3.8")
+    """The oldest Python that an exported checker promises to run on. One on the path may be a shim that fails."""
+    if named := os.environ.get("TILEWRIGHT_OLD_PYTHON"):
+        return named
+    found = shutil.which("python3.8")
+    return found if found and subprocess.run([found, "-V"], capture_output=True).returncode == 0 else None
 
 
 def _suite(bench: Bench, problem: str) -> tuple[str, float, float, float]:

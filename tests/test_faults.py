@@ -10,6 +10,7 @@ from tilewright import _native
 from tilewright._base import _run
 from tilewright._cli import main
 from tilewright._io import _writing
+from tilewright.jigsaw import _flat
 
 PUZZLE = str(ROOT / "examples" / "jigsaw.txt")
 
@@ -24,7 +25,7 @@ def test_an_internal_fault_is_no_verdict(fault, command, monkeypatch, capsys):
     def fail(*_):
         raise fault("out of bounds")
 
-    monkeypatch.setattr(_native, "Jigsaw", fail)
+    monkeypatch.setattr(_flat, "Jigsaw", fail)
     assert main(["jigsaw", command, PUZZLE]) == 70
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1) and f"internal fault ({fault.__name__}: out of bounds)" in err

@@ -67,5 +67,5 @@ def test_the_benchmark_runs_and_its_answers_agree(section, baseline, request):
 
 
 def test_the_benchmark_says_where_absent_data_comes_from(tmp_path):
-    command = [sys.executable, ROOT / "benchmarks" / "bench.py", "counts", "--data", tmp_path]
+    command = [sys.executable, ROOT / "benchmarks" / "bench.py", "--quick", "counts", "--data", tmp_path]
     assert "david3x3x3/eternity2" in subprocess.check_output(command, text=True)

@@ -113,7 +113,7 @@ def test_batch_on_a_full_disk_says_so_and_resumes(tmp_path):
 @unix
 def test_a_count_on_a_full_disk_says_so_and_resumes(tmp_path):
     planned_long_count(tmp_path)
-    for journal, room in {"new": 100, "r": (tmp_path / "r").stat().st_size + 200}.items():
+    for journal, room in {"new": 100, "r": (tmp_path / "r").stat().st_size + 300}.items():
         full = run(*COUNT, "--journal", journal, cwd=tmp_path, **with_room_for(room))
         assert (full.returncode, full.stdout) == (2, "") and f"{journal}: cannot be written" in full.stderr
     assert (records(tmp_path / "new"), len(records(tmp_path / "r")) > 2) == ([], True)

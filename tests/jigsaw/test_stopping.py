@@ -76,7 +76,7 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_is_obeyed(search):
 
 
 @pytest.mark.parametrize("command", [["solve"], ["solve", "--all"], ["count"], ["solve", "--engine", "python"]])
-def test_ctrl_c_is_exit_130_and_leaves_no_output_file(command, tmp_path):
+def test_ctrl_c_is_exit_130_and_writes_nothing_but_a_counts_bounds(command, tmp_path):
     """A title is reported once the puzzle is read, so the signal comes no sooner than that."""
     (tmp_path / "in").write_text("My puzzle\n" + jigsaw.format_input(hopeless()))
     with subprocess.Popen(
@@ -86,6 +86,9 @@ def test_ctrl_c_is_exit_130_and_leaves_no_output_file(command, tmp_path):
         time.sleep(0.2)
         ctrl_c.press(process)
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"tilewright: interrupted\n", 130)
+    if command == ["count"]:
+        assert (tmp_path / "out").read_text().startswith("at least ")
+        (tmp_path / "out").unlink()
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
 
 

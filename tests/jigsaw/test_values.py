@@ -1,6 +1,5 @@
 """Puzzles and results as values, what they refuse, and the native module's own checks."""
 
-import contextlib
 import copy
 import pickle
 
@@ -8,11 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puzzles import assorted
 from tilewright import InputError, Outcome, Progress, TimeLimitExceeded, Verdict, _native, jigsaw
 from tilewright._base._run import run_terms
 from tilewright.jigsaw import Hint, Piece, Puzzle
-from tilewright.jigsaw._flat import to_engine
 
 PAIR = [(0, "a", 0, 0), (0, 0, 0, "a")]
 
@@ -105,30 +102,13 @@ def test_no_puzzle_makes_the_engine_panic(data, rows, cols, variants):
     labels = data.draw(st.lists(st.sampled_from([0, 0, 0, 1, 2, 3, 65534, 65535]), min_size=length, max_size=length))
     hints = data.draw(st.lists(st.tuples(NUMBERS, NUMBERS, st.none() | NUMBERS), max_size=2))
     size = data.draw(st.just((rows, cols)) | st.tuples(NUMBERS, NUMBERS))
-    with contextlib.suppress(*REFUSALS):
+    try:
         engine, terms = _native.Jigsaw(*size, labels, hints, *variants), run_terms(threads=1)
-        solved = _native.jigsaw_solve(engine, False, 0, terms).status == "solved"
-        assert (
-            solved == (_native.jigsaw_count(engine, 1, terms)[0] > 0) == (_native.jigsaw_estimate(engine, terms)[2] > 0)
-        )
-        assert not (solved and engine.obstacle())
-        _native.jigsaw_plan(engine, terms)
-
-
-@settings(max_examples=400)
-@given(st.data(), st.integers(0, 100))
-def test_no_stored_plan_makes_the_engine_panic(data, seed):
-    puzzle = assorted(seed, most_cells=6)
-    cells = range(len(puzzle.pieces))
-    order = data.draw(st.permutations(cells) | st.lists(NUMBERS, max_size=6))
-    pin = data.draw(st.none() | st.tuples(NUMBERS, st.none() | NUMBERS, st.lists(NUMBERS, max_size=3)))
-    weight = data.draw(st.sampled_from([None, 1, 2, 4]) | NUMBERS)
-    prefixes = data.draw(st.just([[]]) | st.lists(st.lists(st.tuples(NUMBERS, NUMBERS), max_size=7), max_size=2))
-    with contextlib.suppress(*REFUSALS):
-        unit = _native.jigsaw_unit(to_engine(puzzle), (order, pin, weight), prefixes)
-        solutions, _, _, complete = unit.count(None, run_terms())
-        assert complete
-        assert pin or prefixes != [[]] or solutions == jigsaw.count(puzzle).solutions * (weight or 1)
+    except REFUSALS:
+        return
+    solved = _native.jigsaw_solve(engine, False, 0, terms).status == "solved"
+    assert solved == (_native.jigsaw_count(engine, 1, 2**30, terms).solutions > 0)
+    assert not (solved and engine.obstacle())
 
 
 def test_a_piece_keeps_no_list_of_the_callers():

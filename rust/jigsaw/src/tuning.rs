@@ -235,6 +235,9 @@ pub const ESTIMATE_PROBE_NANOS: f64 = 2e8;
 pub const MOST_ESTIMATE_BOARDS: f64 = 150_000.0;
 pub const TYPICAL_SAMPLE: f64 = 50_000.0;
 pub const ENOUGH_SURVIVORS: usize = 10;
+/// How much wider a second sample is, and the longest count that gets one though the first found nothing. Round figures.
+pub const WIDER_SAMPLE: f64 = 3.0;
+pub const HOPEFUL_COUNT_NANOS: f64 = 1e10;
 
 // The best score. "Measured" means on generated 16x16 puzzles with 5 frame labels, 17 inner ones and no twins.
 // Prices are natural logarithms of expected completions, and work is counted in boards extended.

@@ -8,7 +8,7 @@ use tilewright_control::{Control, Stopped};
 use crate::cost::pricing::Priced;
 use crate::count::choice::{self, Prepared};
 use crate::count::counter;
-use crate::count::levels::{self, FRONT, Means, Method, Probe, VAST};
+use crate::count::levels::{self, FRONT, Forecast, Means, Method, Probe, Sample, VAST};
 use crate::model::pool::Pool;
 use crate::model::puzzle::Puzzle;
 use crate::model::supply::Supply;
@@ -30,8 +30,10 @@ pub struct Estimate {
 /// What a large probe made of one part.
 struct Measured {
     prepared: Prepared,
-    /// `None` where too few of the sample were completed to tell.
+    /// `None` where none of the sample was completed.
     pictures: Option<f64>,
+    /// Enough of it was, for that figure to be believed.
+    is_sure: bool,
 }
 
 pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Estimate, Stopped> {
@@ -59,6 +61,7 @@ pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Esti
         let pool = Pool::new(puzzle, None);
         libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64
     });
+    let is_sure = measured.iter().all(|each| each.is_sure);
     let parts: Vec<Prepared> = measured.into_iter().map(|each| each.prepared).collect();
     let cost = choice::cost(&parts);
     // Probes fall short on the largest trees, and in a walk each class takes a placement of its own. If even the trial
@@ -70,7 +73,7 @@ pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Esti
         Some(Method::Walk) => trial_seconds * nodes / made.max(1.0),
         _ => cost.nanos * nodes / cost.nodes / 1e9 / control.threads() as f64,
     };
-    let is_reliable = sampled.is_some() && nodes.is_finite() && !parts.iter().any(|each| each.prediction.is_cramped);
+    let is_reliable = is_sure && nodes.is_finite() && !parts.iter().any(|each| each.prediction.is_cramped);
     Ok(Estimate { nodes, seconds, solutions: solutions.max(found), method, is_reliable })
 }
 
@@ -81,7 +84,7 @@ fn approximate(number: &BigUint) -> f64 {
 /// Probe a part again, with that share of the effort.
 fn measure(mut prepared: Prepared, share: f64, means: Means, control: &Control) -> Result<Measured, Stopped> {
     if !prepared.part.is_tree() {
-        return Ok(Measured { prepared, pictures: Some(0.0) });
+        return Ok(Measured { prepared, pictures: Some(0.0), is_sure: true });
     }
     let size = |nanos: f64| (share * ESTIMATE_PROBE_NANOS / nanos).clamp(64.0, MOST_ESTIMATE_BOARDS) as usize;
     if let Some(forecast) = prepared.forecast.take() {
@@ -89,19 +92,19 @@ fn measure(mut prepared: Prepared, share: f64, means: Means, control: &Control) 
         let forecast = forecast.probed(size, control)?;
         let is_large = |probe: &&Probe| probe.fewest.is_none_or(|fewest| fewest >= ENOUGH_SURVIVORS);
         let best = forecast.probes.iter().filter(is_large).max_by_key(|probe| probe.fewest.unwrap_or(usize::MAX));
-        let mut pictures = best.map(|probe| probe.ln_pictures().map_or(0.0, libm::exp));
-        if pictures.is_none() {
-            // Halves are far fewer than the boards of the widest level, so two samples of them may meet where one died.
-            let cells = forecast.layout.cells();
-            let width = share * ESTIMATE_PROBE_NANOS / forecast.sample_nanos();
-            let sample = levels::sample(&forecast, cells / 2, width as usize, control)?;
-            pictures = (sample.pairs >= ENOUGH_SURVIVORS).then(|| approximate(&sample.pictures) * sample.scale);
-        }
+        let (pictures, is_sure) = match best {
+            Some(probe) => (Some(probe.ln_pictures().map_or(0.0, libm::exp)), true),
+            None => {
+                let sample = sample_halves(&forecast, share, prepared.prediction.cost.nanos, control)?;
+                let pictures = approximate(&sample.pictures) * sample.scale;
+                ((sample.pairs > 0).then_some(pictures), sample.pairs >= ENOUGH_SURVIVORS)
+            }
+        };
         // Where the sample died, the walk's own price has a model to go on with.
         if forecast.probes[FRONT].ln_pictures().is_some() || prepared.prediction.method != Method::Walk {
             prepared.prediction = forecast.predict(0, 1.0);
         }
-        return Ok(Measured { prepared, pictures });
+        return Ok(Measured { prepared, pictures, is_sure });
     }
     let (cells, kinds) = (prepared.route.len(), prepared.route.pool.kinds.len());
     let priced = Priced::new(prepared.route.clone(), size((cells * (200 + kinds)) as f64).min(8192), control)?;
@@ -110,5 +113,18 @@ fn measure(mut prepared: Prepared, share: f64, means: Means, control: &Control) 
     Ok(Measured {
         prepared: Prepared::for_walking(prepared.part, prepared.route, priced.nodes(), means, control),
         pictures,
+        is_sure: pictures.is_some(),
     })
+}
+
+/// Halves are far fewer than the boards of the widest level, so two samples of them may meet where one probe died.
+/// Their pairs grow as the square of the width, so a second, wider try is made wherever it has a chance.
+fn sample_halves(forecast: &Forecast, share: f64, count_nanos: f64, control: &Control) -> Result<Sample, Stopped> {
+    let sample = |nanos: f64| {
+        levels::sample(forecast, forecast.layout.cells() / 2, (nanos / forecast.sample_nanos()) as usize, control)
+    };
+    let nanos = share * ESTIMATE_PROBE_NANOS;
+    let first = sample(nanos)?;
+    let has_chance = first.pairs > 0 || count_nanos < HOPEFUL_COUNT_NANOS;
+    if first.pairs < ENOUGH_SURVIVORS && has_chance { sample(WIDER_SAMPLE * nanos) } else { Ok(first) }
 }

@@ -27,4 +27,4 @@ pub use layout::{FRONT, Layout};
 pub use network::Network;
 pub use prediction::Prediction;
 pub use probe::Probe;
-pub use run::{Ending, count, sample};
+pub use run::{Ending, Sample, count, sample};
