@@ -19,5 +19,9 @@ def run(bench: Bench) -> None:
             ("Counted", count.solutions, count.nodes, seconds),
         ]
         table(["", "Solutions", "Placements", "Seconds"], rows)
+        assert estimate.seconds
+        bench.target(
+            "estimate, the factor in time", max(estimate.seconds / seconds, seconds / estimate.seconds), at_most=2
+        )
         if peak := peak_memory(_COUNT, file):
             print(f"- the whole process, peak MB: {peak / 1e6:.0f}")

@@ -8,6 +8,7 @@ use tilewright_control::{Control, Stopped};
 use crate::cost::pricing::Priced;
 use crate::count::choice::{self, Prepared};
 use crate::count::counter;
+use crate::count::ledger::Tally;
 use crate::count::levels::{self, FRONT, Forecast, Means, Method, Probe, Sample, VAST};
 use crate::model::pool::Pool;
 use crate::model::puzzle::Puzzle;
@@ -42,15 +43,12 @@ pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Esti
     }
     let begun = Instant::now();
     let parts = choice::choose(puzzle, means, control)?;
-    let (method, started) = (Some(parts[0].prediction.method), Instant::now());
-    let trial = Control::new(control.kernel, control.threads()).with_time_limit(Duration::from_secs_f64(TRIAL_SECONDS));
-    let tally = counter::count_parts(&parts, None, &trial);
+    let (method, (tally, _)) = (Some(parts[0].prediction.method), trial(&parts, control));
     let (made, found) = (tally.nodes as f64, approximate(&tally.solutions));
     if tally.complete {
         let seconds = begun.elapsed().as_secs_f64();
         return Ok(Estimate { nodes: made, seconds, solutions: found, method, is_reliable: true });
     }
-    let trial_seconds = started.elapsed().as_secs_f64();
 
     let share = 1.0 / parts.iter().filter(|each| each.part.is_tree()).count() as f64;
     let measured = parts.into_iter().map(|each| measure(each, share, means, control)).collect::<Result<Vec<_>, _>>()?;
@@ -68,13 +66,23 @@ pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Esti
     // has far outrun them, they have missed the tree's bulk.
     let least = if method == Some(Method::Walk) { made.max(solutions / 4.0) } else { made };
     let nodes = if made > 2.0 * cost.nodes || cost.nodes > VAST / 1e9 { f64::NAN } else { cost.nodes.max(least) };
-    // A walk keeps the pace of its trial. Levels begin with their slowest placements, so they are priced instead.
+    // Levels begin with their slowest placements, so they are priced. A walk keeps its pace, so it is timed: but afresh,
+    // on parts that now have no forecast, since the first trial may have gone on merging.
     let seconds = match method {
-        Some(Method::Walk) => trial_seconds * nodes / made.max(1.0),
+        Some(Method::Walk) => {
+            let (walked, seconds) = trial(&parts, control);
+            seconds * nodes / walked.nodes.max(1) as f64
+        }
         _ => cost.nanos * nodes / cost.nodes / 1e9 / control.threads() as f64,
     };
     let is_reliable = is_sure && nodes.is_finite() && !parts.iter().any(|each| each.prediction.is_cramped);
     Ok(Estimate { nodes, seconds, solutions: solutions.max(found), method, is_reliable })
+}
+
+/// What a moment of the count gets done, and the seconds that it took.
+fn trial(parts: &[Prepared], control: &Control) -> (Tally, f64) {
+    let trial = Control::new(control.kernel, control.threads()).with_time_limit(Duration::from_secs_f64(TRIAL_SECONDS));
+    (counter::count_parts(parts, None, &trial), trial.elapsed().as_secs_f64())
 }
 
 fn approximate(number: &BigUint) -> f64 {
