@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -52,6 +53,21 @@ def test_every_form_of_a_board_reads_back():
         if not puzzle._paired() and all(set(piece.edges) != {puzzle.rim} for piece in puzzle.pieces):
             linked = jigsaw.score(puzzle, link(puzzle, some))
             assert [(*each[:2], each.edges) for each in linked.placements] == [(*each[:2], each.edges) for each in some]
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [
+        lambda text: f"```json\n{text}\n```\n",
+        lambda text: f"// my best\n\n# so far\n{text}",
+        lambda text: re.sub(r": (\d+),", r": \1.0,", text),
+        lambda text: re.sub(r": (\d+),", r': "\1",', text),
+    ],
+)
+def test_a_boards_json_may_be_as_untidy_as_a_puzzles(untidy):
+    text = untidy(run("jigsaw", "solve", FILE, "--json").stdout)
+    assert jigsaw.score(PUZZLE, text) == jigsaw.score(PUZZLE, ANSWER)
+    assert jigsaw.check(PUZZLE, text)
 
 
 def test_a_links_halves_are_told_apart_by_their_neighbours():

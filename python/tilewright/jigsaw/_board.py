@@ -1,5 +1,6 @@
 """Reading a board of a puzzle, in any form that Tilewright prints or that players share. Nothing is judged here."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -43,13 +44,19 @@ def read_board(puzzle: Puzzle, board: Board) -> Cells | None:
     text = board.removeprefix("\ufeff") if isinstance(board, str) else decode(bytes(board))
     if is_answer_text(text):
         return read_answer(rules_of(puzzle), text)  # type: ignore[return-value]
-    return _from_json(puzzle, text) if text.lstrip().startswith("{") else _from_link(puzzle, text)
+    return _from_link(puzzle, text) if (start := _json_start(text)) is None else _from_json(puzzle, text, start)
+
+
+def _json_start(text: str) -> int | None:
+    """Where the object begins, if only comments and a Markdown fence come before it."""
+    found = re.match(r"(?:[\s\ufeff]++|(?:#|//|```).*+)*+(?=\{)", text)
+    return found.end() if found else None
 
 
 def is_answer_text(text: str) -> bool:
     """Whether it is neither JSON nor a link. An answer begins with a serial or `-`, whatever its labels spell."""
     first = "".join(text.removeprefix("\ufeff").split(None, 1)[:1])
-    return not first.startswith("{") and (not first.lstrip("+-").strip("0123456789") or "board_edges" not in text)
+    return _json_start(text) is None and (not first.lstrip("+-").strip("0123456789") or "board_edges" not in text)
 
 
 def answer_text(puzzle: Puzzle, board: Board) -> str:
@@ -93,28 +100,24 @@ def _placed(puzzle: Puzzle, placements: Iterable[Any]) -> Cells:
     return cells
 
 
-def _from_json(puzzle: Puzzle, text: str) -> Cells | None:
-    import json
+def _from_json(puzzle: Puzzle, text: str, start: int) -> Cells | None:
+    from ._formats._json import load_json, unquoted
 
-    try:
-        fields = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"the board is not valid JSON: {error.msg}", line=error.lineno) from None
-    except (ValueError, RecursionError):
-        raise InputError("the board's JSON is nested too deeply, or has too long a number") from None
+    fields = load_json(text, start)
     if fields.get("status") == "impossible":
         return None
-    _check_size(
-        puzzle, fields.get("rows", fields.get("size", puzzle.rows)), fields.get("cols", fields.get("size", puzzle.cols))
-    )
+    rows, cols = (fields.get(key, fields.get("size", getattr(puzzle, key))) for key in ("rows", "cols"))
+    _check_size(puzzle, unquoted(rows), unquoted(cols))
     if isinstance(listed := fields.get("placements"), list):
-        in_order = ([*map(each.get, Placement._fields)] if isinstance(each, dict) else each for each in listed)
-        return _placed(puzzle, in_order)
+        keys = Placement._fields
+        return _placed(
+            puzzle, ([unquoted(each.get(key)) for key in keys] if isinstance(each, dict) else each for each in listed)
+        )
     # eternity2.dev's numbers go by the order of its own list of pieces, so its letters are the safer guide.
     if "board_edges" in fields:
         return _from_link(puzzle, f"board_edges={fields['board_edges']}&board_pieces={fields.get('board_pieces', '')}")
     if isinstance(codes := fields.get("board"), list) and len(codes) == len(puzzle.pieces):
-        return [_decoded(puzzle, whole("a number in `board`", code, -1)) for code in codes]
+        return [_decoded(puzzle, whole("a number in `board`", unquoted(code), -1)) for code in codes]
     raise InputError("the JSON of a board has `placements`, `board_edges`, or `board` with a number for each cell")
 
 

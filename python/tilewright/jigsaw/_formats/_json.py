@@ -27,7 +27,7 @@ _LARGEST_EXACT = 2**53  # beyond it, JavaScript rounds a number
 def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
     """The object that begins at `start`. Only titles and comments may come before it."""
     skip_titles(list(islice(Lines(text[:start], 100), MOST_TITLES + 1)), notify)
-    fields = _object(_loaded(text, start), "the file", _KEYS, notify)
+    fields = _object(load_json(text, start), "the file", _KEYS, notify)
     size = None
     if "width" in fields or "height" in fields or not reading.size:
         size = checked_size(_whole(fields, "height", "the file", 1), _whole(fields, "width", "the file", 1))
@@ -37,7 +37,7 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
         raise wrong_count(rows, cols, len(pieces))
     serials = counting(len(pieces))
     if "serials" in fields:
-        serials = tuple(whole("a serial", _number(each)) for each in _list(fields, "serials"))
+        serials = tuple(whole("a serial", unquoted(each)) for each in _list(fields, "serials"))
     if len(serials) != len(pieces):
         raise InputError(f"there are {counted(len(serials), 'serial')} for {counted(len(pieces), 'piece')}")
     labels = [label for index, piece in enumerate(pieces) for label in _labels(piece, index, serials[index])]
@@ -66,7 +66,8 @@ def _label(name: str, value: Any) -> str:
         raise InputError(f"{name}: {error}") from None
 
 
-def _loaded(text: str, start: int) -> Any:
+def load_json(text: str, start: int) -> Any:
+    """What begins at `start`, with `7.0` as 7."""
     if sum(map(text.count, "[{,")) > _MOST_VALUES:
         raise InputError(f"this JSON holds far more values than a puzzle, which has at most {MOST_PIECES:,} pieces")
     # No string runs over a line end, so a line that begins with # is a comment. Lines keep their numbers.
@@ -117,7 +118,8 @@ def _near_miss(key: str, keys: tuple[str, ...]) -> str | None:
     return near[0] if near else None
 
 
-def _number(value: Any) -> Any:
+def unquoted(value: Any) -> Any:
+    """The value, with `"7"` as 7."""
     number = whole_number(value) if isinstance(value, str) else None
     return value if number is None else number
 
@@ -125,7 +127,7 @@ def _number(value: Any) -> Any:
 def _whole(fields: dict[str, Any], key: str, name: str, least: int) -> int:
     if key not in fields:
         raise InputError(f'{name} has no "{key}"')
-    return whole(f'"{key}" in {name}', _number(fields[key]), least)
+    return whole(f'"{key}" in {name}', unquoted(fields[key]), least)
 
 
 def _list(fields: dict[str, Any], key: str) -> list[Any]:
