@@ -8,7 +8,8 @@ prefix="$cache/windows"
 mingw=x86_64-w64-mingw32
 lld="$cache/rust/lib/rustlib/x86_64-unknown-linux-gnu/bin/rust-lld"
 
-debian_packages wine wine64 gcc-mingw-w64-x86-64-win32 mingw-w64-tools
+# The preloader reserves the addresses that Windows fixes. Without it, a process now and then fails to start.
+debian_packages wine wine64 wine64-preloader gcc-mingw-w64-x86-64-win32 mingw-w64-tools
 cross_rust
 conda_packages "$prefix" --platform win-64 "python=$version" m2w64-gcc
 rm -rf "${prefix:?}/lib" # packages for any platform land there, and Windows cannot tell it from Lib

@@ -53,7 +53,10 @@ def test_solving_imports_nothing_heavy(problem):
     assert not loaded & {"numpy", "tqdm", "PIL", "distributed", "hypothesis", "dataclasses", "subprocess"}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the benchmark is for Unix")
+benchmarks = pytest.mark.skipif(sys.platform == "win32", reason="the benchmark is for Unix")
+
+
+@benchmarks
 @pytest.mark.parametrize("section", bench.SECTIONS)
 def test_the_benchmark_runs_and_its_answers_agree(section, baseline, request):
     """It ends with an error if an answer differs from the baseline's. Its targets are not judged here."""
@@ -66,6 +69,7 @@ def test_the_benchmark_runs_and_its_answers_agree(section, baseline, request):
     assert "(target: " in done.stdout
 
 
+@benchmarks
 def test_the_benchmark_says_where_absent_data_comes_from(tmp_path):
     command = [sys.executable, ROOT / "benchmarks" / "bench.py", "--quick", "counts", "--data", tmp_path]
     assert "david3x3x3/eternity2" in subprocess.check_output(command, text=True)
