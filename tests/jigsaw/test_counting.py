@@ -154,6 +154,16 @@ def test_ctrl_c_carries_lower_bounds():
     assert not count.complete and 0 < count.up_to_rotation <= count.solutions
 
 
+def test_a_long_count_by_levels_has_a_useful_bound_before_its_first_levels():
+    def interrupt(progress):
+        if progress.nodes > 2_000_000:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        jigsaw.count(jigsaw.generate(8, 8, labels=3), progress=interrupt)
+    assert stopped.value.count.solutions > 1000  # the sample alone finds 20
+
+
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_ctrl_c_prints_lower_bounds_and_exits_130(flags):
     code = """if True:

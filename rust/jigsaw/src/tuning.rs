@@ -209,6 +209,11 @@ pub const STREAM_SLICE: u64 = 500_000;
 pub const SHARED_LEVEL: usize = 20_000;
 /// Boards times cells in the look ahead.
 pub const SCOUT_BOARDS: usize = 100_000;
+/// The walk of the look ahead: its share of the count's expected time, and its longest. Below this limit
+/// on the classes, `find` gets there sooner. Round figures.
+pub const SCOUT_SHARE: f64 = 0.005;
+pub const MOST_SCOUT_SECONDS: f64 = 0.3;
+pub const LEAST_SCOUTED_LIMIT: u64 = 1000;
 
 /// The boards in a probe of levels; its share of the count's cost; and the most that it may cost.
 pub const LEVEL_PROBE_BOARDS: RangeInclusive<usize> = 512..=8192;

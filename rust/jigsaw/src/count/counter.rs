@@ -1,5 +1,7 @@
 //! Counting: each part by levels where that is cheaper, and otherwise by a walk.
 
+use std::time::Duration;
+
 use num_bigint::BigUint;
 use tilewright_control::{Control, Stopped};
 
@@ -10,7 +12,7 @@ use crate::count::plan::Restored;
 use crate::count::walking;
 use crate::find;
 use crate::model::puzzle::Puzzle;
-use crate::tuning::{LEAST_SCOUTED_NANOS, SCOUT_BOARDS, THREAD_NANOS, UNPRICED_NODES};
+use crate::tuning::*;
 use crate::walk::route::Path;
 
 /// Count every picture, or stop once there are known to be `limit` classes.
@@ -19,25 +21,16 @@ pub fn count(puzzle: &Puzzle, limit: Option<u64>, means: Means, control: &Contro
         return Tally { complete: true, ..Tally::default() };
     }
     let Ok(parts) = choice::choose(puzzle, means, control) else { return Tally::default() };
-    let (nanos, early) = (choice::cost(&parts).nanos, ledger_for(&parts, limit, control));
-    // Where solutions abound, a count can still take for ever to meet the first. So a few are looked for beforehand.
-    let look_ahead = || {
-        if let (Some(forecast), true) = (&parts[0].forecast, nanos > LEAST_SCOUTED_NANOS) {
-            let cells = forecast.layout.cells();
-            early.add_pictures(
-                &parts[0].part,
-                levels::sample(forecast, cells, SCOUT_BOARDS / cells, control)?.pictures,
-            )?;
-        }
-        match limit.filter(|_| nanos > THREAD_NANOS) {
-            Some(limit) => {
-                Ok(find::sample(puzzle, limit, nanos / choice::walk_nanos(&parts[0].route, control), control)?
-                    .map(|found| (found, limit)))
-            }
-            None => Ok(None),
-        }
+    let nanos = choice::cost(&parts).nanos;
+    let bound = if nanos > LEAST_SCOUTED_NANOS { scout(&parts, limit, control) } else { Tally::default() };
+    if limit.is_some_and(|limit| bound.reaches(limit)) {
+        return Tally { nodes: control.nodes(), ..bound };
+    }
+    let sample = |limit| {
+        let nodes = nanos / choice::walk_nanos(&parts[0].route, control);
+        Ok(find::sample(puzzle, limit, nodes, control)?.map(|pictures| (pictures, limit)))
     };
-    let tally = match look_ahead() {
+    let tally = match limit.filter(|_| nanos > THREAD_NANOS).map_or(Ok(None), sample) {
         Ok(None) => count_parts(&parts, limit, control),
         Ok(Some((pictures, classes))) => Tally {
             solutions: pictures.into(),
@@ -45,10 +38,29 @@ pub fn count(puzzle: &Puzzle, limit: Option<u64>, means: Means, control: &Contro
             nodes: control.nodes(),
             complete: false,
         },
-        Err(Stopped) => return early.tally(Err(Stopped)),
+        Err(Stopped) => Tally { nodes: control.nodes(), ..Tally::default() },
     };
-    let early = early.tally(Err(Stopped));
-    Tally { solutions: tally.solutions.max(early.solutions), twelfths: tally.twelfths.max(early.twelfths), ..tally }
+    tally.at_least(bound)
+}
+
+/// Lower bounds for a long count by levels, which may meet its first solution late even where they abound. They are
+/// the better of a thinned sample's and a short walk's.
+fn scout(parts: &[Prepared], limit: Option<u64>, control: &Control) -> Tally {
+    let (first, Some(forecast)) = (&parts[0], &parts[0].forecast) else { return Tally::default() };
+    let (cells, sampled) = (forecast.layout.cells(), ledger_for(parts, limit, control));
+    let Ok(sample) = levels::sample(forecast, cells, SCOUT_BOARDS / cells, control) else { return Tally::default() };
+    let is_enough = sampled.add_pictures(&first.part, sample.pictures).is_err();
+    if is_enough || limit.is_some_and(|limit| limit < LEAST_SCOUTED_LIMIT) {
+        return sampled.tally(Err(Stopped));
+    }
+
+    let seconds = (SCOUT_SHARE * choice::cost(parts).nanos / 1e9).min(MOST_SCOUT_SECONDS);
+    let watch = |_| control.check();
+    let brief = Control::new(control.kernel, control.threads());
+    let brief = brief.with_time_limit(Duration::from_secs_f64(seconds)).with_watcher(&watch);
+    let walked = ledger_for(parts, limit, &brief);
+    let _ = walking::walk(first, vec![Vec::new()], &walked);
+    sampled.tally(Err(Stopped)).at_least(walked.tally(Err(Stopped)))
 }
 
 fn ledger_for<'a>(parts: &[Prepared], limit: Option<u64>, control: &'a Control<'a>) -> Ledger<'a> {

@@ -18,6 +18,22 @@ pub struct Tally {
     pub complete: bool,
 }
 
+/// A part of a class shows that the class exists.
+fn reaches(twelfths: &BigInt, classes: u64) -> bool {
+    *twelfths > BigInt::from(12 * (i128::from(classes) - 1))
+}
+
+impl Tally {
+    pub fn reaches(&self, classes: u64) -> bool {
+        reaches(&self.twelfths, classes)
+    }
+
+    /// With figures no lower than those of `bound`, which was found apart from it.
+    pub fn at_least(self, bound: Self) -> Self {
+        Self { solutions: self.solutions.max(bound.solutions), twelfths: self.twelfths.max(bound.twelfths), ..self }
+    }
+}
+
 pub struct Ledger<'a> {
     pub control: &'a Control<'a>,
     /// The placements expected in all, for the progress.
@@ -45,8 +61,7 @@ impl<'a> Ledger<'a> {
         let mut found = locked(&self.found);
         found.solutions += solutions;
         found.twelfths += twelfths;
-        // A part of a class shows that the class exists.
-        let is_reached = |limit: u64| self.sure_twelfths(&found) > BigInt::from(12 * (i128::from(limit) - 1));
+        let is_reached = |limit| reaches(&self.sure_twelfths(&found), limit);
         if self.limit.is_some_and(is_reached) { Err(Stopped) } else { Ok(()) }
     }
 
