@@ -95,6 +95,12 @@ def test_every_kind_of_image(mode, format):
     assert boards.parse(saved(Image.fromarray(MASK).convert("L").convert(mode), format)) == [SHEET]
 
 
+@pytest.mark.parametrize(("mode", "premultiplied"), [("LA", "La"), ("RGBA", "RGBa")])
+def test_an_image_in_memory_may_have_premultiplied_alpha(mode, premultiplied):
+    image = Image.fromarray(MASK).convert(mode).convert(premultiplied)
+    assert boards.solve(image, pattern="solid") == boards.solve(SHEET, pattern="solid")
+
+
 def test_a_plain_bitmap_has_1_for_black():
     data = "P1\n3 1\n1 0 1\n"
     row, notice = cells(data)

@@ -56,6 +56,10 @@ def test_a_guess_is_reported():
         (MOVING_AI, {"ones": ["T", "W"]}, ["00010", "00111", "00000"]),
         ("###\n#@ \n# .\n", {"zeros": ["#"]}, ["000", "011", "011"]),
         ("# #\n# #\n", {"ones": [" "]}, ["010", "010"]),
+        ("###\n   \n###\n", {"ones": ["#"]}, ["111", "000", "111"]),
+        ("#.#\n   \n##.\n", {"zeros": ["#"]}, ["010", "111", "001"]),
+        ("    \n ## \n ## \n", {"zeros": ["#"]}, ["1111", "1001", "1001"]),
+        ("..,,\n..,,\n", {"ones": [","]}, ["0011", "0011"]),
         ("AB\nBA\n", {"ones": ["A"]}, ["10", "01"]),
         ("0120\n2101\n", {"ones": [2, "1"]}, ["0110", "1101"]),
         ("2 3\n012\n210\n", {"ones": [2], "format": "map"}, ["001", "100"]),
@@ -68,6 +72,15 @@ def test_a_guess_is_reported():
 )
 def test_chosen_values(text, reading, cells):
     assert loaded(text, **reading) == (cells, [])
+
+
+def test_a_header_may_name_the_space():
+    assert loaded("2 ox\n o \n  o\n")[0] == ["101", "110"]
+
+
+def test_an_emptied_row_of_spaces_is_reported():
+    cells, (notice,) = loaded("###\n\n###\n", ones=["#"])
+    assert cells == ["111", "111"] and "skipped line 2, which is blank" in notice
 
 
 @pytest.mark.parametrize("text", [MAP, "0,1\n1,0\n", "01\n10\n"])

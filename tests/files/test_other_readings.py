@@ -11,6 +11,7 @@ import pytest
 from tilewright import InputError, jigsaw
 from tilewright._cli._reading import add_reading, reading_options
 from tilewright.jigsaw._formats import load
+from tilewright.jigsaw._misreadings import _fits_with_rim
 from tilewright.jigsaw._obstacles import diagnose
 
 SPELLINGS = {
@@ -97,6 +98,28 @@ def test_the_rim_that_is_named_solves_it(rim, order):
     assert read(text.partition("\n")[2], flag) == read(text, flag)
 
 
+def test_of_two_labels_as_common_as_a_rim_the_one_that_frames_the_board_is_named():
+    pieces = "brgg bbgg prgr pbgg rppp pgbb gbpg rbpb grbp pbgp rbgb prbg"
+    assert suggested(jigsaw.Puzzle(3, 4, map(tuple, pieces.split()))) == ["--rim g"]
+
+
+def test_one_half_of_a_pair_is_not_tried_as_the_rim():
+    puzzle = jigsaw.Puzzle(1, 3, [("a", "a", "a", "-a"), *[("a", "a", "b", "b")] * 2], match="opposite")
+    assert not _fits_with_rim(puzzle, "a")
+
+
+@pytest.mark.parametrize(("misread", "flag"), [({"rim": "1"}, "--rim 1"), ({"order": "NWES"}, "--edge-order")])
+def test_best_names_the_same_flags(misread, flag):
+    with pytest.raises(InputError, match=f"no full board.*try {flag}"):
+        jigsaw.best(read(planted(4, 4, 0, **misread)))
+
+
+def test_a_header_of_four_numbers_that_makes_a_square_is_named():
+    notices = []
+    load("5 3 3 0\n" + planted(3, 5, 0).partition("\n")[2], notify=notices.append)
+    assert "without line 1 the pieces frame a 3x5" in notices[-1]
+
+
 @pytest.mark.parametrize("spelling", list(SPELLINGS)[1:])
 @pytest.mark.parametrize("rim", ["0", None])
 @pytest.mark.parametrize("match", ["same", "opposite"])
@@ -134,7 +157,7 @@ def test_python_warns_only_of_an_impossible_puzzle(recwarn):
         ("2 1\n0 0 0 0\n0 0 0 a", "", "label 0 appears 7 times, but the rim has 6 edges, so one has no partner"),
         ("2 1\nx a x x\nx x x a", "--rim x --hint 0,0=2@0", "label x must be on every outer edge of that cell"),
         ("2 1\n0 a 0 0\n0 0 0 a", "--pair a,b", "label a appears twice, but its partner b appears nowhere"),
-        ("2 2\n" + "0 a b 0\n" * 4, "", "label a appears 4 times on the front of a piece, but nowhere on the back"),
+        ("2 2\n" + "0 a b 0\n" * 4, "", "label a appears 4 times on a piece's leading edge, but nowhere on a trailing"),
     ],
 )
 def test_reasons(text, flags, reason):

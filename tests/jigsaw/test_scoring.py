@@ -76,6 +76,12 @@ def test_a_links_halves_are_told_apart_by_their_neighbours():
         assert jigsaw.score(puzzle, link(puzzle, jigsaw.solve(puzzle).placements)).matched == 12
 
 
+def test_a_link_is_a_board_of_the_puzzle_that_was_converted_from_it():
+    link = "board_w=2&board_h=1&board_edges=acaaaaac&motifs_order=jblackwood"
+    for label in 2, 6:  # its own letter's number, and that of the same picture in the default order
+        assert jigsaw.score(Puzzle(1, 2, [(0, label, 0, 0)] * 2), link).matched == 1
+
+
 def test_a_link_finds_the_hinted_twin():
     puzzle = planted(random.Random(0), 4, 4, 1)
     last = [each for each in jigsaw.solve(puzzle).placements if "0" not in each.edges][-1]

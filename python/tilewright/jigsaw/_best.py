@@ -66,9 +66,13 @@ def _reason(puzzle: Puzzle, refusal: JigsawNoFullBoard) -> str:
         return (
             f"the hint {spelt[0]} does not agree with the rim, which needs its label {puzzle.rim} on every outer edge"
         )
-    cells = [f"{cell // puzzle.cols},{cell % puzzle.cols}" for cell in refusal.cells]
-    listed = " ".join(cells[:4]) + " ..." * (len(cells) > 4)
-    return (
-        f"the rim needs label {puzzle.rim} on every outer edge, and that leaves {counted(refusal.pieces, 'piece')} "
-        f"for {counted(len(cells), 'cell')} ({listed}). If outer edges are free, give --no-border"
-    )
+    from ._obstacles import diagnose
+
+    if puzzle.rim in puzzle._labels:
+        cells = [f"{cell // puzzle.cols},{cell % puzzle.cols}" for cell in refusal.cells]
+        listed = " ".join(cells[:4]) + " ..." * (len(cells) > 4)
+        fault = f"that leaves {counted(refusal.pieces, 'piece')} for {counted(len(cells), 'cell')} ({listed})"
+    else:
+        fault = "no piece has it"
+    advice = diagnose(puzzle).notices or ["if outer edges are free, give --no-border"]
+    return "; ".join([f"the rim needs label {puzzle.rim} on every outer edge, and {fault}", *advice])

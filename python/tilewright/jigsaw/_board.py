@@ -138,13 +138,16 @@ def _from_link(puzzle: Puzzle, text: str) -> Cells:
     digits = link.fields.get("board_pieces", "")
     usable = len(digits) == 3 * len(link.cells) and digits.isascii() and digits.isdigit()
     places = [int(digits[at : at + 3]) - 1 for at in range(0, len(digits), 3)] if usable else []
-    return _Matching(puzzle, in_motifs_of(puzzle, link)).cells(places)
+    # A puzzle that was converted from a link has its letters, but no longer says which pictures they stood for.
+    spellings = dict.fromkeys(map(tuple, (in_motifs_of(puzzle, link), link.cells)))
+    readings = (_Matching(puzzle, spelt).cells(places) for spelt in spellings)
+    return min(readings, key=lambda cells: len(unknown_pieces(puzzle, cells)))
 
 
 class _Matching:
     """Finds the pieces that a link's letters stand for. Twins have the same letters, and so do the halves of a pair."""
 
-    def __init__(self, puzzle: Puzzle, spelt: list[str]) -> None:
+    def __init__(self, puzzle: Puzzle, spelt: Sequence[str]) -> None:
         self._puzzle, self._spelt, self._letters = puzzle, spelt, link_letters(puzzle)
         self._cells: Cells = [None] * len(spelt)
         self._used: set[int] = set()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import chain, pairwise, permutations
 
+from .._base._errors import InputError
 from .._native import Jigsaw
 from ._flat import to_engine
 from ._labels import CLOCKWISE, RIM, Pair, flag, paired_halves, spelling_of
@@ -38,6 +39,9 @@ def _other_rim(puzzle: Puzzle, names: list[str], engine: Jigsaw) -> str | None:
         other = "; if the rim has another label, --rim LABEL" * (not found)
         return f"{lacking}: if the outer edges are free, try {free}{other}"
     label = names[number]
+    rivals = [name for name, edges in Counter(puzzle._labels).items() if edges == outer and name != puzzle.rim]
+    if len(rivals) > 1:
+        label = next((name for name in rivals if _fits_with_rim(puzzle, name)), label)
     if puzzle._labels.count(label) == outer:
         return f"label {label} is on just the edges that a rim takes: try {flag('--rim', label)}"
     return f"{lacking}: if it is {label}, try {flag('--rim', label)}; if the outer edges are free, {free}"
@@ -45,7 +49,10 @@ def _other_rim(puzzle: Puzzle, names: list[str], engine: Jigsaw) -> str | None:
 
 def _fits_with_rim(puzzle: Puzzle, rim: str) -> bool:
     pairs = [pair for pair in puzzle.pairs if rim not in pair]
-    other = to_engine(Puzzle(puzzle.rows, puzzle.cols, puzzle.pieces, match=puzzle.match, pairs=pairs, rim=rim))
+    try:
+        other = to_engine(Puzzle(puzzle.rows, puzzle.cols, puzzle.pieces, match=puzzle.match, pairs=pairs, rim=rim))
+    except InputError:  # under `--match opposite`, it is one half of a pair
+        return False
     return any(other.fit_reordered(sides) >= _LABELS_FIT for sides in ((0, 1, 2, 3), (0, 2, 1, 3), (0, 1, 3, 2)))
 
 

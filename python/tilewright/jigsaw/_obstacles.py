@@ -49,7 +49,7 @@ def _in_words(obstacle: JigsawObstacle, puzzle: Puzzle, label: str) -> str:
         case "unpaired_in_frame":
             return (
                 f"the frame cannot close: going clockwise round it, label {label} appears {_times(found)} "
-                f"on the front of a piece, but {other}{_times(needed)} on the back of one"
+                f"on a piece's leading edge, but {other}{_times(needed)} on a trailing one"
             )
         case "unmet":
             return f"too few other pieces have label {partner} to touch piece {puzzle._serials[obstacle.first]}"

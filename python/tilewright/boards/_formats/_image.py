@@ -57,7 +57,7 @@ def sheet_of_image(image: Image, notify: Notify) -> Sheet:
     if ";16" in _packing(image) and (file := getattr(image, "fp", None)) and not image.tell():
         file.seek(0)  # it is not loaded yet, so the bits that loading would drop are still to be had
         return read_image(file.read(), Reading(), notify)
-    copy = image.copy()
+    copy = image.convert("LA") if image.mode == "La" else image.copy()  # the only mode that Pillow converts `La` to
     copy.format = image.format
     copy.getexif().update(image.getexif())
     return to_sheet(pixels_of(_upright(copy), None), Reading(), notify)

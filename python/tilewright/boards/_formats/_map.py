@@ -53,19 +53,22 @@ def read_map(text: str, choice: Choice | None, notify: Notify) -> Sheet:
     top = [_Row(number, text.replace('"', "")) for number, text in rows[: MOST_TITLES + 5]]
     header = _moving_ai_header(top) or _one_line_header(top, notify)
     rows = [row for row in rows if row.number not in header.lines] if header else rows
-    rows = _cells(rows, spaces=choice is not None and " " in choice.values, notify=notify)
+    named = choice or (header and header.choice)
+    rows = _cells(rows, keeps_padding=bool(named and {*named.values} & {*_PADDING}), notify=notify)
     if not rows:
         raise InputError("there is no map here: it has no rows", line=header.lines[0] if header else None)
     width = Counter(len(row.text) for row in rows[::-1]).most_common(1)[0][0]
     rows = _past_asides(_past_asides(rows, width, notify)[::-1], width, notify)[::-1]
     _check_shape(rows, width, header)
     characters = _characters("".join(row.text for row in rows))
+    if " " in characters or len(characters) == 1:
+        _report_gap(rows, text, notify)
     if choice:
         if long := [value for value in choice.values if len(value) != 1]:
             raise InputError(f"a map's cell is one character, not {quoted(long[0])}: put commas between the values")
         choice.check_found(not characters.isdisjoint(choice.values), notify)
     else:
-        choice = (header and header.choice) or _usual_choice(characters, rows[0], notify)
+        choice = named or _usual_choice(characters, rows[0], notify)
     bits = {ord(character): choice.digit(character in choice.values) for character in characters}
     return Sheet._trusted(len(rows), width, b"".join(packed_row(row.text.translate(bits)) for row in rows))
 
@@ -107,20 +110,34 @@ def _one_line_header(top: list[_Row], notify: Notify) -> _Header | None:
     return None
 
 
-def _cells(rows: list[_Row], spaces: bool, notify: Notify) -> list[_Row]:
-    """Each line without quotes, separators or padding. `spaces` says that the caller has named a space as a cell."""
+def _cells(rows: list[_Row], keeps_padding: bool, notify: Notify) -> list[_Row]:
+    """Each line without quotes, separators or padding. `keeps_padding` if one of those was named as a cell."""
     if all(row.text.strip(_PADDING)[:1] in ('"', "") and row.text.count('"') % 2 == 0 for row in rows):
         rows = [_Row(number, text.replace('"', "")) for number, text in rows]
     trimmed = [_Row(number, text.strip(_PADDING)) for number, text in rows if text.strip(_PADDING)]
     lower, is_spaced = trimmed[len(trimmed) // 2 :], _SEPARATED.fullmatch  # the lower half is clear of titles
-    if not spaces and lower and all(is_spaced(row.text) for row in lower):
+    if not keeps_padding and lower and all(is_spaced(row.text) for row in lower):
         notify(f"the {quoted(lower[0].text[1])} between the characters was read as a separator, not as a cell")
         unspaced = str.maketrans("", "", _PADDING)
         return [row._replace(text=row.text.translate(unspaced)) if is_spaced(row.text) else row for row in trimmed]
-    # Spaces round the rows are cells if they make the rows equally long, or stand inside them too.
-    inside = any(any(mark in row.text for mark in " ,;") for row in trimmed)
     is_even = len({len(row.text) for row in rows}) == 1
-    return rows if spaces or (is_even and (inside or len({len(row.text) for row in trimmed}) > 1)) else trimmed
+    return rows if keeps_padding or (is_even and _padding_is_cells(trimmed, rows)) else trimmed
+
+
+def _padding_is_cells(trimmed: list[_Row], rows: list[_Row]) -> bool:
+    """It is if the rows need it to be equally long, hold it inside too, or have no other second character."""
+    characters = _characters("".join(row.text for row in trimmed))
+    if len({len(row.text) for row in trimmed}) > 1 or len(characters) == 1 or not characters.isdisjoint(" ,;"):
+        return True
+    between = (row.text for row in rows if trimmed and trimmed[0].number < row.number < trimmed[-1].number)
+    return not all(text.strip(" ") for text in between)
+
+
+def _report_gap(rows: list[_Row], text: str, notify: Notify) -> None:
+    """An editor may have emptied a row of spaces. Without it, the rows on either side touch."""
+    gaps = [above.number + 1 for above, below in pairwise(rows) if below.number > above.number + 1]
+    if gaps and not text.split("\n", gaps[0])[gaps[0] - 1].strip(_PADDING):
+        notify(f"skipped line {gaps[0]}, which is blank: if it is a row of spaces, make it as long as the others")
 
 
 def _past_asides(rows: list[_Row], width: int, notify: Notify) -> list[_Row]:

@@ -71,10 +71,13 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
         labels = [labels[first + column] for first in range(0, len(labels), 4) for column in columns]
     rim = RIM if rim is None else normal_label(rim, match)
     if not size:
-        from ._size import inferred_size
+        from ._size import inferred_size, size_without_first
 
         size = inferred_size(labels, rim, turn=turn, border=border, hinted=bool(hints))
         notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*size))
+        if border and (other := size_without_first(labels, rim, size)):
+            without = "without line {} the pieces frame a {}x{}".format(draft.line_of(0), *other)
+            notify(f"{without} exactly: if that line is no piece, remove it or put # before it")
     pairs = _pairs(labels, reading, rim if border else None, notify) if given_pairs or halves else ()
     puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), turn, border, match, pairs, rim)
     if hints or pairs or rim != RIM:  # the model checks these against the pieces

@@ -30,6 +30,13 @@ def inferred_size(labels: list[str], rim: str, *, turn: bool, border: bool, hint
     return sizes[0]
 
 
+def size_without_first(labels: list[str], rim: str, size: tuple[int, int]) -> tuple[int, int] | None:
+    """If the rim's label is left over at `size`, a size that takes it all once the first piece is gone."""
+    if labels.count(rim) == 2 * sum(size):
+        return None
+    return next((each for each in _framed(labels[4:], rim, True) if 2 * sum(each) == labels[4:].count(rim)), None)
+
+
 def _unknown(reason: str) -> InputError:
     return InputError(f"the file has no header, and {reason}: give --size ROWSxCOLS")
 
