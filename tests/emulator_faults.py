@@ -16,6 +16,9 @@ QEMU = {
         "test_no_process_outlives_an_interrupt",
         "test_no_process_outlives_its_run",
     ],
+    "QEMU 7.2 may fail an assertion of its own when the fork of a process with threads starts one": [
+        "test_a_forked_child_can_use_threads_too",
+    ],
 }
 WINE = {
     "Wine may keep the sockets of a process open if it is killed in select(), so Dask never sees it go": [
