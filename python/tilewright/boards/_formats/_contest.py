@@ -38,7 +38,8 @@ def _case(case: int, header: Line, rest: Lines) -> Sheet:
     check_size(rows, cols, header.number)
     step = (cols + 3) // 4 + 1
     at_a_time = max(_BLOCK // step, 1)
-    bits = io.BytesIO()
+    # The room is taken at once, since a buffer that grows touches more fresh memory. A header alone gets none.
+    bits = io.BytesIO(bytes(rows * (step // 2) if rows * (step - 1) <= len(rest.text) - rest.at else 0))
     for done in range(0, rows, at_a_time):
         count = min(at_a_time, rows - done)
         try:
