@@ -299,6 +299,8 @@ pub const FIRST_LOOK_PLACEMENTS: u64 = 20_000;
 /// Compiling a region, and a unit of work in the placements that `find` counts. By timing both.
 pub const WORK_TO_COMPILE_A_CELL: u64 = 100;
 pub const PLACEMENTS_PER_WORK: f64 = 40.0;
+/// On a small board, the first beam is reckoned as this much, so that `find` gets to its first dives before it. By timing.
+pub const LEAST_FIRST_WORK: u64 = 25_000;
 /// A perfect board looks near with so few mismatches, or if a complete walk takes about a minute. Round figures.
 pub const NEARLY_PERFECT: usize = 4;
 pub const WALK_WITHIN_REACH: f64 = 1e11;

@@ -100,7 +100,8 @@ impl Search<'_> {
     /// Every way out is `Stopped`.
     fn run(&mut self, start: &[Option<Placement>]) -> Result<(), Stopped> {
         let cells = self.pool.puzzle.grid.cells();
-        let timely = if start.is_empty() { self.seek_perfect(WORK_TO_COMPILE_A_CELL * cells as u64) } else { Ok(()) };
+        let first_work = (WORK_TO_COMPILE_A_CELL * cells as u64).max(LEAST_FIRST_WORK);
+        let timely = if start.is_empty() { self.seek_perfect(first_work) } else { Ok(()) };
         if self.mismatches > 0 {
             self.first_board(start)?;
         }
