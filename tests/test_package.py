@@ -46,7 +46,15 @@ def test_bad_usage_is_exit_2(args):
 
 @pytest.mark.parametrize("problem", ["jigsaw", "boards"])
 def test_solving_imports_nothing_heavy(problem):
-    code = "import sys; from tilewright._cli import main; main(); print(*sys.modules, file=sys.stderr)"
+    # From Python 3.14 on, argparse itself imports `dataclasses`.
+    code = """if True:
+        import argparse, sys
+        argparse.ArgumentParser()
+        before = set(sys.modules)
+        from tilewright._cli import main
+        main()
+        print(*set(sys.modules) - before, file=sys.stderr)
+    """
     command = [sys.executable, "-c", code, problem, "solve", ROOT / "examples" / f"{problem}.txt"]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
     assert "tilewright._native" in loaded

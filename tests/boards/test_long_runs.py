@@ -6,6 +6,7 @@ import itertools
 import random
 import subprocess
 import sys
+import sysconfig
 import threading
 
 import numpy as np
@@ -99,11 +100,14 @@ for megabytes in 2, 6, 12, 20, 30, 45, 70:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 def test_too_little_memory_is_a_clear_error_wherever_it_runs_out():
+    # Free-threaded Python reserves its addresses as it starts, so no later cap keeps it from making the list.
+    has_room = sysconfig.get_config_var("Py_GIL_DISABLED")
+    listing = "11187200" if has_room else "there is not enough memory to list 11,187,200 squares: raise min_size"
     assert set(subprocess.check_output([sys.executable, "-c", UNDER_A_CAP], text=True).splitlines()) == {
         "solve there is not enough memory to cut this sheet",
         "solve 3",
         "squares there is not enough memory to cut this sheet",
-        "squares there is not enough memory to list 11,187,200 squares: raise min_size",
+        f"squares {listing}",
     }
 
 
