@@ -6,8 +6,12 @@ IN_VENV := PATH="$(CURDIR)/$(BIN):$$PATH"
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 # Zig links against glibc 2.17, which manylinux2014 asks for, however new this machine's own is.
+# It must be made to use the system's unwinder. Python ends a daemon thread through that one, and with Zig's own in the
+# wheel, a thread that was in the engine would crash the process as it exits.
 ifeq ($(shell uname -s),Linux)
 PORTABLE := --zig --compatibility manylinux2014
+LIBGCC := $(realpath $(shell $(CC) -print-file-name=libgcc_s.so.1))
+UNWINDER := RUSTFLAGS="$$RUSTFLAGS $(addprefix -Clink-arg=,$(LIBGCC))"
 endif
 
 .PHONY: demo test test-wheel test-arm test-windows test-free-threaded lint bench wheel build clean
@@ -17,7 +21,7 @@ demo: build
 	$(BIN)/tilewright boards solve examples/boards.txt
 
 test: .venv/wheel-tools build lint
-	cargo test --workspace --exclude tilewright-bindings --locked
+	cargo test --tests --workspace --exclude tilewright-bindings --locked
 	$(BIN)/pytest -n auto
 
 # The Python tests, against the wheel alone: make test-wheel ON=python3.15
@@ -54,7 +58,7 @@ bench: build .venv/dev-tools
 FOR ?= $(PYO3_PYTHON)
 wheel: .venv/wheel-tools
 	rm -f $(DIST)/tilewright-*.whl $(DIST)/tilewright-*.tar.gz
-	$(IN_VENV) maturin build --release --locked $(PORTABLE) --interpreter "$(FOR)" --out $(DIST)
+	$(IN_VENV) $(UNWINDER) maturin build --release --locked $(PORTABLE) --interpreter "$(FOR)" --out $(DIST)
 ifdef PORTABLE
 	$(BIN)/auditwheel show $(DIST)/tilewright-*.whl | tr '\n' ' ' | grep -Eo 'following +platform +tag: +"manylinux_2_17_\w+"'
 endif
@@ -65,7 +69,7 @@ endif
 # Once Zig is there it links this build too, so that the tests and the wheel share one compilation.
 build: .venv/build-tools
 	@echo "Compiling: the first time takes a minute or so."
-	$(IN_VENV) MATURIN_PEP517_ARGS="--locked $$(test ! -e .venv/wheel-tools || echo $(PORTABLE))" \
+	$(IN_VENV) $(UNWINDER) MATURIN_PEP517_ARGS="--locked $$(test ! -e .venv/wheel-tools || echo $(PORTABLE))" \
 		$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q python
 

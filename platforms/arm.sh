@@ -24,6 +24,7 @@ exec $(command -v qemu-aarch64) -cpu cortex-a72 -L /usr/aarch64-linux-gnu -0 "$p
 END
 chmod +x "$python"
 
-cross_build aarch64-unknown-linux-gnu --zig --compatibility manylinux2014
+# The Makefile says why it names the unwinder.
+cross_build aarch64-unknown-linux-gnu --zig --compatibility manylinux2014 -- -C link-arg="$prefix/lib/libgcc_s.so.1"
 # The C programs that the tests compile are the host's: a program under QEMU starts them like any other.
 run_tests "$python" "$@"

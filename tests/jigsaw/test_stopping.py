@@ -103,3 +103,22 @@ def test_a_forked_child_can_use_threads_too():
     expected = both_on_threads(puzzle)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(both_on_threads, [puzzle]).get(100) == expected
+
+
+def test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine():
+    """The thread asks for the interpreter back while that is shutting down, and Python ends it there."""
+    code = """if True:
+        import threading, time
+        from tilewright import jigsaw
+        class SlowToGo:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.5)
+        started, hard = threading.Event(), jigsaw.generate(16, 16, labels=16)
+        options = {"threads": 1, "progress": lambda _: started.set()}
+        threading.Thread(target=jigsaw.solve, args=[hard], kwargs=options, daemon=True).start()
+        started.wait()
+        time.sleep(0.01)
+        time.keep = SlowToGo()
+    """
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
