@@ -1,6 +1,7 @@
 //! The choice of instruction set, made at run time so that one build serves every processor.
 
 use std::io::Write;
+use std::sync::Once;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
@@ -34,11 +35,14 @@ impl Kernel {
         LEVELS.into_iter().filter(|&level| supported(level)).map(Self)
     }
 
-    /// The same, for a test of every kernel. It names those left out on standard error, past the harness's capture.
+    /// The same, for a test of every kernel. It names those left out once, on standard error, past the harness's capture.
     pub fn to_test() -> impl Iterator<Item = Self> {
-        for level in LEVELS.into_iter().filter(|&level| !supported(level)) {
-            let _ = writeln!(std::io::stderr(), "NOT TESTED: this processor lacks the {} kernel", level.name());
-        }
+        static NAMED: Once = Once::new();
+        NAMED.call_once(|| {
+            for level in LEVELS.into_iter().filter(|&level| !supported(level)) {
+                let _ = writeln!(std::io::stderr(), "NOT TESTED: this processor lacks the {} kernel", level.name());
+            }
+        });
         Self::available()
     }
 
