@@ -20,8 +20,11 @@ demo: build
 	$(BIN)/tilewright jigsaw solve examples/jigsaw.txt
 	$(BIN)/tilewright boards solve examples/boards.txt
 
-test: .venv/wheel-tools build lint
-	cargo test --tests --workspace --exclude tilewright-bindings --locked
+# Installing, building and linting leave a core idle for much of the time, so the Rust tests compile meanwhile.
+RUST_TESTS := cargo test --tests --workspace --exclude tilewright-bindings --locked
+test:
+	$(RUST_TESTS) --no-run --quiet & trap wait EXIT; $(MAKE) --no-print-directory .venv/wheel-tools lint
+	$(RUST_TESTS)
 	$(BIN)/pytest -n auto
 
 # The Python tests, against the wheel alone: make test-wheel ON=python3.15
