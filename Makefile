@@ -14,18 +14,20 @@ LIBGCC := $(realpath $(shell $(CC) -print-file-name=libgcc_s.so.1))
 UNWINDER := RUSTFLAGS="$$RUSTFLAGS $(addprefix -Clink-arg=,$(LIBGCC))"
 endif
 
-.PHONY: demo test test-wheel test-arm test-windows test-free-threaded lint bench wheel build clean
+.PHONY: demo test test-rust test-wheel test-arm test-windows test-free-threaded
+.PHONY: lint lint-python lint-rust lint-workflow bench wheel build clean
 
 demo: build
 	$(BIN)/tilewright jigsaw solve examples/jigsaw.txt
 	$(BIN)/tilewright boards solve examples/boards.txt
 
-# Installing, building and linting leave a core idle for much of the time, so the Rust tests compile meanwhile.
-RUST_TESTS := cargo test --tests --workspace --exclude tilewright-bindings --locked
-test:
-	$(RUST_TESTS) --no-run --quiet & trap wait EXIT; $(MAKE) --no-print-directory .venv/wheel-tools lint
-	$(RUST_TESTS)
+# Installing, building and linting leave a core idle for much of the time, which Rust's checks put to use.
+test: .venv/build-tools
+	nice $(MAKE) lint-rust test-rust & trap wait EXIT; $(MAKE) .venv/wheel-tools lint-python lint-workflow && wait $$!
 	$(BIN)/pytest -n auto
+
+test-rust:
+	cargo test --tests --workspace --exclude tilewright-bindings --locked
 
 # The Python tests, against the wheel alone: make test-wheel ON=python3.15
 ON ?= $(PYTHON)
@@ -43,14 +45,20 @@ test-free-threaded:
 # Run a linter that a machine may lack (a minimal Rust has no rustfmt or clippy), or say that it was not run.
 if_installed = @if $(1) --version >/dev/null 2>&1; then echo "$(1) $(2)"; $(1) $(2); else echo "NOT RUN: $(1) is not installed"; fi
 
-lint: build .venv/dev-tools
+lint: lint-python lint-rust lint-workflow
+
+lint-python: build .venv/dev-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest tilewright._native
 	$(BIN)/lint-imports
+
+lint-rust: .venv/build-tools
 	$(call if_installed,cargo fmt,--check)
 	$(call if_installed,cargo clippy,--workspace --all-targets --locked -- -D warnings)
+
+lint-workflow:
 	$(call if_installed,actionlint,.github/workflows/*.yml)
 
 bench: build .venv/dev-tools
