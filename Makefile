@@ -4,6 +4,8 @@ BIN := .venv/bin
 DIST ?= dist
 IN_VENV := PATH="$(CURDIR)/$(BIN):$$PATH"
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
+# The tools are installed without bytecode. What is imported of them is compiled once, if Python may keep it.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Zig links against glibc 2.17, which manylinux2014 asks for, however new this machine's own is.
 # It must be made to use the system's unwinder. Python ends a daemon thread through that one, and with Zig's own in the
@@ -93,7 +95,7 @@ clean:
 	touch $@
 
 .venv/dev-tools: .venv/build-tools pyproject.toml
-	$(BIN)/python -m pip install --quiet --group dev
+	$(BIN)/python -m pip install --quiet --no-compile --group dev
 	touch $@
 
 .venv/wheel-tools: .venv/build-tools
