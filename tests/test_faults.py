@@ -1,15 +1,18 @@
 """What must never pass for something else: our own faults, names that hold line breaks, and killed runs' drafts."""
 
+import _thread
+import io
+import operator
 import os
 import sys
 
 import pytest
 
-from helpers import ROOT, run
+from helpers import ROOT, interrupted_after, run
 from tilewright import _native
 from tilewright._base import _run
 from tilewright._cli import main
-from tilewright._io import _writing
+from tilewright._io import _locking, _writing
 from tilewright.jigsaw import _flat
 
 PUZZLE = str(ROOT / "examples" / "jigsaw.txt")
@@ -58,6 +61,14 @@ def test_a_live_runs_draft_is_left_alone(tmp_path):
 
     _writing.write_whole(str(tmp_path / "ours"), chunks())
     assert (tmp_path / "ours").stat().st_size == 100_001
+
+
+def test_ctrl_c_is_not_lost_as_a_locked_file_is_freed(tmp_path):
+    held = [io.FileIO(tmp_path / "draft", "x")]
+    assert _locking.try_lock(held[0])
+    held[0].close()
+    with interrupted_after(60), pytest.raises(KeyboardInterrupt):
+        list(map(operator.call, [_thread.interrupt_main, held.clear]))  # no bytecode runs between the two
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="quotas are Linux's")

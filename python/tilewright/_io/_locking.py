@@ -23,11 +23,12 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-    _locked: weakref.WeakSet[io.FileIO] = weakref.WeakSet()
+    # Not a `WeakSet`: it forgets a file in Python code, where a Ctrl-C that arrived just then would be discarded.
+    _locked: set[weakref.ref[io.FileIO]] = set()
 
     def try_lock(file: io.FileIO) -> bool:
         """False where another holds the file. Some network file systems have no locks: there the run goes on."""
-        _locked.add(file)
+        _locked.add(weakref.ref(file, _locked.discard))
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
@@ -36,7 +37,8 @@ else:
 
     def _close_inherited() -> None:
         """A forked worker shares its parent's lock, and would keep it after the parent was killed."""
-        for file in list(_locked):
-            file.close()
+        for reference in list(_locked):
+            if (file := reference()) is not None:
+                file.close()
 
     os.register_at_fork(after_in_child=_close_inherited)
