@@ -1,0 +1,14 @@
+//! The numbers that steer the searches, each with its purpose and how it was chosen. None decides whether an answer is
+//! right.
+
+mod best;
+mod count;
+mod dive;
+mod find;
+mod walk;
+
+pub use best::*;
+pub use count::*;
+pub use dive::*;
+pub use find::*;
+pub use walk::*;
