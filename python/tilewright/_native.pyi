@@ -29,11 +29,6 @@ class BoardsCuts:
     def take_lines(self, case: int) -> bytes: ...
 
 @final
-class BoardsPacked:
-    bits: Final[bytes]
-    nan: Final[tuple[int, int] | None]
-
-@final
 class BoardsSaved:
     colours: Final[bytes]
     cut: Final[bytes]
@@ -56,6 +51,12 @@ class BoardsMatrix:
 
 def boards_counts(flats: list[_FlatSheet], rules: _Rules, on_matrix: bool, run: Run) -> list[dict[int, int]] | None: ...
 def boards_cuts(flat: _FlatSheet, rules: _Rules, on_matrix: bool, run: Run) -> BoardsCuts | None: ...
+
+@final
+class BoardsPacked:
+    bits: Final[bytes]
+    nan: Final[tuple[int, int] | None]
+
 def boards_pack(view: memoryview, big_endian: bool, mask: int, most: int, run: Run) -> BoardsPacked: ...
 
 # Jigsaw. A board is each cell's `piece * 4 + turns`.
@@ -102,6 +103,10 @@ class JigsawFound:
 def jigsaw_solve(puzzle: Jigsaw, canonical: bool, seed: int, run: Run) -> JigsawFound: ...
 def jigsaw_solutions(puzzle: Jigsaw, run: Run) -> JigsawSolutions | None: ...
 
+@final
+class JigsawSolutions:
+    def next(self, run: Run) -> JigsawFound | None: ...
+
 # A plan and its parts are the dictionaries of `jigsaw/_counting/_plan.py`. `method` forces one, for tests.
 def jigsaw_count(
     puzzle: Jigsaw, limit: int | None, memory: int, run: Run, method: str | None = None
@@ -130,10 +135,6 @@ class JigsawEstimate:
 class JigsawUnit:
     def __new__(cls, puzzle: Jigsaw, part: Mapping[str, object], prefixes: list[list[list[int]]]) -> JigsawUnit: ...
     def count(self, limit: int | None, memory: int, run: Run, method: str | None = None) -> JigsawTally: ...
-
-@final
-class JigsawSolutions:
-    def next(self, run: Run) -> JigsawFound | None: ...
 
 @final
 class JigsawNoFullBoard:

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeVar
 
+from ._errors import describe
+
 _T = TypeVar("_T")
 _set = object.__setattr__
 
@@ -88,21 +90,37 @@ Status = Literal["solved", "impossible", "timeout", "error"]
 class Outcome(Value, Generic[_T]):
     """One input's result from `solve_many`: `value` if it was solved, `error` for a timeout or an error.
 
-    `seconds` is the time that it took, which comparisons leave out.
+    `seconds` is the time that it took, and `nodes` the placements made (0 for a sheet). Comparisons leave those out.
     """
 
-    __slots__ = _fields = ("status", "value", "error", "seconds")
+    __slots__ = _fields = ("status", "value", "error", "seconds", "nodes")
     __match_args__ = ("status", "value", "error")
-    _later_fields = (0.0,)
+    _later_fields = (0.0, 0)
     status: Status
     value: _T | None
     error: Exception | None
     seconds: float
+    nodes: int
 
     def __init__(
-        self, status: Status, value: _T | None = None, error: Exception | None = None, seconds: float = 0.0
+        self,
+        status: Status,
+        value: _T | None = None,
+        error: Exception | None = None,
+        seconds: float = 0.0,
+        nodes: int = 0,
     ) -> None:
-        self._fill(status, value, error, seconds)
+        self._fill(status, value, error, seconds, nodes)
+
+    def as_dict(self) -> dict[str, str | float | None]:
+        """A row for a data frame: `status`, `seconds`, `nodes`, the `error` as text, and a sheet's counts as `size_N`.
+
+        >>> next(boards.solve_many([[[1, 0, 1], [0, 1, 1]]])).as_dict()
+        {'status': 'solved', 'seconds': ..., 'nodes': 0, 'error': None, 'size_2': 1, 'size_1': 2}
+        """
+        error = None if self.error is None else describe(self.error)
+        counts = {f"size_{size}": count for size, count in self.value.items()} if isinstance(self.value, dict) else {}
+        return {"status": self.status, "seconds": self.seconds, "nodes": self.nodes, "error": error, **counts}
 
     def _compared(self) -> tuple[Any, ...]:
         return self.status, self.value, self.error

@@ -18,6 +18,7 @@ __all__ = [
     "best",
     "check",
     "count",
+    "count_array",
     "draw",
     "estimate",
     "format_answer",
@@ -25,19 +26,23 @@ __all__ = [
     "generate",
     "parse",
     "read",
+    "read_many",
     "reference",
     "score",
     "solutions",
     "solve",
+    "solve_array",
     "solve_many",
 ]
 
 if TYPE_CHECKING:
     from . import reference
+    from ._arrays import count_array, solve_array
     from ._best import best
     from ._checker import check
     from ._counting._counter import count, estimate
     from ._formats import format_answer, format_input, parse, read
+    from ._formats._many import read_many
     from ._generator import generate
     from ._many import solve_many
     from ._pictures import draw
@@ -50,6 +55,7 @@ else:
             "best": "_best",
             "check": "_checker",
             "count": "_counting._counter",
+            "count_array": "_arrays",
             "draw": "_pictures",
             "estimate": "_counting._counter",
             "format_answer": "_formats",
@@ -57,10 +63,12 @@ else:
             "generate": "_generator",
             "parse": "_formats",
             "read": "_formats",
+            "read_many": "_formats._many",
             "reference": "reference",
             "score": "_scoring",
             "solutions": "_solver",
             "solve": "_solver",
+            "solve_array": "_arrays",
             "solve_many": "_many",
         },
     )

@@ -28,9 +28,13 @@ def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> Jigsaw:
     hints = []
     if puzzle.hints:
         places = {serial: place for place, serial in enumerate(puzzle._serials)}
-        hints = [(hint.row * puzzle.cols + hint.col, places[hint.serial], hint.turns) for hint in puzzle.hints]
+        cells = {place: cell for cell, place in enumerate(puzzle._places)}
+        hints = [(cells[hint.row, hint.col], places[hint.serial], hint.turns) for hint in puzzle.hints]
     first_paired = None
     if paired := puzzle._paired():
         first_paired = min((numbers[label] for label in paired if label in numbers), default=None)
     labels = itemgetter(*puzzle._labels)(numbers)
-    return Jigsaw(puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired)
+    plain = puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired
+    if puzzle.outline or puzzle.spare or puzzle.reuse:
+        return Jigsaw(*plain, puzzle.outline and "".join(puzzle.outline), puzzle.spare, puzzle.reuse)
+    return Jigsaw(*plain)

@@ -7,20 +7,23 @@ hundred small objects would cost more than solving an easy puzzle.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 from .._base._arguments import instance, one_of, whole
-from .._base._errors import InputError, quoted
+from .._base._choices import Match
+from .._base._errors import InputError, counted, quoted
 from .._base._values import Value
 from ._figures import Count as Count  # the pickles of version 0.1 look for these two here
 from ._figures import Estimate as Estimate
 from ._labels import MATCHES, RIM, Edges, Pair, checked_pairs, normal_label, partner, turned
+from ._outline import TAKES, Outline, Place, joined, outline_for, places
 
 if TYPE_CHECKING:
     from ._drawing._scene import Scene
     from ._joints import Laid
 
 MOST_PIECES = 4096
+IF_TOO_MANY = "--spare lets pieces be left over, and --reuse lets them repeat too"
 
 
 class _Piece(NamedTuple):
@@ -62,9 +65,12 @@ class Puzzle(Value):
     The two labels of each of `pairs` touch only each other. `rim` is the label of every outer edge.
     """
 
-    _fields = ("rows", "cols", "_serials", "_labels", "hints", "turn", "border", "match", "pairs", "rim")
+    _fields = (
+        *("rows", "cols", "_serials", "_labels"),
+        *("hints", "turn", "border", "match", "pairs", "rim", "outline", "spare", "reuse"),
+    )
     __slots__ = (*_fields, "_pieces", "_partners", "_spelling")
-    _later_fields = ((), RIM)
+    _later_fields = ((), RIM, None, False, False)
     rows: int
     cols: int
     _serials: tuple[int, ...]
@@ -72,43 +78,57 @@ class Puzzle(Value):
     hints: tuple[Hint, ...]
     turn: bool
     border: bool
-    match: str
+    match: Match
     pairs: tuple[Pair, ...]
     rim: str
+    outline: Outline | None
+    spare: bool
+    reuse: bool
     _pieces: tuple[Piece, ...]
     _partners: dict[str, str]
 
     def __init__(
         self,
-        rows: int,
-        cols: int,
-        pieces: Iterable[Piece | Sequence[str | int]],
+        rows: SupportsIndex,
+        cols: SupportsIndex,
+        pieces: Iterable[Piece | Iterable[str | SupportsIndex]],
         *,
         hints: Iterable[Hint] = (),
         turn: bool = True,
         border: bool = True,
-        match: str = "same",
-        pairs: Iterable[Iterable[str | int]] = (),
-        rim: str | int = RIM,
+        match: Match = "same",
+        pairs: Iterable[Iterable[str | SupportsIndex]] = (),
+        rim: str | SupportsIndex = RIM,
+        outline: Iterable[str] | None = None,
+        spare: bool = False,
+        reuse: bool = False,
     ) -> None:
         rows, cols = checked_size(rows, cols)
         one_of("match", match, MATCHES)
+        shape = outline_for(rows, cols, outline)
+        spare, reuse = instance("spare", spare, bool), instance("reuse", reuse, bool)
+        cells = len(places(rows, cols, shape)) if shape else rows * cols
+        most = MOST_PIECES if spare or reuse else cells
         serials: dict[int, None] = {}
         labels: list[str] = []
         for number, piece in enumerate(_each("pieces", pieces), 1):
-            if number > rows * cols:
-                raise InputError(f"a {rows}x{cols} board takes {rows * cols} pieces, but there are more")
+            if number > most:
+                if spare or reuse:
+                    raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, but there are more")
+                raise InputError(f"{takes(rows, cols, shape)}, but there are more: {IF_TOO_MANY}")
             serial, edges = _serial_and_edges(piece, number)
             if serial in serials:
                 raise InputError(f"serial {quoted(serial)} is used twice")
             serials[serial] = None
             labels += (normal_label(label, match) for label in edges)
-        if len(serials) < rows * cols:
-            raise InputError(f"a {rows}x{cols} board takes {rows * cols} pieces, not {len(serials)}")
-        checked = tuple(_checked_hint(hint, rows, cols, serials) for hint in _each("hints", hints))
+        if reuse and not serials:
+            raise InputError("a puzzle needs at least one piece")
+        if len(serials) < cells and not reuse:
+            raise InputError(f"{takes(rows, cols, shape)}, not {len(serials):,}")
+        checked = tuple(_checked_hint(hint, rows, cols, shape, serials) for hint in _each("hints", hints))
         variants = instance("turn", turn, bool), instance("border", border, bool), match
         rim, paired = normal_label(rim, match), checked_pairs(_each("pairs", pairs), match)
-        self._fill(rows, cols, tuple(serials), tuple(labels), checked, *variants, paired, rim)
+        self._fill(rows, cols, tuple(serials), tuple(labels), checked, *variants, paired, rim, shape, spare, reuse)
         if border and self._paired().get(rim, rim) != rim:
             raise InputError(f"the rim's label {quoted(rim)} touches itself, so it cannot be one half of a pair")
 
@@ -130,6 +150,20 @@ class Puzzle(Value):
         return self._paired().get(label, label)
 
     @property
+    def _places(self) -> tuple[Place, ...]:
+        """The row and column of each cell that takes a piece, by the cell's number."""
+        return places(self.rows, self.cols, self.outline)
+
+    @property
+    def _joints(self) -> tuple[tuple[int, int, int], ...]:
+        """Each joint once: a cell, its side (1 for right, 2 for bottom), and the cell on that side."""
+        return joined(self.rows, self.cols, self.outline)
+
+    def _replace(self, **changes: Any) -> Puzzle:
+        """A new puzzle, checked, with other values for some of the constructor's arguments."""
+        return Puzzle(**{name: getattr(self, name) for name in _ARGUMENTS} | changes)
+
+    @property
     def pieces(self) -> tuple[Piece, ...]:
         if not hasattr(self, "_pieces"):
             object.__setattr__(
@@ -138,10 +172,7 @@ class Puzzle(Value):
         return self._pieces
 
     def __repr__(self) -> str:
-        return (
-            f"Puzzle(rows={self.rows}, cols={self.cols}, pieces={self.pieces!r}, hints={self.hints!r}, "
-            f"turn={self.turn}, border={self.border}, match={self.match!r}, pairs={self.pairs!r}, rim={self.rim!r})"
-        )
+        return f"Puzzle({', '.join(f'{name}={getattr(self, name)!r}' for name in _ARGUMENTS)})"
 
     def _scene(self, placements: Sequence[Laid] | None = None) -> Scene:
         """A picture of these placements, or else of the pieces as they are given."""
@@ -159,36 +190,53 @@ class Puzzle(Value):
         return _svg(self._scene())
 
 
+_ARGUMENTS = ("rows", "cols", "pieces", *Puzzle._fields[4:])
+
+
 class Solution(Value):
     """A full board: `placements` go row by row."""
 
-    _fields = ("rows", "cols", "_serials", "_turns", "_labels")
+    _fields = ("rows", "cols", "_serials", "_turns", "_labels", "outline")
     __slots__ = (*_fields, "_placements")
+    _later_fields = (None,)
     rows: int
     cols: int
     _serials: tuple[int, ...]
     _turns: tuple[int, ...]
     _labels: tuple[str, ...]  # four a cell, as they lie
+    outline: Outline | None
     _placements: tuple[Placement, ...]
 
-    def __init__(self, rows: int, cols: int, placements: Iterable[Placement]) -> None:
+    def __init__(
+        self,
+        rows: SupportsIndex,
+        cols: SupportsIndex,
+        placements: Iterable[Placement],
+        *,
+        outline: Iterable[str] | None = None,
+    ) -> None:
         rows, cols = checked_size(rows, cols)
+        shape = outline_for(rows, cols, outline)
         given = [instance("a placement", each, Placement) for each in _each("placements", placements)]
-        if [(each.row, each.col) for each in given] != [divmod(cell, cols) for cell in range(rows * cols)]:
-            raise InputError(f"a solution has one placement for each of its {rows}x{cols} cells, row by row")
+        if tuple((each.row, each.col) for each in given) != places(rows, cols, shape):
+            cells = "`.` of its outline" if shape else f"of its {rows}x{cols} cells"
+            raise InputError(f"a solution has one placement for each {cells}, row by row")
         labels = tuple(normal_label(label, "same") for each in given for label in _four(each.edges, each.serial))
-        self._fill(rows, cols, tuple(each.serial for each in given), tuple(each.turns for each in given), labels)
+        serials, turns = tuple(each.serial for each in given), tuple(each.turns for each in given)
+        self._fill(rows, cols, serials, turns, labels, shape)
 
     @property
     def placements(self) -> tuple[Placement, ...]:
         if not hasattr(self, "_placements"):
-            cells = enumerate(zip(self._serials, self._turns, _by_fours(self._labels), strict=True))
-            made = tuple(Placement(cell // self.cols, cell % self.cols, *lying) for cell, lying in cells)
+            cells = places(self.rows, self.cols, self.outline)
+            lying = zip(cells, self._serials, self._turns, _by_fours(self._labels), strict=True)
+            made = tuple(Placement(*place, serial, turns, edges) for place, serial, turns, edges in lying)
             object.__setattr__(self, "_placements", made)
         return self._placements
 
     def __repr__(self) -> str:
-        return f"Solution(rows={self.rows}, cols={self.cols}, placements={self.placements!r})"
+        shape = f", outline={self.outline!r}" if self.outline else ""
+        return f"Solution(rows={self.rows}, cols={self.cols}, placements={self.placements!r}{shape})"
 
     def _repr_svg_(self) -> str:
         from ._drawing._scene import solved_scene
@@ -202,7 +250,7 @@ class Scored(Value):
     _fields = ("_puzzle", "_cells", "matched")
     __slots__ = (*_fields, "_placements")
     _puzzle: Puzzle
-    _cells: tuple[int | None, ...]  # a piece's place in the puzzle times 4, plus its turns; None for an empty cell
+    _cells: tuple[int | None, ...]  # by cell number: a piece's place times 4, plus its turns; None if it is empty
     matched: int
     _placements: tuple[Placement, ...]
 
@@ -218,16 +266,20 @@ class Scored(Value):
         return self._puzzle.cols
 
     @property
+    def outline(self) -> Outline | None:
+        return self._puzzle.outline
+
+    @property
     def joints(self) -> int:
-        return 2 * self.rows * self.cols - self.rows - self.cols
+        return len(self._puzzle._joints)
 
     @property
     def placements(self) -> tuple[Placement, ...]:
         if not hasattr(self, "_placements"):
-            pieces, cols = self._puzzle.pieces, self.cols
+            pieces, cells = self._puzzle.pieces, self._puzzle._places
             filled = ((cell, pieces[code // 4], code % 4) for cell, code in enumerate(self._cells) if code is not None)
             made = tuple(
-                Placement(*divmod(cell, cols), serial, turns, turned(edges, turns))
+                Placement(*cells[cell], serial, turns, turned(edges, turns))
                 for cell, (serial, edges), turns in filled
             )
             object.__setattr__(self, "_placements", made)
@@ -247,11 +299,17 @@ def _svg(scene: Scene) -> str:
     return to_svg(scene)
 
 
-def checked_size(rows: int, cols: int) -> tuple[int, int]:
+def checked_size(rows: SupportsIndex, cols: SupportsIndex) -> tuple[int, int]:
     rows, cols = whole("rows", rows, 1), whole("cols", cols, 1)
     if rows * cols > MOST_PIECES:
         raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, and {quoted(rows)}x{quoted(cols)} is more")
     return rows, cols
+
+
+def takes(rows: int, cols: int, outline: Outline | None) -> str:
+    """How a message about the wrong number of pieces starts."""
+    board = "the outline" if outline else f"a {rows}x{cols} board"
+    return f"{board} takes {counted(len(places(rows, cols, outline)), 'piece')}"
 
 
 def _by_fours(labels: tuple[str, ...]) -> Iterator[Edges]:
@@ -280,7 +338,7 @@ def _serial_and_edges(piece: Any, number: int) -> tuple[int, tuple[Any, ...]]:
     return number, _four(parts, number)
 
 
-def _checked_hint(given: Any, rows: int, cols: int, serials: dict[int, None]) -> Hint:
+def _checked_hint(given: Any, rows: int, cols: int, outline: Outline | None, serials: dict[int, None]) -> Hint:
     parts = tuple(_each("a hint", given))
     if len(parts) not in (3, 4):
         raise InputError(f"a hint is a row, a column, a serial and perhaps turns, not {quoted(given)}")
@@ -290,6 +348,8 @@ def _checked_hint(given: Any, rows: int, cols: int, serials: dict[int, None]) ->
         raise InputError(
             f"a hint names cell {quoted(row)},{quoted(col)}, but a {rows}x{cols} board ends at {rows - 1},{cols - 1}"
         )
+    if outline and (mark := outline[row][col]) != TAKES:
+        raise InputError(f"a hint names cell {row},{col}, which takes no piece: it is `{mark}` in the outline")
     if serial not in serials:
         raise InputError(f"a hint names piece {quoted(serial)}, but no piece has that serial")
     if turns is not None:

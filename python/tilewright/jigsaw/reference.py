@@ -34,7 +34,7 @@ def _searches(puzzle: Puzzle, time_limit: float | None) -> Iterator[Search]:
     search, told = _Textbook(puzzle, time_limit), 0
     try:
         for board in search.full_boards():
-            yield Search(Solution(puzzle.rows, puzzle.cols, board), search.nodes - told)
+            yield Search(Solution(puzzle.rows, puzzle.cols, board, outline=puzzle.outline), search.nodes - told)
             told = search.nodes
     except (TimeLimitExceeded, KeyboardInterrupt) as stopped:
         yield Search(None, search.nodes - told, search.fullest, stopped)
