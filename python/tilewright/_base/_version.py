@@ -1,3 +1,3 @@
 """The version. The workspace's Cargo.toml has it too, and gives it to the wheel."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -2,13 +2,14 @@
 
 use std::vec;
 
+use tilewright_vector::Vector;
+
 use crate::error::Error;
 use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
 use crate::sheet::{Pattern, Sheet, Square};
 use crate::tally::{Group, Tally};
 use crate::tuning::CELLS_A_TILE;
-use crate::vector::Vector;
 
 pub struct Cuts {
     groups: vec::IntoIter<Group>,

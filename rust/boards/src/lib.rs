@@ -18,7 +18,6 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod tuning;
-mod vector;
 
 use std::sync::Mutex;
 

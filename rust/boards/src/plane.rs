@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use tilewright_control::Stopped;
+use tilewright_vector::LINE;
 
 use crate::error::Error;
 use crate::memory::Zeroed;
 use crate::meter::Meter;
 use crate::tuning::NARROW_RECTANGLE;
-use crate::vector::LINE;
 
 pub struct Plane {
     pub bytes: Zeroed,

@@ -1,8 +1,9 @@
 //! The record of the cuts, by size.
 
+use tilewright_vector::ones;
+
 use crate::error::Error;
 use crate::plane::Layout;
-use crate::vector::ones;
 
 /// Each size that is cut and how often, the largest first.
 pub type Counts = Vec<(usize, u64)>;

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use tilewright_control::{Control, Stopped, next_task};
+use tilewright_vector::{Job, LINE, Lanes, Vector, dispatch};
 
 use super::sweep::{CHUNK, no_lines};
 use crate::error::Error;
@@ -14,7 +15,6 @@ use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
 use crate::sheet::{Pattern, Sheet};
 use crate::tuning::{BYTES_A_THREAD, LEAST_LARGE_SPAN, NARROW_ROW};
-use crate::vector::{Job, LINE, Lanes, Vector, dispatch};
 
 pub struct Blocks {
     pub plane: Plane,

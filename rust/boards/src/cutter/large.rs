@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use tilewright_control::Stopped;
+use tilewright_vector::{Vector, prefetch};
 
 use super::blocks::Blocks;
 use crate::error::Error;
@@ -20,7 +21,6 @@ use crate::plane::{Layout, Plane};
 use crate::sizes::Sizes;
 use crate::tally::Tally;
 use crate::tuning::{BAND, LEAST_LARGE_SPAN};
-use crate::vector::{Vector, prefetch};
 
 /// Ordered so that the next cut is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,6 +8,8 @@
 //! Most lines hold no corner of a given long span. So those spans go in runs: one pass finds the lines with a corner of
 //! the run's shortest span, and the run's own passes read no others.
 
+use tilewright_vector::{LINE, Vector, ones, prefetch};
+
 use super::blocks::Blocks;
 use super::sweep::{CHUNK, HitList, Hits, Sweep, corners, no_lines};
 use crate::error::Error;
@@ -16,7 +18,6 @@ use crate::plane::{Layout, Plane, clear_down};
 use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
 use crate::tuning::{LEAST_LARGE_SPAN, LEAST_MEDIUM_SPAN, RUNS_A_LEVEL};
-use crate::vector::{LINE, Vector, ones, prefetch};
 
 const LEVELS: usize = (LEAST_LARGE_SPAN / LEAST_MEDIUM_SPAN).ilog2() as usize;
 

@@ -13,12 +13,13 @@ mod medium;
 mod small;
 mod sweep;
 
+use tilewright_vector::{Job, Lanes, Vector, dispatch};
+
 use crate::error::Error;
 use crate::meter::Meter;
 use crate::sheet::{Pattern, Sheet};
 use crate::sizes::Sizes;
 use crate::tally::Tally;
-use crate::vector::{Job, Lanes, Vector, dispatch};
 
 /// Make every cut of two cells a side or more. `alone` says that no other sheet is using the threads.
 pub fn cut(

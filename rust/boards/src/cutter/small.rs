@@ -2,6 +2,8 @@
 //!
 //! These cuts can number a quarter of the cells, so all those in a word are made together.
 
+use tilewright_vector::{LINE, Vector, ones, prefetch};
+
 use super::blocks::Blocks;
 use super::sweep::{CHUNK, HitList, Hits, Sweep, corners};
 use crate::error::Error;
@@ -10,7 +12,6 @@ use crate::plane::{Layout, clear_down};
 use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
 use crate::tuning::LEAST_MEDIUM_SPAN;
-use crate::vector::{LINE, Vector, ones, prefetch};
 
 #[inline(always)]
 pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {

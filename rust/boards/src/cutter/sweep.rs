@@ -4,11 +4,12 @@
 
 use std::ops::Range;
 
+use tilewright_vector::{LINE, Vector};
+
 use crate::error::Error;
 use crate::memory;
 use crate::plane::Layout;
 use crate::tuning::{LEAST_LARGE_SPAN, TURN};
-use crate::vector::{LINE, Vector};
 
 pub const CHUNK: usize = 64 * LINE;
 /// One for each span of the longest level of erosion, and the four that make its plane.

@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
+use tilewright_vector::LANES;
+
 use crate::error::Error;
 use crate::memory::filled;
 use crate::meter::Meter;
 use crate::sheet::{Pattern, Sheet};
 use crate::tuning::PADDED_FROM;
-use crate::vector::LANES;
 
 /// Some cells of a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! What a matrix does on the vectors: scoring a sheet, editing, searching and cutting.
 
+use tilewright_vector::{Job, LANES, Lanes, Vector};
+
 use super::grid::{Grid, Rectangle, lanes_before};
 use super::repair::{remove, rescore, rescore_row, score_narrow_line};
 use super::tree::{Search, Tree};
@@ -9,7 +11,6 @@ use crate::sheet::Pattern;
 use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
 use crate::tuning::{LINES_A_SPELL, NARROW_SHEET};
-use crate::vector::{Job, LANES, Lanes, Vector};
 
 /// Score every cell, from the last row up.
 pub struct Scoring<'a, 'b>(pub Tree<'a>, pub &'a Grid, pub &'a mut Meter<'b>);

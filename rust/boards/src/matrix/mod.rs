@@ -9,13 +9,13 @@ mod repair;
 mod tree;
 
 use tilewright_control::{Control, Kernel};
+use tilewright_vector::dispatch;
 
 use crate::error::Error;
 use crate::meter::{Meter, Overall};
 use crate::sheet::{Pattern, Sheet, Square};
 use crate::sizes::Sizes;
 use crate::tally::Tally;
-use crate::vector::dispatch;
 use grid::Grid;
 pub use grid::Rectangle;
 pub use jobs::Edit;

@@ -15,10 +15,11 @@
 
 use std::ops::Range;
 
+use tilewright_vector::{LANES, Lanes, prefetch};
+
 use super::grid::{Grid, Rectangle, lanes_among, lanes_before};
 use super::tree::Tree;
 use crate::tuning::ROWS_AHEAD;
-use crate::vector::{LANES, Lanes, prefetch};
 
 /// Each lane's own number.
 const NUMBERS: [u16; LANES] = {

@@ -10,9 +10,10 @@
 //! that it misleads. So a cut pays nothing for those levels, and a search pays one step for each line that has fallen
 //! since it was last looked at. The first line with a high enough entry is the topmost, and then the leftmost.
 
+use tilewright_vector::{LANES, Lanes, prefetch};
+
 use crate::error::Error;
 use crate::memory::Zeroed;
-use crate::vector::{LANES, Lanes, prefetch};
 
 /// Enough for 2^35 scores.
 const MOST_LEVELS: usize = 8;

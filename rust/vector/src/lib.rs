@@ -1,4 +1,4 @@
-//! The vectors over which both engines are written once, and the choice of kernel.
+//! The vectors over which each inner loop is written once, and the choice of kernel.
 //!
 //! A vector is one cache line, seen as 512 bits ([`Vector`]) or as 32 scores ([`Lanes`]). A kernel with narrower
 //! registers makes the line out of pairs.
