@@ -1,6 +1,7 @@
 //! `tilewright._native`: conversion and interrupts, nothing else. `python/tilewright/_native.pyi` is its stub.
 
 mod boards;
+mod exit;
 mod jigsaw;
 mod run;
 mod textbook;
@@ -24,6 +25,7 @@ fn usable_cores() -> Option<usize> {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(kernels, module)?)?;
     module.add_function(wrap_pyfunction!(usable_cores, module)?)?;
+    exit::register(module)?;
     boards::register(module)?;
     textbook::register(module)?;
     jigsaw::register(module)?;

@@ -7,6 +7,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tilewright_control::{Control, Kernel, Progress, Stopped};
 
+use crate::exit::attach;
+
 /// `tilewright._base._run.Run`: the kernel's name, the time limit, the threads and the progress callback.
 #[derive(FromPyObject)]
 pub struct Run(String, Option<f64>, usize, Option<Py<PyAny>>);
@@ -18,7 +20,8 @@ impl Run {
         let kernel =
             Kernel::named(kernel).ok_or_else(|| PyValueError::new_err(format!("no kernel {kernel:?} here")))?;
         let time_limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok());
-        Ok(Control::new(kernel, *threads).with_time_limit(time_limit.unwrap_or(Duration::MAX)))
+        let switched_off = std::env::var("TILEWRIGHT_WITHOUT").unwrap_or_default();
+        Ok(Control::new(kernel, *threads).with_time_limit(time_limit.unwrap_or(Duration::MAX)).without(switched_off))
     }
 
     /// What `work` returns, or the exception that a signal or the callback raised meanwhile.
@@ -36,8 +39,7 @@ impl Run {
     ) -> PyResult<(T, Option<PyErr>)> {
         let raised = OnceLock::new();
         let watcher = |progress: Progress| {
-            // An interpreter that is shutting down admits no thread, and wants no answer.
-            Python::try_attach(|py| self.report(py, progress)).ok_or(Stopped)?.map_err(|error| {
+            attach(|py| self.report(py, progress)).unwrap_or(Ok(())).map_err(|error| {
                 let _ = raised.set(error);
                 Stopped
             })
@@ -54,4 +56,9 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// Each technique's name, placements and wins.
+pub fn techniques(control: &Control) -> Vec<(&'static str, u64, u64)> {
+    control.techniques().into_iter().map(|each| (each.name, each.nodes, each.wins)).collect()
 }

@@ -1,16 +1,16 @@
-//! Stopping, progress and threads.
+//! Stopping, progress and statistics.
 //!
 //! Python sees signals on its main thread only, so the thread that made a `Control` is the one that calls the watcher,
-//! and the workers read a flag. Threads are scoped to a call: a forked child inherits no pool to deadlock on.
+//! and the workers read a flag.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use crate::Kernel;
+use crate::{Kernel, locked};
 
-const WATCH_EVERY: Duration = Duration::from_millis(40);
+pub(crate) const WATCH_EVERY: Duration = Duration::from_millis(40);
 
 /// The time limit passed, or the watcher asked to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,14 @@ pub struct Progress {
     pub nodes: u64,
 }
 
+/// What one way of searching has cost and gained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Technique {
+    pub name: &'static str,
+    pub nodes: u64,
+    pub wins: u64,
+}
+
 /// Told the progress now and then; returns an error to stop the work.
 pub type Watcher<'a> = &'a (dyn Fn(Progress) -> Result<(), Stopped> + Sync);
 
@@ -35,10 +43,13 @@ pub struct Control<'a> {
     time_limit: Duration,
     watcher: Option<(Watcher<'a>, ThreadId)>,
     next_watch_ms: AtomicU64,
-    checks_left: Option<AtomicU64>,
+    checks_left: Option<AtomicI64>,
     stopped: AtomicBool,
     nodes: AtomicU64,
-    done_bits: AtomicU64,
+    /// The bits of the share done, which are ordered as the shares are. Negative until one is known.
+    done_bits: AtomicI64,
+    switched_off: String,
+    techniques: Mutex<Vec<Technique>>,
 }
 
 impl<'a> Control<'a> {
@@ -53,7 +64,9 @@ impl<'a> Control<'a> {
             checks_left: None,
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
-            done_bits: AtomicU64::new(f64::NAN.to_bits()),
+            done_bits: AtomicI64::new(-1),
+            switched_off: String::new(),
+            techniques: Mutex::default(),
         }
     }
 
@@ -68,7 +81,12 @@ impl<'a> Control<'a> {
 
     /// Stop after this many checks: a time limit that tests can repeat.
     pub fn with_countdown(self, checks: u64) -> Self {
-        Self { checks_left: Some(AtomicU64::new(checks)), ..self }
+        Self { checks_left: Some(AtomicI64::new(checks.try_into().unwrap_or(i64::MAX))), ..self }
+    }
+
+    /// Switch off the techniques with these names, which commas separate.
+    pub fn without(self, techniques: String) -> Self {
+        Self { switched_off: techniques, ..self }
     }
 
     pub fn threads(&self) -> usize {
@@ -88,8 +106,8 @@ impl<'a> Control<'a> {
     }
 
     fn consult(&self) -> Result<(), Stopped> {
-        if let Some(left) = &self.checks_left {
-            left.fetch_update(Relaxed, Relaxed, |checks| checks.checked_sub(1)).map_err(|_| Stopped)?;
+        if self.checks_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) <= 0) {
+            return Err(Stopped);
         }
         let elapsed = self.started.elapsed();
         if elapsed >= self.time_limit {
@@ -99,8 +117,7 @@ impl<'a> Control<'a> {
             && elapsed.as_millis() as u64 >= self.next_watch_ms.load(Relaxed)
             && thread::current().id() == owner
         {
-            let done = f64::from_bits(self.done_bits.load(Relaxed));
-            let done = (!done.is_nan()).then_some(done);
+            let done = u64::try_from(self.done_bits.load(Relaxed)).ok().map(f64::from_bits);
             watcher(Progress { seconds: elapsed.as_secs_f64(), done, nodes: self.nodes() })?;
             self.next_watch_ms.store((self.started.elapsed() + WATCH_EVERY).as_millis() as u64, Relaxed);
         }
@@ -118,37 +135,28 @@ impl<'a> Control<'a> {
 
     /// Record the share of the work that is done. The share reported never goes down.
     pub fn set_done(&self, share: f64) {
-        let larger = |bits| Some(f64::from_bits(bits).max(share.clamp(0.0, 1.0)).to_bits());
-        let _ = self.done_bits.fetch_update(Relaxed, Relaxed, larger);
+        if share >= 0.0 {
+            self.done_bits.fetch_max(share.min(1.0).to_bits() as i64, Relaxed);
+        }
     }
 
-    /// Run `work` on up to `most` threads, this one included, and collect what each returns.
-    ///
-    /// The system may grant fewer threads than asked, so `work` must draw its tasks from a shared source.
-    pub fn parallel<T: Send>(&self, most: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-        let helpers = self.threads.min(most).saturating_sub(1);
-        if helpers == 0 {
-            return vec![work()];
+    /// Is this technique switched on? All are, unless a benchmark is measuring what one is worth.
+    pub fn uses(&self, technique: &str) -> bool {
+        !self.switched_off.split(',').any(|name| name == technique)
+    }
+
+    /// Add to a technique's statistics: the placements that it made, and the times that it gave or bettered the answer.
+    pub fn credit(&self, name: &'static str, nodes: u64, wins: u64) {
+        let mut all = locked(&self.techniques);
+        match all.iter_mut().find(|each| each.name == name) {
+            Some(each) => (each.nodes, each.wins) = (each.nodes + nodes, each.wins + wins),
+            None => all.push(Technique { name, nodes, wins }),
         }
-        thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
-            for _ in 0..helpers {
-                let (sender, work) = (sender.clone(), &work);
-                if thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work()))).is_err() {
-                    break;
-                }
-            }
-            drop(sender);
-            let mut results = vec![work()];
-            loop {
-                match receiver.recv_timeout(WATCH_EVERY) {
-                    Ok(result) => results.push(result),
-                    // The helpers cannot call the watcher, so it is called for them.
-                    Err(RecvTimeoutError::Timeout) => _ = self.check(),
-                    Err(RecvTimeoutError::Disconnected) => return results,
-                }
-            }
-        })
+    }
+
+    /// Those that have been credited, in the order of their first use.
+    pub fn techniques(&self) -> Vec<Technique> {
+        locked(&self.techniques).clone()
     }
 }
 
@@ -160,6 +168,15 @@ mod tests {
     fn a_countdown_stops_for_good() {
         let control = Control::new(Kernel::PORTABLE, 1).with_countdown(2);
         assert_eq!([(); 4].map(|()| control.check().is_ok()), [true, true, false, false]);
+    }
+
+    #[test]
+    fn techniques_are_switched_and_credited_by_name() {
+        let control = Control::new(Kernel::PORTABLE, 1).without("repair,walk".into());
+        assert_eq!(["repair", "walk", "pair", "dive"].map(|name| control.uses(name)), [false, false, true, true]);
+        control.credit("dive", 5, 0);
+        control.credit("dive", 2, 1);
+        assert_eq!(control.techniques(), [Technique { name: "dive", nodes: 7, wins: 1 }]);
     }
 
     #[test]

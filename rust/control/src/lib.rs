@@ -3,9 +3,9 @@
 mod control;
 mod kernel;
 mod memory;
-mod sharing;
+mod threads;
 
-pub use control::{Control, Progress, Stopped, Watcher};
+pub use control::{Control, Progress, Stopped, Technique, Watcher};
 pub use kernel::Kernel;
 pub use memory::{OutOfMemory, Zeroed, prefetch};
-pub use sharing::{locked, next_task};
+pub use threads::{locked, next_task};

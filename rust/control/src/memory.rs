@@ -1,8 +1,8 @@
 //! Large memory, which may be refused; and asking the cache for a part of it.
 
 use std::ops::{Deref, DerefMut};
-use std::slice;
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 
 const CACHE_LINE: usize = 64;
@@ -53,31 +53,25 @@ impl Zeroed {
     }
 
     #[inline]
-    #[allow(unsafe_code)]
     pub fn as_u16(&self) -> &[u16] {
-        // SAFETY: the bytes start on a cache line, and any two make a `u16`.
-        unsafe { slice::from_raw_parts(self.as_ptr().cast(), self.len / 2) }
+        cast_slice(&self[..self.len / 2 * 2])
     }
 
     #[inline]
-    #[allow(unsafe_code)]
     pub fn as_u16_mut(&mut self) -> &mut [u16] {
-        // SAFETY: as above.
-        unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), self.len / 2) }
+        let len = self.len / 2 * 2;
+        cast_slice_mut(&mut self[..len])
     }
 
     #[inline]
-    #[allow(unsafe_code)]
     pub fn as_u64(&self) -> &[u64] {
-        // SAFETY: the bytes start on a cache line, and any eight make a `u64`.
-        unsafe { slice::from_raw_parts(self.as_ptr().cast(), self.len / 8) }
+        cast_slice(&self[..self.len / 8 * 8])
     }
 
     #[inline]
-    #[allow(unsafe_code)]
     pub fn as_u64_mut(&mut self) -> &mut [u64] {
-        // SAFETY: as above.
-        unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), self.len / 8) }
+        let len = self.len / 8 * 8;
+        cast_slice_mut(&mut self[..len])
     }
 }
 
