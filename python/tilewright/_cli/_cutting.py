@@ -2,8 +2,10 @@
 
 import argparse
 
+from .._base._choices import Pattern
 from .._base._errors import InputError, counted, quoted
 from .._base._problem import Options
+from ..boards._default_pattern import chosen_pattern
 from ..boards._model import PATTERNS, Sheet
 from ..boards._solver import ENGINES
 from ._options import add_running, at_least_one
@@ -43,7 +45,15 @@ def add_case(parser: argparse.ArgumentParser) -> None:
 
 
 def read_case(args: argparse.Namespace) -> Sheet:
+    return _case(args, read_input(args))
+
+
+def read_case_and_pattern(args: argparse.Namespace) -> tuple[Sheet, Pattern]:
     sheets: list[Sheet] = read_input(args)
+    return _case(args, sheets), chosen_pattern(args.pattern, sheets, say)
+
+
+def _case(args: argparse.Namespace, sheets: list[Sheet]) -> Sheet:
     case = args.case or 1
     if case > len(sheets):
         raise InputError(f"there is no case {quoted(case)}: the input has {counted(len(sheets), 'case')}")

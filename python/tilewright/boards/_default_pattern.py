@@ -1,10 +1,9 @@
 """The pattern that a command cuts when none is named, and a notice where that is probably not what was meant."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
 
+from .._base._choices import Pattern
 from ._model import Sheet
-from ._stacks import Cases
 
 _MOST_CASES = 32  # that are sampled
 _MOST_BYTES = 1 << 17  # of all the samples, which then take about a millisecond
@@ -13,12 +12,12 @@ _NOTICE = "this looks like a mask, but chessboards are being cut: --pattern soli
 
 
 def chosen_pattern(
-    given: Literal["checker", "solid"] | None, sheets: Sequence[Sheet], notify: Callable[[str], None]
-) -> Literal["checker", "solid"]:
-    """`given` is `--pattern`, and `sheets` are all the cases of a file, as they were read."""
+    given: Pattern | None, sheets: Sequence[Sheet], notify: Callable[[str], None], format: str | None = None
+) -> Pattern:
+    """`given` is `--pattern`. `format` is the file's, unless `sheets` is the list that was loaded, which knows it."""
     if given is not None:
         return given
-    if isinstance(sheets, Cases) and sheets.format == "map":
+    if getattr(sheets, "format", format) == "map":
         return "solid"
     if _looks_like_masks(sheets):
         notify(f"{_NOTICE} (--pattern checker hides this notice)")
