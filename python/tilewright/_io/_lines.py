@@ -1,9 +1,14 @@
-"""From text to lines of words, whether it was typed or saved by a spreadsheet."""
+"""From text to lines, and from a line to its cells, whether it was typed or saved by a spreadsheet.
+
+A line can be split in two ways, and a reader chooses one for the whole file. Its `words` are parted by any mix of white
+space, commas and semicolons, as people type them. Its `cells` are parted by one separator, as in CSV.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice, repeat
 from typing import NamedTuple
 
@@ -13,15 +18,15 @@ from ._text import Notify
 MOST_TITLES = 20
 
 # The patterns are compiled where they are first used, since most files need none of them and the start must be quick.
-_TOKEN = r"""(?x)
-      (?P<separators> [,;] [\s,;]*+ )
-    | (?P<comment> \# )
-    | (?: " (?P<double> (?:[^"]++|"")*+ ) "
-        | ' (?P<single> [^'\s,;]*+ ) '
-        | [\u201c\u2018] (?P<curly> [^\u201c\u2018\u201d\u2019]*+ ) [\u201d\u2019]
-      ) (?![^\s,;])
-    | [^\s,;]+
+_QUOTED = r"""(?x)
+    (?<![^\s,;])
+    (?: " (?P<double> (?:[^"]++|"")*+ ) "
+      | ' (?P<single> [^',;]*+ ) '
+      | [\u201c\u2018] (?P<curly> [^\u201c\u2018\u201d\u2019]*+ ) [\u201d\u2019]
+    ) (?![^\s,;])
+    | (?<![^\s,;]) (?P<comment> \#.* )
     """
+_TOKEN = _QUOTED + r"| (?P<separators> [,;] [\s,;]*+ ) | [^\s,;]+"
 _NUMBER = r"[+-]?+(?:[0-9]++[.,]?+[0-9]*+|[.,][0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 _WHOLE = r"([+-]?+)([0-9]{1,3000}+)(?:\.([0-9]{1,99}+))?+(?:[eE]\+([0-9]{1,2}+))?+"
 _SPREADSHEET_ERROR = r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)(?![^\s,;])"
@@ -37,6 +42,19 @@ class Line(NamedTuple):
     text: str
     indent: int = 0  # empty cells before the first word
 
+    def cells(self, separator: str) -> list[str]:
+        """The cells without their quotes and padding. Empty ones are kept, at the ends too, unless spaces part them."""
+        if not any(mark in self.text for mark in _QUOTES):
+            return self.text.split() if separator == " " else [cell.strip() for cell in self.text.split(separator)]
+        import csv
+
+        text = re.sub(_QUOTED, _as_in_csv, self.text)
+        text = " ".join(text.split()) if separator == " " else text
+        try:
+            return [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
+        except csv.Error as error:
+            raise self.error(str(error)) from None
+
     def error(self, message: str) -> InputError:
         return InputError(message, line=self.number)
 
@@ -45,29 +63,53 @@ class Line(NamedTuple):
 
 
 class Lines:
-    """The lines that are neither blank nor comments, in turn. `at` and `number` say where the next would start."""
+    """The lines that are neither blank nor comments, in turn. `number` is that of the next line, of whatever kind.
 
-    __slots__ = ("at", "most_words", "number", "text")
+    The text may come in pieces, cut anywhere, of which only the current ones are kept.
+    """
 
-    def __init__(self, text: str, most_words: int = -1) -> None:
+    __slots__ = ("_pieces", "at", "most_words", "number", "text")
+
+    def __init__(self, text: str | Iterable[str], most_words: int = -1, number: int = 1) -> None:
         """A line is not split further once it has over `most_words`."""
-        self.text, self.most_words, self.at, self.number = text, most_words, 0, 1
+        self.text, self._pieces = (text, iter(())) if isinstance(text, str) else ("", iter(text))
+        self.most_words, self.at, self.number = most_words, 0, number
 
     def __iter__(self) -> Lines:
         return self
 
     def __next__(self) -> Line:
-        text = self.text
-        while (start := self.at) < len(text):
-            if (end := text.find("\n", start)) == start:
-                blank = next(re.compile("\n+").finditer(text, start)).end() - start
+        while (text := self.raw()) is not None:
+            if not text:
+                blank = next(re.compile("\n*").finditer(self.text, self.at)).end() - self.at
                 self.skip(blank, blank)
-                continue
-            line = split(self.number, text[start:end] if end > 0 else text[start:], self.most_words)
-            self.skip(len(line.text) + 1, 1)
-            if line.words and not is_fence(line.text):
+            elif (line := split(self.number - 1, text, self.most_words)).words and not is_fence(text):
                 return line
         raise StopIteration
+
+    def raw(self) -> str | None:
+        """Take the next line as it stands, even a blank one or a comment. None at the end."""
+        if not (line := self.ahead(1)):
+            return None
+        self.skip(len(line), 1)
+        return line.removesuffix("\n")
+
+    def ahead(self, characters: int) -> str:
+        """The fewest whole lines that hold so many characters, or all that is left. They stay until they are skipped.
+
+        This is for a reader that takes many plain rows at once.
+        """
+        if (end := self.text.find("\n", self.at + characters - 1)) < 0:
+            parts = [self.text[self.at :]]
+            lacking = characters - len(parts[0])
+            for piece in self._pieces:
+                parts.append(piece)
+                if piece.find("\n", max(lacking - 1, 0)) >= 0:
+                    break
+                lacking -= len(piece)
+            self.text, self.at = "".join(parts), 0
+            end = self.text.find("\n", characters - 1)
+        return self.text[self.at : end + 1 or None]
 
     def skip(self, characters: int, lines: int) -> None:
         self.at += characters
@@ -84,26 +126,39 @@ def is_bare(text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, _NOT_MARKS)
 
 
+def separator_of(lines: Iterable[Line]) -> str:
+    """What parts the cells of most of these lines: a semicolon, a tab, a comma, or else a space.
+
+    A comma comes last of the three, since among the others it may be a decimal point or part of a cell.
+    """
+    found: Counter[str] = Counter()
+    for line in lines:
+        text = re.sub(_QUOTED, lambda part: "" if part["comment"] else "x", line.text[:10_000]).strip(";,\t ")
+        text = re.sub(r",\s++|\t,", ",", text) if re.search(r"(?<!,)\t(?!,)", text) is None else text
+        found.update([mark for mark in ";\t," if mark in text] or " ")
+    return max(";\t, ", key=found.__getitem__)
+
+
 def split(number: int, text: str, most_words: int = -1) -> Line:
     if is_bare(text):
         return Line(number, text.split(None, most_words), text)
     commas = text.replace(";", ",")
     if not any(mark in text for mark in _QUOTES) and not re.search(r",\s*+,", f",{commas}"):
         return Line(number, commas.replace(",", " ").split(None, most_words), text)
-    words = list(islice(_cells(number, text), None if most_words < 0 else most_words + 1))
+    words = list(islice(_words(number, text), None if most_words < 0 else most_words + 1))
     # A line that was cut short keeps its empty cells, so that it still shows as too long.
     indent = 0 if len(words) > most_words >= 0 else next((at for at, word in enumerate(words) if word), 0)
     return Line(number, words[indent:], text, indent)
 
 
-def _cells(number: int, text: str) -> Iterator[str]:
+def _words(number: int, text: str) -> Iterator[str]:
     """Empty cells are held back until a word follows them, so those at the end never appear."""
     empty = 0
     after_word = False
     for token in re.finditer(_TOKEN, text):
         kind = token.lastgroup
         if kind == "comment":
-            if error := re.compile(_SPREADSHEET_ERROR).match(text, token.start()):
+            if error := re.match(_SPREADSHEET_ERROR, token[0]):
                 raise InputError(f"a cell holds the spreadsheet error {error[0]}", line=number)
             return
         if kind == "separators":
@@ -122,9 +177,16 @@ def _cells(number: int, text: str) -> Iterator[str]:
             yield from (part[0] for part in re.finditer(r"\S+", word)) if kind else (word,)
 
 
+def _as_in_csv(part: re.Match[str]) -> str:
+    """A comment is dropped, and other quotes become the double ones that `csv` knows."""
+    if part.lastgroup in ("comment", "double"):
+        return "" if part["comment"] else part[0]
+    return '"{}"'.format(part[0][1:-1].replace('"', '""'))
+
+
 def protected(word: str) -> str:
     """The word as it must be written to be read back as itself."""
-    return '"' + word.replace('"', '""') + '"' if any(mark in word for mark in f",;{_QUOTES}") else word
+    return '"' + word.replace('"', '""') + '"' if any(mark in word for mark in f" ,;{_QUOTES}") else word
 
 
 def is_number(word: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from typing import IO, Any, TypeVar
 
@@ -33,41 +33,55 @@ _NOT_TEXT = {
 
 def read_source(source: Source, most_bytes: int) -> tuple[bytes, str | None]:
     """All of a path or an open file, and its name if it has one."""
-    if isinstance(source, str | os.PathLike):
-        path = os.fsdecode(source)
-        if "\n" in path and not os.path.exists(path):
-            raise InputError("this is a file's content, not its path: give it to parse(), not read()")
-        try:
-            file = os.open(path, os.O_RDONLY | _BINARY)  # for a small file, `open` takes longer than the reading
-            try:
-                return _read(partial(os.read, file), path, most_bytes, lambda: os.fstat(file).st_size), path
-            finally:
-                os.close(file)
-        except OSError as error:
-            raise InputError(error.strerror or str(error), path) from error
-        except InputError:
-            raise
-        except ValueError:
-            raise InputError(f"{quoted(path)} cannot be the name of a file") from None
-    if not hasattr(source, "read"):
-        raise InputError(f"expected a path or an open file, not {quoted(source)}")
-    name = getattr(source, "name", None)
-    name = "standard input" if name == "<stdin>" else name if isinstance(name, str) else None
-    try:
-        return _read(source.read, name, most_bytes, lambda: 0), name
-    except UnicodeError as error:
-        raise InputError(f"the file was opened in the wrong encoding ({error}): open it in binary mode", name) from None
-
-
-def _read(read: Callable[[int], Any], path: str | None, most_bytes: int, size: Callable[[], int]) -> bytes:
-    """`size` is asked only of a long file, which can then be refused at once."""
     whole = io.BytesIO()
-    expected = 0
+    whole.writelines(chunks_of(source, most_bytes))
+    return whole.getvalue(), name_of(source)
+
+
+def name_of(source: Source) -> str | None:
+    if isinstance(source, str | os.PathLike):
+        return os.fsdecode(source)
+    name = getattr(source, "name", None)
+    return "standard input" if name == "<stdin>" else name if isinstance(name, str) else None
+
+
+def chunks_of(source: Source, most_bytes: int) -> Generator[bytes, None, None]:
+    """A path or an open file, a piece at a time. A file that is opened here is closed when the generator is."""
+    name = name_of(source)
+    if name is None or not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "read"):
+            raise InputError(f"expected a path or an open file, not {quoted(source)}")
+        try:
+            yield from _chunks(source.read, name, most_bytes, lambda: 0)
+        except UnicodeError as error:
+            message = f"the file was opened in the wrong encoding ({error}): open it in binary mode"
+            raise InputError(message, name) from None
+        return
+    if "\n" in name and not os.path.exists(name):
+        raise InputError("this is a file's content, not its path: give it to parse(), not read()")
+    try:
+        file = os.open(name, os.O_RDONLY | _BINARY)  # for a small file, `open` takes longer than the reading
+        try:
+            yield from _chunks(partial(os.read, file), name, most_bytes, lambda: os.fstat(file).st_size)
+        finally:
+            os.close(file)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), name) from error
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"{quoted(name)} cannot be the name of a file") from None
+
+
+def _chunks(read: Callable[[int], Any], path: str | None, most_bytes: int, size: Callable[[], int]) -> Iterator[bytes]:
+    """`size` is asked only of a long file, which can then be refused at once."""
+    length = expected = 0
     while chunk := read(_CHUNK):
-        whole.write(chunk.encode(errors="surrogatepass") if isinstance(chunk, str) else chunk)
         expected = expected or (size() if len(chunk) == _CHUNK else 0)
-        check_length(max(whole.tell(), expected), most_bytes, path)
-    return whole.getvalue()
+        chunk = chunk.encode(errors="surrogatepass") if isinstance(chunk, str) else chunk
+        length += len(chunk)
+        check_length(max(length, expected), most_bytes, path)
+        yield chunk
 
 
 def check_length(length: int, most_bytes: int, path: str | None) -> None:
