@@ -13,13 +13,14 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .._base._errors import TilewrightError, TimeLimitExceeded, describe
+from .._base._signals import as_interrupts
 from .._base._version import VERSION
+from ._files import check_files
 from ._streams import (
     BAD_INPUT,
     INTERNAL_FAULT,
     INTERRUPTED,
     OUT_OF_TIME,
-    check_output,
     drop,
     is_closed_pipe,
     printable,
@@ -51,6 +52,8 @@ _COMMANDS = {
     "boards": {
         "solve": ("boards_solve", "cut each sheet"),
         "scores": ("scores", "print the largest board that starts at each cell"),
+        "largest": ("largest", "find the largest rectangle of 1s"),
+        "rectangles": ("rectangles", "cover the 1s with the fewest rectangles"),
         "draw": ("boards_draw", "draw the cuts"),
         **_SHARED,
     },
@@ -63,17 +66,18 @@ def main(argv: Sequence[str] | None = None) -> int:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     if sys.platform == "win32" and isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # as the answers are
-    try:
-        code = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        say("interrupted")
-        return INTERRUPTED
-    except SystemExit:
-        raise
-    except BaseException as error:  # a Rust panic is no `Exception`
-        return _failed(error)
-    return code
+    with as_interrupts("SIGTERM", "SIGHUP") as signals:
+        try:
+            code = _run(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            say("interrupted")
+            code = INTERRUPTED
+        except SystemExit:
+            raise
+        except BaseException as error:  # a Rust panic is no `Exception`
+            code = _failed(error)
+    return 128 + signals[0] if signals else code
 
 
 def _failed(error: BaseException) -> int:
@@ -103,7 +107,7 @@ def _run(argv: list[str]) -> int:
     )
     command.add_arguments(parser, problem)
     args = parser.parse_args(rest, argparse.Namespace(problem=problem))
-    check_output(getattr(args, "output", None))
+    check_files(name, args)
     code: int = command.run(args)
     return code
 

@@ -32,8 +32,11 @@ def add_file(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="the input (default: standard input)")
 
 
-def add_output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", help="write here, whole or not at all")
+def add_output(parser: argparse.ArgumentParser, endings: tuple[str, ...] = ()) -> None:
+    """`endings` are the kinds of file that the command writes besides its text. `args.ending` has the one named."""
+    kinds = f"; a {' or '.join(endings)} file is written as such" if endings else ""
+    parser.add_argument("-o", "--output", metavar="FILE", help=f"write here, whole or not at all{kinds}")
+    parser.set_defaults(endings=endings)
 
 
 def add_json(parser: "argparse._ActionsContainer") -> None:

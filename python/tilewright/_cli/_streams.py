@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, TextIO
 
@@ -15,6 +16,10 @@ BAD_INPUT = 2
 OUT_OF_TIME = 3
 INTERNAL_FAULT = 70  # EX_SOFTWARE: no verdict of ours or of any judge's has this code
 INTERRUPTED = 130
+
+_STARTED = time.monotonic()
+_WORTH_A_SYNC = 10  # seconds of work
+_MOST_LINKS = 40  # as Linux follows
 
 
 def printable(text: str) -> str:
@@ -72,29 +77,15 @@ def json_line_in_parts(key: str, parts: Iterable[list[Any]], rest: Callable[[], 
     yield "".join(json_line({key: [], **rest()}).partition("]")[1:])
 
 
-def check_output(file: str | None) -> None:
-    """Refuse before the work what `write` would refuse after it."""
-    if file is None or file == "-" or _standard_stream(file):
-        return
-    folder = os.path.dirname(os.path.realpath(file))
-    if os.path.isdir(file):
-        raise InputError("-o takes a file, and this is a folder", file)
-    is_device = os.path.exists(file) and not os.path.isfile(file)  # NUL, on Windows, is in no folder
-    if not (is_device or os.path.isdir(folder)):
-        raise InputError("there is no such folder to write in", file)
-    if sys.platform != "win32" and not os.access(file if is_device else folder, os.W_OK):  # Windows cannot say
-        raise InputError("there is no permission to write there", file)
-
-
 def is_replaceable(file: str | None) -> bool:
     """Would a second `write` take the place of the first? Not on a stream, a pipe or a device."""
-    if file is None or file == "-" or _standard_stream(file):
-        return False
-    return os.path.isfile(file) or not os.path.exists(file)
+    return file is not None and stream_of(file) is None and (os.path.isfile(file) or not os.path.exists(file))
 
 
-def _standard_stream(file: str) -> TextIO | None:
-    """The stream that a name such as /dev/stdout stands for. Renaming over its file would lose what that holds."""
+def stream_of(file: str | None) -> TextIO | int | None:
+    """The open stream or descriptor that a name stands for. Renaming over its file would lose what that holds."""
+    if file is None or file == "-":
+        return sys.stdout
     for stream in (sys.stdout, sys.stderr):
         try:
             status = os.stat(file)  # on Windows, every device and pipe has the number 0
@@ -102,26 +93,48 @@ def _standard_stream(file: str) -> TextIO | None:
                 return stream
         except (OSError, ValueError):
             pass
+    return _descriptor(file)
+
+
+def _descriptor(file: str) -> int | None:
+    """The N of /dev/fd/N, by that name or through links. It must be open for writing."""
+    if sys.platform != "win32":
+        path = file
+        for _ in range(_MOST_LINKS):
+            folder, name = os.path.split(path)
+            if name.isascii() and name.isdigit() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+                import fcntl
+
+                if not os.path.exists(path) or fcntl.fcntl(int(name), fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
+                    raise InputError("this stream is not open for writing", file)
+                return int(name)
+            if not os.path.islink(path):
+                break
+            path = os.path.join(folder, os.readlink(path))
     return None
 
 
-def write(file: str | None, chunks: Iterable[str | bytes]) -> None:
+def write(file: str | None, chunks: Iterable[str | bytes], *, sync: bool = False) -> None:
     """Stream to standard output, or to a file that is written whole or not at all. Text goes out as UTF-8 with LF.
 
-    A reader that has gone, as `head` does, ends the writing quietly, and the command keeps its exit code.
+    With `sync`, and at the end of any long run, the file is on the disk before this returns. A reader that has gone, as
+    `head` does, ends the writing quietly, and the command keeps its exit code.
     """
     encoded = (chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
-    stream = sys.stdout if file is None or file == "-" else _standard_stream(file)
+    stream = stream_of(file)
     try:
-        if stream is not None:
+        if isinstance(stream, int):
+            with open(stream, "wb", closefd=False) as opened:
+                opened.writelines(encoded)
+        elif stream is not None:
             stream.buffer.writelines(encoded)
             stream.buffer.flush()
         elif file is not None:
             from .._io._writing import write_whole
 
-            write_whole(file, encoded)
+            write_whole(file, encoded, sync=sync or time.monotonic() - _STARTED > _WORTH_A_SYNC)
     except OSError as error:
         if not is_closed_pipe(error):
             raise
-        if stream is not None:
+        if not isinstance(stream, int | None):
             drop(stream)

@@ -2,6 +2,7 @@
 
 A record goes to the system in one write as soon as it is made, so a killed run leaves whole lines and at most one torn
 one. The file is changed only after all of it has been read and accepted: a file of another kind is left as it was.
+Against a power cut, it is synced after each record, unless that would take more than a hundredth of the run.
 """
 
 from __future__ import annotations
@@ -11,16 +12,20 @@ import io
 import json
 import os
 import stat
+import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 from .._base._errors import InputError, TilewrightError, quoted
 from ._locking import try_lock
+from ._writing import check_writable, sync_folder_of
 
 Record = dict[str, Any]
 
 _OPENING = b'{"version":'  # of every file's first line
 _LONGEST_OPENING = 256
+_WORK_PER_SYNC = 100  # seconds of the run for each second of syncing
+_FIRST_SYNC = 0.1  # seconds into the run
 _to_json = json.JSONEncoder(check_circular=False).encode
 
 
@@ -37,6 +42,9 @@ class RecordFile:
         self.path, self._kind = path, kind
         if os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError(f"{kind} is read back to resume, so it must be an ordinary file", path)
+        check_writable(path)
+        self._is_new = not os.path.exists(path)
+        self._sync_due = time.monotonic() + _FIRST_SYNC
         self._file = io.FileIO(path, "a+")
         self._end = 0  # of the last whole line
         if not try_lock(self._file):
@@ -49,7 +57,7 @@ class RecordFile:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._file:
             try:
-                os.fsync(self._file.fileno())
+                self._sync()
             except OSError as error:
                 if kind is None:
                     raise self._unwritable(error) from error
@@ -79,7 +87,17 @@ class RecordFile:
             return _parse(reader.readline()) or {}
 
     def append(self, record: Record) -> None:
-        self._write(f"{_to_json(record)}\n".encode())
+        self.append_lines(f"{_to_json(record)}\n".encode())
+
+    def append_lines(self, lines: bytes) -> None:
+        """Records that are already JSON, each with its line feed, in one write."""
+        self._write(lines)
+        if (started := time.monotonic()) >= self._sync_due:
+            try:
+                self._sync()
+            except OSError as error:
+                raise self._unwritable(error) from error
+            self._sync_due += _WORK_PER_SYNC * (time.monotonic() - started)
 
     def check_version(self, line: Line, known: int) -> None:
         version = line.record.get("version")
@@ -110,6 +128,12 @@ class RecordFile:
                 self._file.truncate(self._end)
             raise self._unwritable(error) from error
         self._end += written
+
+    def _sync(self) -> None:
+        os.fsync(self._file.fileno())
+        if self._is_new:
+            sync_folder_of(self.path)
+            self._is_new = False
 
     def _unwritable(self, error: OSError) -> OSError:
         advice = "what it holds is kept, and the same command resumes from there"

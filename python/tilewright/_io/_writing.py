@@ -1,5 +1,6 @@
 """Writing a file whole or not at all: a hidden draft beside it is renamed over it."""
 
+import errno
 import io
 import os
 import re
@@ -8,33 +9,44 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from ._locking import try_lock
 
 _STARTED = time.time()
 
 
-def write_whole(file: str, chunks: Iterable[bytes]) -> None:
-    """It keeps the file's permissions, and any link to it."""
-    mode = os.stat(file).st_mode if os.path.exists(file) else None
+def check_writable(file: str) -> None:
+    """A rename would replace even a read-only file. One that nobody may write is refused to root as well."""
+    if os.path.isfile(file) and not (os.stat(file).st_mode & 0o222 and os.access(file, os.W_OK)):
+        raise PermissionError(errno.EACCES, "the file is read-only, so it is left as it is", file)
+
+
+def write_whole(file: str, chunks: Iterable[bytes], *, sync: bool = False, executable: bool = False) -> None:
+    """It keeps the file's owner and permissions, and any symbolic link to it. With `sync`, it survives a power cut."""
+    old = os.stat(file) if os.path.exists(file) else None
+    check_writable(file)
     target = os.path.realpath(file)
     draft = os.path.join(os.path.dirname(target), f".tilewright-{os.urandom(6).hex()}.part")
     try:
-        if mode is not None and not stat.S_ISREG(mode):  # a device or a pipe must not be replaced
+        if old is not None and not stat.S_ISREG(old.st_mode):  # a device or a pipe must not be replaced
             with open(file, "wb") as stream:
                 stream.writelines(chunks)
             return
         clear_drafts(os.path.dirname(target))
-        with io.BufferedWriter(raw := io.FileIO(draft, "x")) as stream:
+        private = partial(os.open, mode=0o666 if old is None else 0o600)
+        with io.BufferedWriter(raw := io.FileIO(draft, "x", opener=private)) as stream:
             try_lock(raw)
             stream.writelines(chunks)
             stream.flush()
-            if mode is not None:
-                os.chmod(draft, stat.S_IMODE(mode))
+            _set_access(raw.fileno(), old, executable)
+            if sync:
+                os.fsync(raw.fileno())
             if sys.platform == "win32":  # which renames no open file
                 stream.close()
             _replace(draft, target)
+        if sync:
+            sync_folder_of(target)
     except OSError as error:
         if error.strerror and error.filename in (None, draft):
             error.filename = file
@@ -42,6 +54,30 @@ def write_whole(file: str, chunks: Iterable[bytes]) -> None:
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def _set_access(draft: int, old: os.stat_result | None, executable: bool) -> None:
+    """Give the draft the old file's owner and permissions. New contents never inherit setuid or setgid."""
+    if sys.platform != "win32" and (old is not None or executable):
+        mode = (old or os.fstat(draft)).st_mode & 0o777
+        if old is not None:
+            for owner, group in (-1, old.st_gid), (old.st_uid, -1):  # a user may be allowed only the first
+                with suppress(OSError):
+                    os.fchown(draft, owner, group)
+            if os.fstat(draft).st_gid != old.st_gid:  # another group gets no more than everyone had
+                mode &= 0o707 | (mode & 0o007) << 3
+        with suppress(PermissionError):  # FAT has no permissions
+            os.fchmod(draft, mode | (mode & 0o444) >> 2 if executable else mode)
+
+
+def sync_folder_of(file: str) -> None:
+    """A new name is on the disk only once its folder is. Windows and some file systems cannot sync one."""
+    with suppress(OSError):
+        folder = os.open(os.path.dirname(os.path.realpath(file)), os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _replace(draft: str, target: str) -> None:

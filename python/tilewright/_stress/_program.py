@@ -17,8 +17,9 @@ from collections.abc import Iterator
 from typing import IO
 
 from .._base._errors import InputError, quoted
+from .._base._signals import as_interrupts
 from .._judging._contest import CRASH, ENDLESS, SLOW, WRONG, Fault
-from ._system import Child, Orphans, ending, endings_as_interrupts, judges_stack, scratch_file, stack_advice
+from ._system import Child, Orphans, ending, judges_stack, scratch_file, stack_advice
 
 _MOST_OUTPUT = 4 << 20
 _LONGEST_ANSWER = 64 << 10  # no right answer to a contest input comes near it
@@ -50,7 +51,7 @@ class Program:
 
     def __enter__(self) -> Program:
         self._exits = contextlib.ExitStack()
-        self._exits.enter_context(endings_as_interrupts())
+        self._exits.enter_context(as_interrupts("SIGQUIT"))  # which would not reach the program's own session
         self._exits.enter_context(judges_stack())
         self._orphans = self._exits.enter_context(Orphans())
         return self

@@ -14,7 +14,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from functools import partial
 from typing import IO
@@ -131,21 +130,6 @@ def _children() -> set[int]:
             with contextlib.suppress(OSError), open(listing) as stream:
                 children.update(map(int, stream.read().split()))
     return children
-
-
-@contextlib.contextmanager
-def endings_as_interrupts() -> Iterator[None]:
-    """A `kill` or a closed terminal would not reach the program's own session: make them unwind as Ctrl-C does."""
-    main = threading.current_thread() is threading.main_thread()
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if main and hasattr(signal, name)]
-    fatal = [number for number in endings if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
 
 
 @contextlib.contextmanager
