@@ -74,6 +74,9 @@ class Jigsaw:
         turn: bool,
         border: bool,
         first_paired: int | None,
+        outline: str | None = None,
+        spare: bool = False,
+        reuse: bool = False,
     ) -> Jigsaw: ...
     def obstacle(self) -> JigsawObstacle | None: ...
     def fit_reordered(self, sides: Sequence[int]) -> int: ...

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use tilewright_control::{Control, Kernel, Progress, Stopped};
 
@@ -24,7 +24,7 @@ impl Run {
         Ok(Control::new(kernel, *threads).with_time_limit(time_limit.unwrap_or(Duration::MAX)).without(switched_off))
     }
 
-    /// What `work` returns, or the exception that a signal or the callback raised meanwhile.
+    /// What `work` returns, or the exception that a signal, the callback or refused memory raised meanwhile.
     /// So a `Stopped` inside the result means the time limit.
     pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Control) -> T + Send) -> PyResult<T> {
         let (result, raised) = self.interruptible(py, work)?;
@@ -46,7 +46,8 @@ impl Run {
         };
         let control = self.control()?.with_watcher(&watcher);
         let result = py.detach(|| work(&control));
-        Ok((result, raised.into_inner()))
+        let refused = control.is_out_of_memory().then(|| PyMemoryError::new_err(()));
+        Ok((result, raised.into_inner().or(refused)))
     }
 
     fn report(&self, py: Python<'_>, progress: Progress) -> PyResult<()> {

@@ -12,7 +12,7 @@ use crate::{Kernel, locked};
 
 pub(crate) const WATCH_EVERY: Duration = Duration::from_millis(40);
 
-/// The time limit passed, or the watcher asked to stop.
+/// The time limit passed, the watcher asked to stop, or memory was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped;
 
@@ -45,6 +45,7 @@ pub struct Control<'a> {
     next_watch_ms: AtomicU64,
     checks_left: Option<AtomicI64>,
     stopped: AtomicBool,
+    out_of_memory: AtomicBool,
     nodes: AtomicU64,
     /// The bits of the share done, which are ordered as the shares are. Negative until one is known.
     done_bits: AtomicI64,
@@ -63,6 +64,7 @@ impl<'a> Control<'a> {
             next_watch_ms: AtomicU64::new(WATCH_EVERY.as_millis() as u64),
             checks_left: None,
             stopped: AtomicBool::new(false),
+            out_of_memory: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
             done_bits: AtomicI64::new(-1),
             switched_off: String::new(),
@@ -122,6 +124,19 @@ impl<'a> Control<'a> {
             self.next_watch_ms.store((self.started.elapsed() + WATCH_EVERY).as_millis() as u64, Relaxed);
         }
         Ok(())
+    }
+
+    /// What a request for memory gave. A refusal stops the work on every thread, which keeps what it has so far.
+    pub fn granted<T, E>(&self, request: Result<T, E>) -> Result<T, Stopped> {
+        request.map_err(|_| {
+            self.out_of_memory.store(true, Relaxed);
+            self.stopped.store(true, Relaxed);
+            Stopped
+        })
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.out_of_memory.load(Relaxed)
     }
 
     /// Record placements or cuts made.

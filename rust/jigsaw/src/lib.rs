@@ -23,5 +23,5 @@ mod walk;
 
 pub use model::obstacle::Obstacle;
 pub use model::pool::Pin;
-pub use model::puzzle::{Edges, Grid, Hint, Label, Malformed, Placement, Puzzle, Variants, turned};
+pub use model::puzzle::{Edges, Grid, Hint, Label, Malformed, Placement, Puzzle, Usage, Variants, turned};
 pub use model::symmetry::least_class_size;

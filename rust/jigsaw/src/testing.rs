@@ -8,12 +8,12 @@ use crate::model::rng::Rng;
 use crate::walk::order::{self};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{Halt, Walker};
-use crate::{Edges, Grid, Hint, Puzzle, Variants, turned};
+use crate::{Edges, Grid, Hint, Puzzle, Usage, Variants, turned};
 
-pub const USUAL: Variants = Variants { turn: true, border: true, first_paired: None };
+pub const USUAL: Variants = Variants { usage: Usage::Once, turn: true, border: true, first_paired: None };
 
 /// The pieces of a random picture, row by row, as they lie in it.
-pub fn picture(grid: Grid, labels: usize, variants: Variants, rng: &mut Rng) -> Vec<Edges> {
+pub fn picture(grid: &Grid, labels: usize, variants: Variants, rng: &mut Rng) -> Vec<Edges> {
     let mut pieces: Vec<Edges> = Vec::new();
     for cell in 0..grid.cells() {
         let neighbours = grid.neighbours(cell);
@@ -27,8 +27,8 @@ pub fn picture(grid: Grid, labels: usize, variants: Variants, rng: &mut Rng) -> 
 }
 
 pub fn planted(rows: usize, cols: usize, labels: usize, variants: Variants, seed: u64) -> Puzzle {
-    let (grid, mut rng) = (Grid { rows, cols }, Rng(seed));
-    let mut pieces = picture(grid, labels, variants, &mut rng);
+    let (grid, mut rng) = (Grid::new(rows, cols, None).unwrap(), Rng(seed));
+    let mut pieces = picture(&grid, labels, variants, &mut rng);
     rng.shuffle(&mut pieces);
     pieces.iter_mut().for_each(|edges| *edges = turned(*edges, rng.below(4) * usize::from(variants.turn)));
     Puzzle::new(grid, pieces, Vec::new(), variants).unwrap()
@@ -36,8 +36,8 @@ pub fn planted(rows: usize, cols: usize, labels: usize, variants: Variants, seed
 
 /// With that many scattered hints, of which every other one gives the turns.
 pub fn hinted(rows: usize, cols: usize, labels: usize, variants: Variants, hints: usize, seed: u64) -> Puzzle {
-    let (grid, mut rng) = (Grid { rows, cols }, Rng(seed));
-    let (picture, mut cells) = (picture(grid, labels, variants, &mut rng), Vec::from_iter(0..grid.cells()));
+    let (grid, mut rng) = (Grid::new(rows, cols, None).unwrap(), Rng(seed));
+    let (picture, mut cells) = (picture(&grid, labels, variants, &mut rng), Vec::from_iter(0..grid.cells()));
     rng.shuffle(&mut cells);
     let turns = |piece: usize| piece % 4 * usize::from(variants.turn);
     let pieces = (0..cells.len()).map(|piece| turned(picture[cells[piece]], (4 - turns(piece)) % 4)).collect();
@@ -46,7 +46,7 @@ pub fn hinted(rows: usize, cols: usize, labels: usize, variants: Variants, hints
 }
 
 pub fn short_rows(puzzle: &Puzzle) -> Route {
-    Route::new(Arc::new(Pool::new(puzzle, None)), &order::short_rows(puzzle.grid))
+    Route::new(Arc::new(Pool::new(puzzle, None)), &order::short_rows(&puzzle.grid))
 }
 
 /// Every solution below a root, in order, and the placements made.

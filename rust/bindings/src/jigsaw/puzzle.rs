@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use tilewright_control::Stopped;
-use tilewright_jigsaw::{Grid, Hint, Label, Malformed, Obstacle, Puzzle, Variants};
+use tilewright_jigsaw::{Grid, Hint, Label, Malformed, Obstacle, Puzzle, Usage, Variants};
 
 // Not `TimeoutError`, which a progress callback might raise for reasons of its own.
 pyo3::create_exception!(tilewright._native, OutOfTime, PyException);
@@ -21,8 +21,10 @@ pub struct Jigsaw(pub Puzzle);
 
 #[pymethods]
 impl Jigsaw {
-    /// `labels` has four a piece. A hint is a cell, a piece and perhaps its turns.
+    /// `labels` has four a piece. A hint is a cell, a piece and perhaps its turns. `outline` is its rows run together.
     #[new]
+    #[pyo3(signature = (rows, cols, labels, hints, turn, border, first_paired, outline=None, spare=false, reuse=false))]
+    #[expect(clippy::too_many_arguments)]
     fn new(
         rows: usize,
         cols: usize,
@@ -31,11 +33,19 @@ impl Jigsaw {
         turn: bool,
         border: bool,
         first_paired: Option<Label>,
+        outline: Option<&str>,
+        spare: bool,
+        reuse: bool,
     ) -> PyResult<Self> {
         let (pieces, []) = labels.as_chunks() else { return Err(PyValueError::new_err("a piece has four labels")) };
         let hints = hints.into_iter().map(|(cell, piece, turns)| Hint { cell, piece, turns }).collect();
-        let variants = Variants { turn, border, first_paired };
-        Puzzle::new(Grid { rows, cols }, pieces.to_vec(), hints, variants).map(Self).map_err(malformed)
+        let usage = match (reuse, spare) {
+            (true, _) => Usage::Unlimited,
+            (_, true) => Usage::AtMostOnce,
+            _ => Usage::Once,
+        };
+        let (grid, variants) = (Grid::new(rows, cols, outline), Variants { usage, turn, border, first_paired });
+        grid.and_then(|grid| Puzzle::new(grid, pieces.to_vec(), hints, variants)).map(Self).map_err(malformed)
     }
 
     fn obstacle(&self) -> Option<JigsawObstacle> {

@@ -67,7 +67,7 @@ pub fn search(puzzle: &Puzzle, goal: &Goal, control: &Control, on_best: OnBest) 
         board: Vec::new(),
         mismatches: joints + 1,
         best: None,
-        shapes: tearing::shapes(puzzle.grid),
+        shapes: tearing::shapes(&puzzle.grid),
         work: 0,
     };
     let _ = search.run(goal.start);
@@ -131,7 +131,8 @@ impl Search<'_> {
     /// Neither the clock nor Ctrl-C stops this, so that there is always a board to return.
     fn first_board(&mut self, start: &[Option<Placement>]) -> Result<(), Stopped> {
         let (unhurried, cells) = (Control::new(self.control.kernel, 1), self.pool.puzzle.grid.cells());
-        let mut board: Picture = start.iter().map(|&placement| self.pool.tile_for(placement?)).collect();
+        let mut board: Picture =
+            start.iter().enumerate().map(|(cell, &placement)| self.pool.tile_for(cell, placement?)).collect();
         board.resize(cells, None);
         let width = if start.is_empty() {
             1
@@ -196,7 +197,7 @@ impl Search<'_> {
             kind.cell.inspect(|&cell| board[cell] = Some(kind.tiles.start as TileId));
         }
         let order =
-            tearing::fill_order(pool, &board, self.shapes[0], tearing::any_view(pool.puzzle.grid, &mut self.rng));
+            tearing::fill_order(pool, &board, self.shapes[0], tearing::any_view(&pool.puzzle.grid, &mut self.rng));
         let kept = tearing::mismatches(pool, &board).len();
         let Some(allowance) = self.mismatches.checked_sub(kept) else { return Ok(true) };
         let Some(region) = Region::new(pool, &self.supply, &board, &order, self.rng.bits()) else { return Ok(true) };

@@ -20,7 +20,7 @@ pub fn mismatches(pool: &Pool, board: &Picture) -> Vec<[usize; 2]> {
 }
 
 /// A view whose rows lie along the board's shorter side.
-pub fn any_view(grid: Grid, rng: &mut Rng) -> View {
+pub fn any_view(grid: &Grid, rng: &mut Rng) -> View {
     let views: Vec<View> = View::all().filter(|view| view.size(grid).0 >= view.size(grid).1).collect();
     views[rng.below(views.len())]
 }
@@ -29,13 +29,13 @@ pub fn any_view(grid: Grid, rng: &mut Rng) -> View {
 ///
 /// By rows, the last few rows by columns and the last corner in shrinking Ls: the scarce last pieces then lie close
 /// together, with few joints to satisfy. Or in growing Ls, which refute a wrong start soonest where labels are many.
-pub fn shapes(grid: Grid) -> [Shape; 2] {
+pub fn shapes(grid: &Grid) -> [Shape; 2] {
     [Shape::RowsThenLs(grid.rows.max(grid.cols).saturating_sub(ROWS_FILLED_BY_COLUMNS)), Shape::GrowingLs]
 }
 
 /// The empty cells, in that shape's order.
 pub fn fill_order(pool: &Pool, board: &Picture, shape: Shape, view: View) -> Vec<usize> {
-    let grid = pool.puzzle.grid;
+    let grid = &pool.puzzle.grid;
     let mut order = shape.order(grid, view);
     order.retain(|&cell| board[cell].is_none());
     // A hinted piece that may turn is placed right after its first neighbour, so that the others must suit it.
@@ -52,7 +52,7 @@ pub fn fill_order(pool: &Pool, board: &Picture, shape: Shape, view: View) -> Vec
 
 /// Empty about `size` cells: those nearest to a few mismatches.
 pub fn tear(pool: &Pool, board: &mut Picture, size: usize, rng: &mut Rng) {
-    let (grid, joints) = (pool.puzzle.grid, mismatches(pool, board));
+    let (grid, joints) = (&pool.puzzle.grid, mismatches(pool, board));
     let centres = 1 + rng.below(MOST_TEAR_CENTRES);
     let centres: Vec<usize> = (0..centres).map(|_| joints[rng.below(joints.len())][rng.below(2)]).collect();
     let stretch = [2 + rng.below(4), 2 + rng.below(4)];

@@ -37,7 +37,7 @@ fn a_wide_beam_is_the_same_on_any_threads_and_counts_its_mismatches() {
         let pool = Pool::new(&planted(11, 12, 14, variants, 2), None);
         let mut board = vec![None; 132];
         let order =
-            tearing::fill_order(&pool, &board, tearing::shapes(pool.puzzle.grid)[0], View::plain(pool.puzzle.grid));
+            tearing::fill_order(&pool, &board, tearing::shapes(&pool.puzzle.grid)[0], View::plain(&pool.puzzle.grid));
         let region = Region::new(&pool, &Supply::new(&pool), &board, &order, Rng(0).bits()).unwrap();
         let fill = |threads| beam::fill(&region, 10_000, 999, &Control::new(Kernel::PORTABLE, threads)).unwrap();
         let [one, three] = [1, 3].map(|threads| fill(threads).filling.unwrap());

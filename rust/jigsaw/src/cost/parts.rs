@@ -38,7 +38,7 @@ pub fn parts_for(puzzle: &Puzzle, most_nodes: f64, control: &Control) -> Result<
         return Ok(glanced);
     }
 
-    let staircases = pricing::staircases(puzzle.grid);
+    let staircases = pricing::staircases(&puzzle.grid);
     let mut best: Option<(f64, Vec<_>)> = None;
     for way in &ways {
         control.check()?;

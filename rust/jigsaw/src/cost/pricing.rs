@@ -17,7 +17,7 @@ use crate::walk::order::{self, Order, Shape, View};
 use crate::walk::route::Route;
 
 /// Every distinct staircase order worth a price.
-pub fn staircases(grid: Grid) -> Vec<Order> {
+pub fn staircases(grid: &Grid) -> Vec<Order> {
     let in_view = |view: View| Shape::all(view.size(grid)).into_iter().map(move |shape| shape.order(grid, view));
     let mut orders: Vec<Order> = View::all().flat_map(in_view).collect();
     orders.sort_unstable();
@@ -37,7 +37,7 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(pool: &'a Pool) -> Self {
-        let grid = pool.puzzle.grid;
+        let grid = &pool.puzzle.grid;
         let (mut known, mut times) = (HashMap::new(), vec![0u32; pool.puzzle.labels]);
         let mut chance = |cell: usize, side: usize, other: usize| {
             *known.entry((pool.domain_of[cell], side, pool.domain_of[other])).or_insert_with(|| {
@@ -142,7 +142,7 @@ impl Priced {
 
     /// Whole rows, with a small probe: enough to tell a tree that is not worth pricing.
     pub fn glance(pool: Arc<Pool>, control: &Control) -> Result<Self, Stopped> {
-        let order = order::short_rows(pool.puzzle.grid);
+        let order = order::short_rows(&pool.puzzle.grid);
         Self::new(Arc::new(Route::new(pool, &order)), 32, control)
     }
 

@@ -120,7 +120,7 @@ fn by_levels(
     means: Means,
     control: &Control,
 ) -> Result<Option<Vec<Prepared>>, Stopped> {
-    let (symmetry, grid) = (Symmetry::of(puzzle), puzzle.grid);
+    let (symmetry, grid) = (Symmetry::of(puzzle), &puzzle.grid);
     // The other views give these orders backwards, and the two ends are alike to levels.
     let views = View::all().filter(|view| !view.from_bottom && view.size(grid).1 == grid.rows.min(grid.cols));
     let mut orders: Vec<Order> = views.map(|view| Shape::RowsThenLs(view.size(grid).0).order(grid, view)).collect();
@@ -159,7 +159,7 @@ fn by_levels(
 /// that both places share the boards from the far end.
 fn joined(puzzle: &Puzzle, way: &[Option<Pin>]) -> Option<Pin> {
     let [Some(pin), _] = way else { return way[0].clone() };
-    let grid = puzzle.grid;
+    let grid = &puzzle.grid;
     let corners = [0, if grid.cols > grid.rows { grid.cells() - grid.cols } else { grid.cols - 1 }];
     let suits = |&turns: &usize| {
         corners.iter().any(|&cell| puzzle.suits_rim(turned(puzzle.pieces[pin.piece], turns), grid.outer_sides(cell)))

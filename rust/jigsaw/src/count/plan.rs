@@ -105,8 +105,8 @@ impl Restored {
         let path = |prefix: &Prefix| {
             let mut board = Board::new(&route, &[]);
             for &placement in prefix {
-                let fits = |tile: &_| board.path().len() < route.len() && board.candidates(&route).contains(tile);
-                board.push(&route, route.pool.tile_for(placement).filter(fits)?);
+                let fits = |tile: &_| board.candidates(&route).contains(tile);
+                board.push(&route, route.pool.tile_for(route.steps.get(board.path().len())?.cell, placement).filter(fits)?);
             }
             Some(board.path().to_vec())
         };

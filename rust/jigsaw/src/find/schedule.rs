@@ -100,7 +100,7 @@ impl Schedule {
 
     /// Attempts and the cheapest walk, up to a cost of about `budget`. The pool must have no pin.
     pub fn mixed(pool: &Arc<Pool>, seed: u64, budget: f64, control: &Control) -> Result<Self, Stopped> {
-        let shortlist = pricing::shortlist(pool, &pricing::staircases(pool.puzzle.grid));
+        let shortlist = pricing::shortlist(pool, &pricing::staircases(&pool.puzzle.grid));
         let diver = |(_, order): &(f64, Order)| {
             control.check().map(|()| Arc::new(Diver::new(Route::new(pool.clone(), order), control.kernel)))
         };

@@ -39,14 +39,14 @@ impl Solutions {
             return Ok(Some(Self { route: glance.route, sifter }));
         }
         let Some(first) = search(&pool, 0, f64::INFINITY, control)? else { return Ok(None) };
-        let shortlist = pricing::shortlist(&pool, &pricing::staircases(puzzle.grid));
+        let shortlist = pricing::shortlist(&pool, &pricing::staircases(&puzzle.grid));
         let route = pricing::cheapest(&pool, &shortlist, glance.nodes().min(1e4 * SMALL_TREE), control)?.route;
         Ok(Some(Self::around(route, &first, control.kernel)))
     }
 
     /// Walk `route`, starting from a solution, which is given row by row.
     fn around(route: Arc<Route>, solution: &[Placement], kernel: Kernel) -> Self {
-        let tiles = route.steps.iter().filter_map(|step| route.pool.tile_for(solution[step.cell]));
+        let tiles = route.steps.iter().filter_map(|step| route.pool.tile_for(step.cell, solution[step.cell]));
         let (mut board, mut groups) = (Board::new(&route, &[]), Vec::new());
         for tile in tiles {
             let siblings = board.candidates(&route).into_iter().filter(|&sibling| sibling != tile);
@@ -85,7 +85,7 @@ pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Re
         let before = control.nodes();
         let Ok(Some(solution)) = search(&pool, seed, budget, control) else { break };
         let route = route.get_or_insert_with(|| {
-            Arc::new(Route::new(pool.clone(), &pricing::shortlist(&pool, &pricing::staircases(puzzle.grid))[0].1))
+            Arc::new(Route::new(pool.clone(), &pricing::shortlist(&pool, &pricing::staircases(&puzzle.grid))[0].1))
         });
         let Solutions { route, mut sifter } = Solutions::around(route.clone(), &solution, control.kernel);
         // The neighbourhood is worth going on with for as long as it yields new classes sooner than a new search.

@@ -37,8 +37,12 @@ fn a_long_canonical_search_ends_where_the_walker_does() {
 fn a_dive_that_keeps_every_board_agrees_with_the_walker() {
     let mut outcomes = [0; 2];
     for seed in 0..600 {
-        let variants =
-            Variants { turn: seed & 1 == 0, border: seed & 2 == 0, first_paired: (seed & 4 == 0).then_some(2) };
+        let variants = Variants {
+            turn: seed & 1 == 0,
+            border: seed & 2 == 0,
+            first_paired: (seed & 4 == 0).then_some(2),
+            ..USUAL
+        };
         let (rows, cols) = if variants.border { (3 + seed as usize % 2, 4) } else { (2, 3) };
         let (Puzzle { grid, mut pieces, .. }, mut rng) = (planted(rows, cols, 4, variants, seed), Rng(!seed));
         for _ in 0..seed % 3 {
@@ -110,7 +114,12 @@ fn a_search_in_parts_gives_the_same_answer_and_counts_the_same_placements() {
 }
 
 fn all_variants(border: bool) -> impl Iterator<Item = Variants> + Clone {
-    (0..4).map(move |bits| Variants { turn: bits & 1 == 0, border, first_paired: (bits & 2 == 0).then_some(2) })
+    (0..4).map(move |bits| Variants {
+        turn: bits & 1 == 0,
+        border,
+        first_paired: (bits & 2 == 0).then_some(2),
+        ..USUAL
+    })
 }
 
 fn assert_fits(pool: &Pool, picture: &Picture) {

@@ -1,5 +1,6 @@
 //! The puzzle, and what follows from it with no search.
 
+pub mod grid;
 pub mod logs;
 pub mod obstacle;
 pub mod pool;

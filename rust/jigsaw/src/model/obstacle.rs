@@ -1,9 +1,9 @@
 //! Counting arguments: reasons, found without a search, why a puzzle has no solution.
 //!
 //! Each is a necessary condition, so none ever refuses a solvable puzzle. They come in the order that best explains a
-//! typing slip.
+//! typing slip. Most count the labels of all the pieces, so they take an `AllUsed`.
 
-use crate::model::puzzle::{BOTTOM, Edges, Hint, LEFT, Label, Puzzle, RIGHT, Sides, TOP, facing, ring_sides, turned};
+use crate::model::puzzle::{AllUsed, Edges, Hint, Label, Puzzle, RIGHT, Sides, TOP, facing, ring_sides};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -19,7 +19,7 @@ pub enum Obstacle {
     Unpaired { label: Label, times: usize, partner_times: usize },
     /// Pieces do not turn, and the label is on this side more or less often than its partner is on the facing one.
     UnpairedOnSide { label: Label, side: usize, times: usize, partner_times: usize },
-    /// With no border, more labels lack a partner than there are outer edges to take them. Where pieces do not
+    /// More labels lack a partner than there are edges that touch nothing. Where pieces do not
     /// turn, that is among the edges on this side and the facing one.
     TooManyUnpaired { side: usize, unpaired: usize, outer_edges: usize },
     /// Round the frame, the label leads on clockwise more or less often than its partner leads back.
@@ -47,10 +47,33 @@ impl Puzzle {
         hints(self).or_else(|| rim_pieces(self)).or_else(|| labels(self))
     }
 
+    /// By cell, the place in the list of its strictest hint. Or else why no board, matched or not, can keep the hints.
+    pub(crate) fn hint_by_cell(&self) -> Result<Vec<Option<usize>>, Obstacle> {
+        let (mut of_cell, mut of_piece) = (vec![None; self.grid.cells()], vec![None; self.pieces.len()]);
+        for (at, &hint) in self.hints.iter().enumerate() {
+            let differs = |&earlier: &usize| {
+                let other: Hint = self.hints[earlier];
+                (other.cell, other.piece) != (hint.cell, hint.piece)
+                    || other.turns.or(hint.turns) != hint.turns.or(other.turns)
+            };
+            let rivals = [of_cell[hint.cell], of_piece[hint.piece].filter(|_| !self.reuses())];
+            if let Some(earlier) = rivals.into_iter().flatten().find(differs) {
+                return Err(Obstacle::HintsClash(earlier, at));
+            }
+            if !self.looks(hint).any(|edges| self.suits(edges, hint.cell)) {
+                return Err(Obstacle::HintMisfits(at));
+            }
+            if hint.turns.is_some() || of_cell[hint.cell].is_none() {
+                (of_cell[hint.cell], of_piece[hint.piece]) = (Some(at), Some(at));
+            }
+        }
+        Ok(of_cell)
+    }
+
     /// The fit if each piece had, at its top, right, bottom and left, the labels that it now has on these sides.
     pub fn fit_reordered(&self, sides: [usize; 4]) -> Fit {
         let pieces = self.pieces.iter().map(|edges| sides.map(|side| edges[side % 4])).collect();
-        let other = Self { pieces, hints: self.hints.clone(), ..*self };
+        let other = Self { pieces, hints: self.hints.clone(), grid: self.grid.clone(), ..*self };
         (rim_pieces(&other).map(|_| Fit::WrongRimPieces))
             .or_else(|| labels(&other).map(|_| Fit::WrongLabels))
             .or_else(|| hints(&other).map(|_| Fit::WrongHints))
@@ -65,9 +88,11 @@ impl Puzzle {
         let covers_the_rim = |&label: &usize| {
             // For each number from 1 to 4, the pieces with that many such edges, less the cells that need them.
             let mut spare = [0_isize; 4];
-            for (cell, edges) in self.pieces.iter().enumerate() {
+            for edges in &self.pieces {
                 let has = edges.iter().filter(|&&each| usize::from(each) == label).count();
                 spare[..has].iter_mut().for_each(|each| *each += 1);
+            }
+            for cell in 0..self.grid.cells() {
                 spare[..self.grid.outer_sides(cell).len()].iter_mut().for_each(|each| *each -= 1);
             }
             spare.iter().all(|&each| each >= 0)
@@ -96,64 +121,37 @@ impl Puzzle {
     fn beside_partners(&self, these: &[usize], those: &[usize]) -> impl Iterator<Item = (Label, usize, usize)> {
         (1..self.labels).map(|at| (at as Label, these[at], those[usize::from(self.partner(at as Label))]))
     }
-
-    /// The ways that a hint's piece may lie.
-    pub(crate) fn looks(&self, hint: Hint) -> impl Iterator<Item = Edges> {
-        let edges = self.pieces[hint.piece];
-        let allowed = move |&turns: &usize| hint.turns.is_none_or(|hinted| hinted == turns);
-        (0..self.turns()).filter(allowed).map(move |turns| turned(edges, turns))
-    }
-
-    /// May these labels lie in a cell with those outer sides?
-    pub(crate) fn suits_rim(&self, edges: Edges, outer: Sides) -> bool {
-        let zeros = Sides::zeros(edges);
-        if self.strict_rim { zeros == outer } else { !self.variants.border || zeros.covers(outer) }
-    }
 }
 
 fn hints(puzzle: &Puzzle) -> Option<Obstacle> {
     if puzzle.hints.is_empty() {
         return None;
     }
-    let (mut of_cell, mut of_piece) = (vec![None; puzzle.pieces.len()], vec![None; puzzle.pieces.len()]);
-    let looks = |hint: Hint| {
-        puzzle.looks(hint).filter(move |&edges| puzzle.suits_rim(edges, puzzle.grid.outer_sides(hint.cell)))
+    let of_cell = match puzzle.hint_by_cell() {
+        Ok(of_cell) => of_cell,
+        Err(obstacle) => return Some(obstacle),
     };
-    for (at, &hint) in puzzle.hints.iter().enumerate() {
-        let differs = |&earlier: &usize| {
-            let other: Hint = puzzle.hints[earlier];
-            (other.cell, other.piece) != (hint.cell, hint.piece)
-                || other.turns.or(hint.turns) != hint.turns.or(other.turns)
-        };
-        if let Some(earlier) = [of_cell[hint.cell], of_piece[hint.piece]].into_iter().flatten().find(differs) {
-            return Some(Obstacle::HintsClash(earlier, at));
-        }
-        if looks(hint).next().is_none() {
-            return Some(Obstacle::HintMisfits(at));
-        }
-        for (side, neighbour) in puzzle.grid.neighbours(hint.cell).into_iter().enumerate() {
-            let Some(earlier) = neighbour.and_then(|cell| of_cell[cell]) else { continue };
-            let meets = |ours: Edges| {
-                looks(puzzle.hints[earlier]).any(|theirs| theirs[facing(side)] == puzzle.partner(ours[side]))
-            };
-            if !looks(hint).any(meets) {
-                return Some(Obstacle::HintsClash(earlier, at));
-            }
-        }
-        if hint.turns.is_some() || of_cell[hint.cell].is_none() {
-            (of_cell[hint.cell], of_piece[hint.piece]) = (Some(at), Some(at));
-        }
-    }
-    None
+    let looks = |at: usize| {
+        let hint = puzzle.hints[at];
+        puzzle.looks(hint).filter(move |&edges| puzzle.suits(edges, hint.cell))
+    };
+    puzzle.hints.iter().enumerate().find_map(|(at, hint)| {
+        puzzle.grid.neighbours(hint.cell).into_iter().enumerate().find_map(|(side, neighbour)| {
+            let earlier = of_cell[neighbour?].filter(|&other| other < at)?;
+            let meets = |ours: Edges| looks(earlier).any(|theirs| theirs[facing(side)] == puzzle.partner(ours[side]));
+            (!looks(at).any(meets)).then_some(Obstacle::HintsClash(earlier, at))
+        })
+    })
 }
 
 fn labels(puzzle: &Puzzle) -> Option<Obstacle> {
-    let arguments: &[fn(&Puzzle) -> Option<Obstacle>] = if puzzle.variants.border {
-        &[zeros, pairs, pairs_by_side, frame, unmet, connection]
-    } else {
-        &[spare_labels, connection]
-    };
-    arguments.iter().find_map(|argument| argument(puzzle))
+    let Some(puzzle) = puzzle.all_used() else { return zeros(puzzle).or_else(|| frame(puzzle)) };
+    let every_label_touches = puzzle.variants.border && puzzle.grid.blank_edges() == 0;
+    let paired =
+        || pairs(puzzle).or_else(|| pairs_by_side(puzzle)).or_else(|| frame(&puzzle)).or_else(|| unmet(puzzle));
+    zeros(&puzzle)
+        .or_else(|| if every_label_touches { paired() } else { loose_labels(puzzle) })
+        .or_else(|| connection(puzzle))
 }
 
 fn rim_pieces(puzzle: &Puzzle) -> Option<Obstacle> {
@@ -161,10 +159,8 @@ fn rim_pieces(puzzle: &Puzzle) -> Option<Obstacle> {
         return None;
     }
     let (mut cells, mut pieces) = ([0; 16], [0; 16]);
-    for (cell, &edges) in puzzle.pieces.iter().enumerate() {
-        cells[usize::from(puzzle.grid.outer_sides(cell).0)] += 1;
-        pieces[usize::from(Sides::zeros(edges).0)] += 1;
-    }
+    (0..puzzle.grid.cells()).for_each(|cell| cells[usize::from(puzzle.grid.outer_sides(cell).0)] += 1);
+    puzzle.pieces.iter().for_each(|&edges| pieces[usize::from(Sides::zeros(edges).0)] += 1);
     // How many have zeros that could be the outer sides of such a cell. Where zeros are to spare, more of them will do.
     let suiting = |counts: &[usize; 16], outer: Sides| -> usize {
         let serves = |zeros: Sides| if puzzle.strict_rim { zeros == outer } else { zeros.covers(outer) };
@@ -177,19 +173,23 @@ fn rim_pieces(puzzle: &Puzzle) -> Option<Obstacle> {
     };
     let corners_first = [15, 7, 11, 13, 14, 3, 6, 9, 12, 5, 10, 1, 2, 4, 8];
     corners_first.into_iter().filter(|&outer| cells[usize::from(outer)] > 0).map(Sides).find_map(|outer| {
-        let (found, needed) = (suiting(&pieces, outer), suiting(&cells, outer));
+        let (found, needed) = (suiting(&pieces, outer), if puzzle.reuses() { 1 } else { suiting(&cells, outer) });
         let wrong = if puzzle.strict_rim { found != needed } else { found < needed };
         wrong.then_some(Obstacle::RimPieces { outer_sides: outer.0, found, needed })
     })
 }
 
 fn zeros(puzzle: &Puzzle) -> Option<Obstacle> {
+    if !puzzle.variants.border || puzzle.reuses() {
+        return None;
+    }
     let found = puzzle.pieces.as_flattened().iter().filter(|&&label| label == 0).count();
     let needed = puzzle.grid.outer_edges();
-    (found < needed || found % 2 == 1).then_some(Obstacle::Zeros { found, needed })
+    (found < needed || (puzzle.all_used().is_some() && (found - needed) % 2 == 1))
+        .then_some(Obstacle::Zeros { found, needed })
 }
 
-fn pairs(puzzle: &Puzzle) -> Option<Obstacle> {
+fn pairs(puzzle: AllUsed) -> Option<Obstacle> {
     let all = puzzle.tally(puzzle.pieces.as_flattened().iter().copied());
     let unpaired =
         |&(label, times, others): &_| if puzzle.partner(label) != label { times != others } else { times % 2 == 1 };
@@ -198,7 +198,7 @@ fn pairs(puzzle: &Puzzle) -> Option<Obstacle> {
     Some(Obstacle::Unpaired { label, times, partner_times })
 }
 
-fn pairs_by_side(puzzle: &Puzzle) -> Option<Obstacle> {
+fn pairs_by_side(puzzle: AllUsed) -> Option<Obstacle> {
     if puzzle.variants.turn {
         return None;
     }
@@ -209,25 +209,26 @@ fn pairs_by_side(puzzle: &Puzzle) -> Option<Obstacle> {
     })
 }
 
-fn spare_labels(puzzle: &Puzzle) -> Option<Obstacle> {
-    let too_many = |side, unpaired, outer_edges| {
-        (unpaired > outer_edges).then_some(Obstacle::TooManyUnpaired { side, unpaired, outer_edges })
+/// Labels with no partner must lie where nothing touches them: towards a blank, or outside if there is no border.
+fn loose_labels(puzzle: AllUsed) -> Option<Obstacle> {
+    let (grid, border) = (&puzzle.grid, puzzle.variants.border);
+    let too_many = |sides: &[usize], unpaired, zeros| {
+        let is_loose = |cell, side| grid.blank_sides(cell).has(side) || (!border && grid.outer_sides(cell).has(side));
+        let loose = |&side: &usize| (0..grid.cells()).filter(|&cell| is_loose(cell, side)).count();
+        let (unpaired, outer_edges) = (if border { unpaired } else { unpaired + zeros }, sides.iter().map(loose).sum());
+        (unpaired > outer_edges).then_some(Obstacle::TooManyUnpaired { side: sides[0], unpaired, outer_edges })
     };
     if puzzle.variants.turn {
         let all = puzzle.tally(puzzle.pieces.as_flattened().iter().copied());
-        let spare = |(label, times, others): (_, usize, _)| {
+        let unpaired = |(label, times, others): (_, usize, _)| {
             if puzzle.partner(label) != label { times.saturating_sub(others) } else { times % 2 }
         };
-        return too_many(
-            TOP,
-            all[0] % 2 + puzzle.beside_partners(&all, &all).map(spare).sum::<usize>(),
-            puzzle.grid.outer_edges(),
-        );
+        return too_many(&[0, 1, 2, 3], puzzle.beside_partners(&all, &all).map(unpaired).sum::<usize>(), all[0] % 2);
     }
-    [(TOP, BOTTOM, puzzle.grid.cols), (RIGHT, LEFT, puzzle.grid.rows)].into_iter().find_map(|(one, other, length)| {
-        let (these, those) = (puzzle.tally_side(one), puzzle.tally_side(other));
-        let spare: usize = puzzle.beside_partners(&these, &those).map(|each| each.1.abs_diff(each.2)).sum();
-        too_many(one, these[0].abs_diff(those[0]) + spare, 2 * length)
+    [TOP, RIGHT].into_iter().find_map(|side| {
+        let (these, those) = (puzzle.tally_side(side), puzzle.tally_side(facing(side)));
+        let unpaired = puzzle.beside_partners(&these, &those).map(|each| each.1.abs_diff(each.2)).sum();
+        too_many(&[side, facing(side)], unpaired, these[0].abs_diff(those[0]))
     })
 }
 
@@ -251,7 +252,7 @@ fn frame(puzzle: &Puzzle) -> Option<Obstacle> {
     )
 }
 
-fn unmet(puzzle: &Puzzle) -> Option<Obstacle> {
+fn unmet(puzzle: AllUsed) -> Option<Obstacle> {
     let all = puzzle.tally(puzzle.pieces.as_flattened().iter().copied());
     puzzle.pieces.iter().enumerate().find_map(|(piece, edges)| {
         let own = |label: Label| edges.iter().filter(|&&each| each == label).count();
@@ -261,16 +262,19 @@ fn unmet(puzzle: &Puzzle) -> Option<Obstacle> {
     })
 }
 
-fn connection(puzzle: &Puzzle) -> Option<Obstacle> {
+fn connection(puzzle: AllUsed) -> Option<Obstacle> {
+    if !puzzle.grid.is_rectangle() && puzzle.grid.components().len() > 1 {
+        return None;
+    }
     let links = |edges: Edges| {
         std::array::from_fn::<_, 4, _>(|side| {
             let axis = if puzzle.variants.turn { 0 } else { side % 2 };
             let is_outer = (puzzle.strict_rim && edges[side] == 0)
                 || (!puzzle.variants.turn && [puzzle.grid.rows, puzzle.grid.cols][axis] == 1);
-            (!is_outer).then(|| link(puzzle, edges[side], axis))
+            (!is_outer).then(|| link(&puzzle, edges[side], axis))
         })
     };
-    apart(puzzle, puzzle.pieces.iter().copied().map(links).enumerate()).map(|(one, other)| Obstacle::Apart(one, other))
+    apart(&puzzle, puzzle.pieces.iter().copied().map(links).enumerate()).map(|(one, other)| Obstacle::Apart(one, other))
 }
 
 /// The same number for edges that can touch.

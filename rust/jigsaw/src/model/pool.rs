@@ -1,9 +1,11 @@
 //! What the searches choose from: kinds of piece, their tiles, and each cell's domain.
 //!
 //! Identical pieces merge into one *kind*, and a *tile* is one way that a kind can look, so that a sequence of tiles is
-//! a picture and no search finds a picture twice. A hinted piece is a kind of its own. Every variant is settled here,
-//! once: to the searches, a cell takes a tile from its domain whose *joints* equal those of its neighbours.
+//! a picture and no search finds a picture twice. A hint makes a kind of its own. Every variant is settled here,
+//! once: to the searches, a cell takes a tile from its domain whose *joints* equal those of its neighbours, and a kind
+//! is used at most `count` times. Only where `Puzzle::all_used` says so must it be used that often.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::model::puzzle::{Edges, LEFT, Label, Placement, Puzzle, Sides, TOP, facing, turned};
@@ -30,6 +32,7 @@ pub struct Tile {
 pub struct Kind {
     /// Its stretch of `Pool::copies`.
     copies: Range<usize>,
+    count: usize,
     pub tiles: Range<usize>,
     /// The cell that a hint or the pin holds it to.
     pub cell: Option<usize>,
@@ -39,8 +42,9 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// The most times that it may be used. For a reusable tile that is once in each cell, so it never runs out.
     pub fn count(&self) -> usize {
-        self.copies.len()
+        self.count
     }
 }
 
@@ -52,7 +56,7 @@ pub struct Pool {
     /// Kind by kind, as the labels of its first copy shift left.
     pub tiles: Vec<Tile>,
     copies: Vec<usize>,
-    /// Cells with the same outer sides and no hint nearby share a domain.
+    /// Cells with the same outer and blank sides, and no hint nearby share a domain.
     pub domains: Vec<Vec<TileId>>,
     pub domain_of: Vec<usize>,
 }
@@ -60,6 +64,7 @@ pub struct Pool {
 /// What the hints and the pin ask of one piece. `turns` has a bit for each number of turns allowed.
 #[derive(Clone, Copy)]
 struct Demand {
+    piece: usize,
     cell: Option<usize>,
     turns: u8,
     hinted_turns: Option<usize>,
@@ -73,8 +78,8 @@ impl Pool {
     /// The pin must name one of the pieces. Hints that clash are for `Puzzle::obstacle` to find: here the last wins.
     pub fn new(puzzle: &Puzzle, pin: Option<&Pin>) -> Self {
         let demands = demands(puzzle, pin);
-        let key = |piece: usize| (puzzle.likeness(puzzle.pieces[piece]), demands[piece].alone.then_some(piece));
-        let mut sorted: Vec<_> = (0..puzzle.pieces.len()).map(|piece| (key(piece), piece)).collect();
+        let key = |at: usize| (puzzle.likeness(puzzle.pieces[demands[at].piece]), demands[at].alone.then_some(at));
+        let mut sorted: Vec<_> = (0..demands.len()).map(|at| (key(at), at)).collect();
         sorted.sort_unstable();
         let mut groups: Vec<_> = sorted.chunk_by(|one, other| one.0 == other.0).collect();
         groups.sort_unstable_by_key(|group| group[0].1);
@@ -82,9 +87,9 @@ impl Pool {
         let (mut kinds, mut tiles, mut copies) = (Vec::new(), Vec::<Tile>::new(), Vec::new());
         for group in groups {
             let (first_tile, first_copy, demand) = (tiles.len(), copies.len(), demands[group[0].1]);
-            copies.extend(group.iter().map(|&(_, piece)| piece));
+            copies.extend(group.iter().map(|&(_, at)| demands[at].piece));
             for turns in [0, 3, 2, 1].into_iter().filter(|turns| demand.turns >> turns & 1 == 1) {
-                let edges = turned(puzzle.pieces[group[0].1], turns);
+                let edges = turned(puzzle.pieces[demand.piece], turns);
                 let mut joints = edges;
                 (joints[TOP], joints[LEFT]) = (puzzle.partner(edges[TOP]), puzzle.partner(edges[LEFT]));
                 if tiles[first_tile..].iter().all(|tile| tile.edges != edges) {
@@ -95,6 +100,7 @@ impl Pool {
             let repeats = u64::from(demand.turns.count_ones()) / (tiles.len() - first_tile).max(1) as u64;
             kinds.push(Kind {
                 copies: first_copy..copies.len(),
+                count: if puzzle.reuses() && !demand.alone { puzzle.grid.cells() } else { group.len() },
                 tiles: first_tile..tiles.len(),
                 cell,
                 hinted_turns,
@@ -108,7 +114,7 @@ impl Pool {
     }
 
     fn fill_domains(&mut self) {
-        let grid = self.puzzle.grid;
+        let grid = self.puzzle.grid.clone();
         let mut held: Vec<Option<Vec<TileId>>> = vec![None; grid.cells()];
         let mut loose = Vec::with_capacity(self.tiles.len());
         for kind in &self.kinds {
@@ -116,18 +122,18 @@ impl Pool {
             match kind.cell {
                 // Two kinds held to one cell leave it nothing.
                 Some(cell) if held[cell].is_some() => held[cell] = Some(Vec::new()),
-                Some(cell) => held[cell] = Some(self.suiting(ids, grid.outer_sides(cell))),
+                Some(cell) => held[cell] = Some(self.suiting(ids, cell)),
                 None => loose.extend(ids),
             }
         }
         self.drop_unmet_turns(&mut held, &loose);
-        let mut shared = [None; 16];
+        let mut shared = [[None::<u16>; 16]; 16];
         for cell in 0..grid.cells() {
-            let (outer, neighbours) = (grid.outer_sides(cell), grid.neighbours(cell));
-            let plain = *shared[usize::from(outer.0)].get_or_insert_with(|| {
-                self.domains.push(self.suiting(loose.iter().copied(), outer));
-                self.domains.len() - 1
-            });
+            let (outer, blank, neighbours) = (grid.outer_sides(cell), grid.blank_sides(cell), grid.neighbours(cell));
+            let plain = usize::from(*shared[usize::from(outer.0)][usize::from(blank.0)].get_or_insert_with(|| {
+                self.domains.push(self.suiting(loose.iter().copied(), cell));
+                self.domains.len() as u16 - 1
+            }));
             if held[cell].is_none() && neighbours.iter().flatten().all(|&other| held[other].is_none()) {
                 self.domain_of.push(plain);
                 continue;
@@ -163,8 +169,8 @@ impl Pool {
         }
     }
 
-    fn suiting(&self, ids: impl Iterator<Item = TileId>, outer: Sides) -> Vec<TileId> {
-        ids.filter(|&id| self.puzzle.suits_rim(self.tile(id).edges, outer)).collect()
+    fn suiting(&self, ids: impl Iterator<Item = TileId>, cell: usize) -> Vec<TileId> {
+        ids.filter(|&id| self.puzzle.suits(self.tile(id).edges, cell)).collect()
     }
 
     pub fn tile(&self, id: TileId) -> &Tile {
@@ -198,12 +204,14 @@ impl Pool {
     }
 
     pub fn has_twins(&self) -> bool {
-        self.kinds.len() < self.copies.len()
+        self.kinds.len() < self.copies.len() && !self.puzzle.reuses()
     }
 
-    /// The piece that a tile stands for when `left` copies of its kind are unused: copies go in input order.
+    /// The piece that a tile stands for when `left` copies of its kind are unused: copies go in input order. A
+    /// reusable tile is always its first.
     fn next_copy(&self, id: TileId, left: u16) -> usize {
-        self.copies[self.kinds[self.kind_of(id)].copies.end - usize::from(left)]
+        let copies = &self.kinds[self.kind_of(id)].copies;
+        self.copies[if self.puzzle.reuses() { copies.start } else { copies.end - usize::from(left) }]
     }
 
     fn first_turns(&self, piece: usize, id: TileId, among: [usize; 4]) -> usize {
@@ -229,19 +237,30 @@ impl Pool {
         }
     }
 
-    /// The tile that shows a piece so turned, if it may lie so.
-    pub fn tile_for(&self, Placement { piece, turns }: Placement) -> Option<TileId> {
+    /// The tile that shows a piece so turned in that cell, if it may lie so.
+    pub fn tile_for(&self, cell: usize, Placement { piece, turns }: Placement) -> Option<TileId> {
         let edges = turned(*self.puzzle.pieces.get(piece)?, turns);
-        let kind = self.kinds.iter().find(|kind| self.copies[kind.copies.clone()].contains(&piece))?;
+        // A reusable tile has a kind for each cell in which it is hinted, after its own.
+        let may_serve = |kind: &&Kind| !self.puzzle.reuses() || kind.cell.is_none_or(|held| held == cell);
+        let mut kinds = self.kinds.iter().rev().filter(may_serve);
+        let kind = kinds.find(|kind| self.copies[kind.copies.clone()].contains(&piece))?;
         kind.tiles.clone().find(|&id| self.tiles[id].edges == edges).map(|id| id as TileId)
     }
 }
 
+/// One for each piece. Reusable tiles stay free, and each hinted cell gets a further one.
 fn demands(puzzle: &Puzzle, pin: Option<&Pin>) -> Vec<Demand> {
-    let free = Demand { cell: None, turns: (1 << puzzle.turns()) - 1, hinted_turns: None, alone: false };
-    let mut demands = vec![free; puzzle.pieces.len()];
+    let free = |piece| Demand { piece, cell: None, turns: (1 << puzzle.turns()) - 1, hinted_turns: None, alone: false };
+    let mut demands: Vec<Demand> = (0..puzzle.pieces.len()).map(free).collect();
+    let mut of_cell = BTreeMap::new();
     for hint in &puzzle.hints {
-        let demand = &mut demands[hint.piece];
+        let further = || {
+            demands.push(free(hint.piece));
+            demands.len() - 1
+        };
+        let at =
+            if puzzle.reuses() { *of_cell.entry((hint.cell, hint.piece)).or_insert_with(further) } else { hint.piece };
+        let demand = &mut demands[at];
         (demand.cell, demand.alone) = (Some(hint.cell), true);
         if let Some(turns) = hint.turns {
             demand.turns &= 1 << turns;

@@ -1,4 +1,9 @@
-//! The puzzle as flat integers, and the geometry of its board.
+//! The puzzle as flat integers.
+
+use std::ops::Deref;
+
+pub(crate) use crate::model::grid::{BOTTOM, LEFT, RIGHT, Sides, TOP, facing};
+pub use crate::model::grid::{Grid, Malformed};
 
 /// 0 is the rim. See `Variants::first_paired` for which labels touch.
 pub type Label = u16;
@@ -6,14 +11,6 @@ pub type Label = u16;
 pub type Edges = [Label; 4];
 
 pub const MOST_PIECES: usize = 4096;
-pub(crate) const TOP: usize = 0;
-pub(crate) const RIGHT: usize = 1;
-pub(crate) const BOTTOM: usize = 2;
-pub(crate) const LEFT: usize = 3;
-
-/// Input that describes no puzzle or no plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Malformed(pub &'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hint {
@@ -29,8 +26,19 @@ pub struct Placement {
     pub turns: usize,
 }
 
+/// How often a piece is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Once,
+    /// There are spare pieces.
+    AtMostOnce,
+    /// The pieces are Wang tiles.
+    Unlimited,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Variants {
+    pub usage: Usage,
     pub turn: bool,
     pub border: bool,
     /// Labels below this even number touch themselves. From it on, `2k` touches only `2k + 1`.
@@ -42,81 +50,6 @@ impl Variants {
     pub fn partner(self, label: Label) -> Label {
         label ^ Label::from(self.first_paired.is_some_and(|first| label >= first))
     }
-}
-
-/// Cells are numbered row by row.
-#[derive(Clone, Copy, Debug)]
-pub struct Grid {
-    pub rows: usize,
-    pub cols: usize,
-}
-
-impl Grid {
-    pub fn cells(self) -> usize {
-        self.rows * self.cols
-    }
-
-    pub(crate) fn outer_edges(self) -> usize {
-        2 * (self.rows + self.cols)
-    }
-
-    pub(crate) fn neighbours(self, cell: usize) -> [Option<usize>; 4] {
-        let (row, col) = (cell / self.cols, cell % self.cols);
-        [
-            (row > 0).then(|| cell - self.cols),
-            (col + 1 < self.cols).then(|| cell + 1),
-            (row + 1 < self.rows).then(|| cell + self.cols),
-            (col > 0).then(|| cell - 1),
-        ]
-    }
-
-    pub(crate) fn outer_sides(self, cell: usize) -> Sides {
-        Sides::such_that(self.neighbours(cell), |neighbour| neighbour.is_none())
-    }
-
-    /// Where a cell goes when the board turns clockwise. An odd number of turns needs a square board.
-    pub(crate) fn turned_cell(self, cell: usize, turns: usize) -> usize {
-        let cell = if turns & 2 == 0 { cell } else { self.cells() - 1 - cell };
-        if turns & 1 == 0 { cell } else { cell % self.cols * self.cols + self.cols - 1 - cell / self.cols }
-    }
-}
-
-/// A set of sides, a bit each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sides(pub u8);
-
-impl Sides {
-    pub fn such_that<T>(by_side: [T; 4], test: impl Fn(T) -> bool) -> Self {
-        Self(by_side.into_iter().enumerate().map(|(side, each)| u8::from(test(each)) << side).sum())
-    }
-
-    pub fn zeros(edges: Edges) -> Self {
-        Self::such_that(edges, |label| label == 0)
-    }
-
-    pub fn has(self, side: usize) -> bool {
-        self.0 >> side & 1 == 1
-    }
-
-    pub fn covers(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    pub fn len(self) -> usize {
-        self.0.count_ones() as usize
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
-        (0..4).filter(move |&side| self.has(side))
-    }
-
-    pub fn turned(self, turns: usize) -> Self {
-        Self((self.0 << turns | self.0 >> (4 - turns)) & 15)
-    }
-}
-
-pub(crate) fn facing(side: usize) -> usize {
-    side ^ 2
 }
 
 pub fn turned(edges: Edges, turns: usize) -> Edges {
@@ -135,12 +68,32 @@ pub struct Puzzle {
     pub(crate) strict_rim: bool,
 }
 
+/// A puzzle whose every solution uses every piece exactly once. An argument that counts on that takes one of these.
+#[derive(Clone, Copy)]
+pub(crate) struct AllUsed<'a>(&'a Puzzle);
+
+impl Deref for AllUsed<'_> {
+    type Target = Puzzle;
+
+    fn deref(&self) -> &Puzzle {
+        self.0
+    }
+}
+
 impl Puzzle {
-    pub fn new(grid: Grid, pieces: Vec<Edges>, hints: Vec<Hint>, variants: Variants) -> Result<Self, Malformed> {
-        if grid.rows.checked_mul(grid.cols) != Some(pieces.len()) || !(1..=MOST_PIECES).contains(&pieces.len()) {
-            return Err(Malformed("a puzzle has 1 to 4,096 cells, and a piece for each"));
+    pub fn new(grid: Grid, pieces: Vec<Edges>, hints: Vec<Hint>, mut variants: Variants) -> Result<Self, Malformed> {
+        let allowed = match variants.usage {
+            Usage::Once => grid.cells()..=grid.cells(),
+            Usage::AtMostOnce => grid.cells()..=MOST_PIECES,
+            Usage::Unlimited => 1..=MOST_PIECES,
+        };
+        if !allowed.contains(&pieces.len()) {
+            return Err(Malformed("a puzzle has 1 to 4,096 pieces, and one for each cell"));
         }
-        if hints.iter().any(|hint| hint.cell.max(hint.piece) >= pieces.len() || hint.turns > Some(3)) {
+        if variants.usage == Usage::AtMostOnce && pieces.len() == grid.cells() {
+            variants.usage = Usage::Once;
+        }
+        if hints.iter().any(|hint| hint.cell >= grid.cells() || hint.piece >= pieces.len() || hint.turns > Some(3)) {
             return Err(Malformed("a hint names no cell, no piece or no turn"));
         }
         let labels = usize::from(pieces.as_flattened().iter().fold(0, |most, &label| label.max(most)) | 1) + 1;
@@ -148,12 +101,51 @@ impl Puzzle {
         if variants.first_paired.is_some_and(|first| first == 0 || first % 2 == 1) {
             return Err(Malformed("paired labels start at an even number, after the rim's"));
         }
-        let strict_rim = variants.border && zeros == grid.outer_edges();
+        let strict_rim = variants.border && variants.usage != Usage::Unlimited && zeros == grid.outer_edges();
         Ok(Self { grid, pieces, hints, variants, labels, strict_rim })
     }
 
-    pub fn grid(&self) -> Grid {
-        self.grid
+    /// The same board, hints and variants with other pieces.
+    pub fn with_pieces(&self, pieces: Vec<Edges>) -> Result<Self, Malformed> {
+        Self::new(self.grid.clone(), pieces, self.hints.clone(), self.variants)
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub(crate) fn all_used(&self) -> Option<AllUsed<'_>> {
+        (self.variants.usage == Usage::Once).then_some(AllUsed(self))
+    }
+
+    pub fn reuses(&self) -> bool {
+        self.variants.usage == Usage::Unlimited
+    }
+
+    /// Does every solution use this piece exactly once? With spare pieces, a strict rim still needs all its zeros.
+    pub(crate) fn is_used_once(&self, piece: usize) -> bool {
+        self.all_used().is_some()
+            || (self.strict_rim && self.pieces[piece].contains(&0))
+            || (!self.reuses() && self.hints.iter().any(|hint| hint.piece == piece))
+    }
+
+    /// The ways that a hint's piece may lie.
+    pub(crate) fn looks(&self, hint: Hint) -> impl Iterator<Item = Edges> + use<> {
+        let edges = self.pieces[hint.piece];
+        let allowed = move |&turns: &usize| hint.turns.is_none_or(|hinted| hinted == turns);
+        (0..self.turns()).filter(allowed).map(move |turns| turned(edges, turns))
+    }
+
+    /// May these labels lie in that cell, as far as its sides that are no joints can tell?
+    pub(crate) fn suits(&self, edges: Edges, cell: usize) -> bool {
+        let rim_is_inside = self.variants.border && Sides::zeros(edges).0 & self.grid.blank_sides(cell).0 != 0;
+        self.suits_rim(edges, self.grid.outer_sides(cell)) && !rim_is_inside
+    }
+
+    /// The same for a cell with those outer sides and no blank ones.
+    pub(crate) fn suits_rim(&self, edges: Edges, outer: Sides) -> bool {
+        let zeros = Sides::zeros(edges);
+        if self.strict_rim { zeros == outer } else { !self.variants.border || zeros.covers(outer) }
     }
 
     pub(crate) fn partner(&self, label: Label) -> Label {
@@ -170,9 +162,9 @@ impl Puzzle {
         (1..self.turns()).fold(edges, |least, turns| least.min(turned(edges, turns)))
     }
 
-    /// Do the rim pieces form a ring of their own?
+    /// Do the rim pieces form a ring of their own, round a rectangle? Then all of them are used.
     pub(crate) fn has_frame(&self) -> bool {
-        self.strict_rim && self.grid.rows.min(self.grid.cols) > 1
+        self.strict_rim && self.grid.is_rectangle() && self.grid.rows.min(self.grid.cols) > 1
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which turns of the whole board map solutions to solutions, and how a count takes that into account.
 //!
-//! A piece with no twin and no symmetry of its own looks different in each rotation of a picture. Pinning it leaves one
+//! A piece that is sure to be used, with no twin and no symmetry of its own, looks different in each rotation of a picture. Pinning it leaves one
 //! picture of each class, and the search need not look at them. Otherwise a picture counts as one part in `m` of a
 //! class, `m` being how many of its rotations are solutions. `count/part.rs` adds up those shares.
 
@@ -18,11 +18,14 @@ pub struct Symmetry {
 
 impl Symmetry {
     pub fn of(puzzle: &Puzzle) -> Self {
-        let grid = puzzle.grid;
+        let grid = &puzzle.grid;
         let pieces_after = |turns| {
             let mut all: Vec<Edges> =
                 puzzle.pieces.iter().map(|&edges| puzzle.likeness(turned(edges, turns))).collect();
             all.sort_unstable();
+            if puzzle.reuses() {
+                all.dedup();
+            }
             all
         };
         let pieces = pieces_after(0);
@@ -34,14 +37,18 @@ impl Symmetry {
                 return puzzle.looks(hint).any(|other| other == turned(look, turns));
             }
             let needed = puzzle.likeness(turned(look, 4 - turns));
-            times(&pieces, needed) > usize::from(needed == puzzle.likeness(look))
+            times(&pieces, needed) > usize::from(!puzzle.reuses() && needed == puzzle.likeness(look))
         };
+        let keeps_pieces = |turns| puzzle.variants.turn || pieces_after(turns) == pieces;
+        // Where pieces may be left out, it is enough that those in use have their turned forms in the box.
+        let keeps_some = |turns| pieces.iter().any(|&edges| times(&pieces, turned(edges, turns)) > 0);
         let turns: Vec<usize> = (1..4)
-            .filter(|&turns| turns == 2 || grid.rows == grid.cols)
-            .filter(|&turns| puzzle.variants.turn || pieces_after(turns) == pieces)
+            .filter(|&turns| grid.is_symmetric(turns))
+            .filter(|&turns| keeps_pieces(turns) || (puzzle.all_used().is_none() && keeps_some(turns)))
             .filter(|&turns| puzzle.hints.iter().all(|hint| may_hold(hint, turns)))
             .collect();
-        let certain = turns.iter().all(|&turns| puzzle.hints.iter().all(|hint| stays(hint, turns)));
+        let certain =
+            turns.iter().all(|&turns| keeps_pieces(turns) && puzzle.hints.iter().all(|hint| stays(hint, turns)));
         Self { turns, certain }
     }
 
@@ -73,6 +80,7 @@ impl Symmetry {
             .pieces
             .iter()
             .enumerate()
+            .filter(|&(piece, _)| puzzle.is_used_once(piece))
             .filter(|&(_, &edges)| turned(edges, 2) != edges && times(&pieces, puzzle.likeness(edges)) == 1);
         let parts = 4 / self.class_size() as usize;
         let corners: Vec<_> = distinct
@@ -107,12 +115,24 @@ impl Symmetry {
                 rotation[puzzle.grid.turned_cell(cell, turns)] = turned(pool.tile(tile).edges, turns);
             }
             let holds = |&hint: &Hint| puzzle.looks(hint).any(|look| look == rotation[hint.cell]);
-            if puzzle.hints.iter().all(holds) && !class.contains(&rotation) {
+            let has_pieces = turns == 0 || self.certain || has_pieces_for(puzzle, &rotation);
+            if puzzle.hints.iter().all(holds) && has_pieces && !class.contains(&rotation) {
                 class.push(rotation);
             }
         }
         class
     }
+}
+
+/// Does the box hold the pieces for a turned solution?
+fn has_pieces_for(puzzle: &Puzzle, rotation: &[Edges]) -> bool {
+    if puzzle.variants.turn {
+        return true;
+    }
+    let [mut pieces, mut needed] = [puzzle.pieces.clone(), rotation.to_vec()];
+    pieces.sort_unstable();
+    needed.sort_unstable();
+    needed.chunk_by(Edges::eq).all(|same| times(&pieces, same[0]) >= if puzzle.reuses() { 1 } else { same.len() })
 }
 
 /// The pictures that every class is sure to have.

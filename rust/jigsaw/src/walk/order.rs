@@ -34,15 +34,15 @@ impl View {
     }
 
     /// From the top left, with rows along the shorter side.
-    pub fn plain(grid: Grid) -> Self {
+    pub fn plain(grid: &Grid) -> Self {
         Self { from_bottom: false, from_right: false, transposed: grid.cols > grid.rows }
     }
 
-    pub fn size(self, grid: Grid) -> (usize, usize) {
+    pub fn size(self, grid: &Grid) -> (usize, usize) {
         if self.transposed { (grid.cols, grid.rows) } else { (grid.rows, grid.cols) }
     }
 
-    pub fn cell(self, grid: Grid, row: usize, col: usize) -> usize {
+    pub fn cell(self, grid: &Grid, row: usize, col: usize) -> usize {
         let (row, col) = if self.transposed { (col, row) } else { (row, col) };
         let row = if self.from_bottom { grid.rows - 1 - row } else { row };
         row * grid.cols + if self.from_right { grid.cols - 1 - col } else { col }
@@ -61,7 +61,7 @@ impl Shape {
         shapes
     }
 
-    pub fn order(self, grid: Grid, view: View) -> Order {
+    pub fn order(self, grid: &Grid, view: View) -> Order {
         let (rows, cols) = view.size(grid);
         let mut cells: Vec<(usize, usize)> = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).collect();
         match self {
@@ -87,14 +87,14 @@ impl Shape {
 }
 
 /// Row by row, along the shorter side.
-pub fn short_rows(grid: Grid) -> Order {
+pub fn short_rows(grid: &Grid) -> Order {
     let view = View::plain(grid);
     Shape::RowsThenLs(view.size(grid).0).order(grid, view)
 }
 
 /// Always the cell with the fewest tiles likely to fit, so that the board grows out from its hints. No staircase.
 pub fn most_constrained(pool: &Pool) -> Order {
-    let grid = pool.puzzle.grid;
+    let grid = &pool.puzzle.grid;
     let labels = (pool.puzzle.labels - 1).max(2) as f64;
     let mut choices: Vec<f64> = (0..grid.cells()).map(|cell| pool.domain(cell).len() as f64).collect();
     let mut held = vec![false; grid.cells()];

@@ -39,8 +39,8 @@ fn every_kernel_walks_the_walkers_tree_in_every_order() {
     for (seed, (rows, cols, labels, variants)) in (0..).zip(variants) {
         let pool = Arc::new(Pool::new(&planted(rows, cols, labels, variants, seed), None));
         for view in View::all() {
-            for shape in Shape::all(view.size(pool.puzzle.grid)) {
-                let route = Route::new(pool.clone(), &shape.order(pool.puzzle.grid, view));
+            for shape in Shape::all(view.size(&pool.puzzle.grid)) {
+                let route = Route::new(pool.clone(), &shape.order(&pool.puzzle.grid, view));
                 assert_kernels_agree(&Arc::new(route), &[]);
             }
         }
@@ -52,10 +52,10 @@ fn every_kernel_walks_the_walkers_tree_in_every_order() {
 fn every_kernel_finishes_large_boards_as_the_walker_does() {
     for side in 5..=15 {
         for labels in [3, 5, 9, 17, 33, 60] {
-            let grid = Grid { rows: side, cols: side };
-            let pieces = picture(grid, labels, USUAL, &mut Rng(side as u64));
-            let route = Arc::new(short_rows(&Puzzle::new(grid, pieces, Vec::new(), USUAL).unwrap()));
-            let lying = |piece| route.pool.tile_for(Placement { piece, turns: 0 }).unwrap();
+            let grid = Grid::new(side, side, None).unwrap();
+            let pieces = picture(&grid, labels, USUAL, &mut Rng(side as u64));
+            let route = Arc::new(short_rows(&Puzzle::new(grid.clone(), pieces, Vec::new(), USUAL).unwrap()));
+            let lying = |piece| route.pool.tile_for(piece, Placement { piece, turns: 0 }).unwrap();
             let empty = if labels < 9 { side + 2 * labels } else { 4 * side };
             assert_kernels_agree(&route, &(0..grid.cells() - empty).map(lying).collect::<Path>());
         }

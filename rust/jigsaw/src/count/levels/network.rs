@@ -30,7 +30,7 @@ pub struct Network<'a> {
 impl<'a> Network<'a> {
     /// The pictures that `fixed_by` quarter turns leave unchanged (with 0, all), and whose every cell is `allowed`.
     pub fn new(pool: &'a Pool, order: &[usize], fixed_by: usize, allowed: impl Fn(usize, Edges) -> bool) -> Self {
-        let grid = pool.puzzle.grid;
+        let grid = &pool.puzzle.grid;
         let turns: Vec<usize> = if fixed_by == 0 { vec![0] } else { (0..4).step_by(fixed_by).collect() };
         // By cell, the place of the cell that stands for it, and the turns that carry that one here.
         let (mut image, mut cells) = (vec![None; order.len()], Vec::new());

@@ -43,9 +43,21 @@ struct Patch {
     tiles: Vec<TileId>,
 }
 
+#[derive(Clone, Copy)]
+struct Size {
+    rows: usize,
+    cols: usize,
+}
+
+impl Size {
+    fn cells(self) -> usize {
+        self.rows * self.cols
+    }
+}
+
 /// Each size that the patches have when they gain a line, with the side that it is on or opposite to.
-fn steps(board: Grid) -> impl Iterator<Item = (Grid, usize)> {
-    let mut size = Grid { rows: 1, cols: 1 };
+fn steps(board: &Grid) -> impl Iterator<Item = (Size, usize)> {
+    let mut size = Size { rows: 1, cols: 1 };
     (2..board.rows + board.cols).map(move |_| {
         let (before, widens) = (size, size.cols < board.cols && (size.cols <= size.rows || size.rows == board.rows));
         *(if widens { &mut size.cols } else { &mut size.rows }) += 1;
@@ -72,17 +84,17 @@ pub fn matching(pool: &Pool) -> f64 {
 /// `None` if labels are so few that false patches never die out, or if the beam would be too wide.
 pub fn cost(pool: &Pool, matching: f64, length: f64) -> Option<f64> {
     let suits = matching * matching <= GROWTH_MOST_FITTING * pool.tiles.len() as f64;
-    let step = |(size, _): (Grid, _)| {
+    let step = |(size, _): (Size, _)| {
         width(length, size.cells()) as f64 * (GROWTH_LINE_COST * matching + GROWTH_CELL_COST * size.cells() as f64)
     };
     let first_line = GROWTH_CELL_COST * matching * pool.tiles.len() as f64;
     (suits && GROWTH_FIRST_WIDTH * length * length <= GROWTH_MOST_WIDTH)
-        .then(|| first_line + steps(pool.puzzle.grid).map(step).sum::<f64>())
+        .then(|| first_line + steps(&pool.puzzle.grid).map(step).sum::<f64>())
 }
 
 /// The best patch of the last size that had any, in the corner of the board.
 pub fn attempt(pool: &Arc<Pool>, length: f64, check: &mut Check) -> Result<Picture, Stopped> {
-    let (board, mut grower) = (pool.puzzle.grid, Grower::new(pool));
+    let (board, mut grower) = (&pool.puzzle.grid, Grower::new(pool));
     let routes = [TOP, RIGHT, BOTTOM, LEFT].map(|side| lines_towards(side, pool));
     let alone = |tile| Patch { rank: Rank { score: 0, hash: 0 }, tiles: vec![tile as TileId] };
     let (mut patches, mut cols): (Vec<Patch>, _) = ((0..pool.tiles.len()).map(alone).collect(), 1);
@@ -119,7 +131,7 @@ pub fn attempt(pool: &Arc<Pool>, length: f64, check: &mut Check) -> Result<Pictu
 /// second line have the same filled neighbours as the first cell and every later cell of a patch's new line.
 fn lines_towards(side: usize, pool: &Arc<Pool>) -> Route {
     let view = View { transposed: side == LEFT || side == RIGHT, from_bottom: side == TOP, from_right: side == LEFT };
-    let board = pool.puzzle.grid;
+    let board = &pool.puzzle.grid;
     Route::new(pool.clone(), &Shape::RowsThenLs(view.size(board).0).order(board, view))
 }
 
@@ -142,7 +154,7 @@ struct Grower<'a> {
     /// The patch's tiles on the side that it grows on, and the new line so far.
     margin: Vec<TileId>,
     line: Vec<TileId>,
-    size: Grid,
+    size: Size,
     children: Vec<Patch>,
     /// The children to keep, and a score that so many are known to reach.
     width: usize,
@@ -154,7 +166,7 @@ struct Grower<'a> {
 
 impl<'a> Grower<'a> {
     fn new(pool: &'a Pool) -> Self {
-        let (supply, board) = (Supply::new(pool), pool.puzzle.grid);
+        let (supply, board) = (Supply::new(pool), &pool.puzzle.grid);
         let words = |id: usize| {
             let tiles = &pool.kinds[pool.kind_of(id as TileId)].tiles;
             std::array::from_fn(|side| {
@@ -176,7 +188,7 @@ impl<'a> Grower<'a> {
             supply,
             margin: Vec::new(),
             line: Vec::new(),
-            size: board,
+            size: Size { rows: 1, cols: 1 },
             children: Vec::new(),
             width: 0,
             floor: 0,
@@ -207,7 +219,7 @@ impl<'a> Grower<'a> {
     }
 
     fn add_lines(&mut self, patch: &Patch, side: usize, route: &Route) {
-        let (Grid { rows, cols }, board) = (self.size, self.pool.puzzle.grid);
+        let (Size { rows, cols }, board) = (self.size, &self.pool.puzzle.grid);
         let (step, cells, second_line) =
             if back(side) == TOP { (cols, rows, board.rows) } else { (1, cols, board.cols) };
         let first = [0, cols - 1, (rows - 1) * cols, 0][side];
