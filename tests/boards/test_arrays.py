@@ -105,7 +105,7 @@ def test_lists_and_other_buffers(given):
         (np.zeros((2, 2, 3)), "has 3"),
         (np.zeros((2, 2), complex), "booleans, integers or floats"),
         (np.array([["1"]]), "booleans, integers or floats"),
-        (np.zeros((2, 2), "datetime64[s]"), "2-D array of numbers"),
+        (np.zeros((2, 2), "datetime64[s]"), "booleans, integers or floats"),
         (np.ma.masked_equal([[1, 2]], 2), "masked"),
         ("0101", "nested lists"),
         (None, "nested lists"),

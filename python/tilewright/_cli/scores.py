@@ -1,12 +1,11 @@
 """`tilewright boards scores`."""
 
 import argparse
-import os
 
 from ..boards._matrix import ScoreMatrix
 from ..boards._score_files import score_file
-from ._cutting import add_case, add_pattern, read_case
-from ._options import add_file, at_least_one
+from ._cutting import add_case, add_pattern, read_case_and_pattern
+from ._options import add_file, add_output, at_least_one
 from ._reading import add_reading
 from ._streams import write
 
@@ -15,7 +14,7 @@ EXAMPLE = {"boards": "mask.png --pattern solid --after 3 -o scores.png"}
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add_file(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="a .npy, a .csv or a .png heat map; otherwise the text")
+    add_output(parser, (".npy", ".csv", ".png", ".svg"))
     add_case(parser)
     parser.add_argument("--after", type=_cuts, default=0, metavar="N", help="make this many cuts first (default: 0)")
     add_pattern(parser)
@@ -30,9 +29,10 @@ def _cuts(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    matrix = ScoreMatrix(read_case(args), pattern=args.pattern)
+    sheet, pattern = read_case_and_pattern(args)
+    matrix = ScoreMatrix(sheet, pattern=pattern)
     for _ in range(args.after):
         if not matrix.cut():
             break
-    write(args.output, score_file(matrix, os.path.splitext(args.output or "")[1].lower()))
+    write(args.output, score_file(matrix, args.ending))
     return 0

@@ -1,8 +1,9 @@
-"""Sheets and the squares cut from them."""
+"""Sheets, and the squares and rectangles cut from them."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, SupportsFloat, TypeAlias
 
 from .._base._values import Value
 from ._cells import MOST_CELLS as MOST_CELLS
@@ -10,19 +11,54 @@ from ._cells import check_size as check_size
 from ._cells import packed_row as packed_row
 
 PATTERNS = ("checker", "solid")
-SheetLike: TypeAlias = object  # a Sheet, anything that `Sheet.from_array` takes, or a Pillow image
+
+
+class _Array(Protocol):
+    def __array__(self) -> Any: ...
+
+
+class _Image(Protocol):
+    def getbands(self) -> tuple[str, ...]: ...
+
+
+ArrayLike: TypeAlias = "_Array | memoryview[Any] | Sequence[Sequence[SupportsFloat] | _Array]"
+SheetLike: TypeAlias = "ArrayLike | _Image"  # a `Sheet` is an `_Array`
 
 
 class Square(NamedTuple):
-    """One cut: its top left cell and its side."""
+    """One cut: the `row` and `col` of its top left cell, counted from 0, and its side.
+
+    >>> boards.squares([[0, 1], [1, 0]])[0]
+    Square(row=0, col=0, size=2)
+    """
 
     row: int
     col: int
     size: int
 
 
+class Rectangle(NamedTuple):
+    """A block of cells: the `row` and `col` of its top left one, counted from 0, and how many `rows` and `cols` it has.
+
+    >>> boards.Rectangle(row=0, col=1, rows=2, cols=3).cols
+    3
+    """
+
+    row: int
+    col: int
+    rows: int
+    cols: int
+
+
 class Sheet(Value):
-    """A grid of black (0) and white (1) cells. `Sheet(array)` is the same as `Sheet.from_array(array)`."""
+    """A grid of black (0) and white (1) cells. `Sheet(array)` is the same as `Sheet.from_array(array)`.
+
+    It is immutable, and takes a bit a cell. `numpy.asarray` gives its cells as booleans.
+
+    >>> sheet = boards.Sheet([[0, 1, 0], [1, 0, 1]])
+    >>> sheet.rows, sheet.cols
+    (2, 3)
+    """
 
     __slots__ = _fields = ("rows", "cols", "_bits")
     rows: int
@@ -30,16 +66,19 @@ class Sheet(Value):
     # Row by row, a bit a cell, the first cell in the top bit. A row fills whole bytes, and its spare bits are 0.
     _bits: bytes
 
-    def __init__(self, array: object) -> None:
-        from ._arrays import packed
+    def __init__(self, array: ArrayLike) -> None:
+        from ._packing import packed
 
         self._fill(*packed(array))
 
     @classmethod
-    def from_array(cls, array: object) -> Sheet:
-        """A copy of nested lists, or of any 2-D buffer of numbers, such as a NumPy array.
+    def from_array(cls, array: ArrayLike) -> Sheet:
+        """A copy of `array`: nested lists, a 2-D NumPy array, or anything with `__array__` or a buffer.
 
-        A cell that is not zero is 1. NaN is an error.
+        A cell that is not zero is 1. NaN and masked cells are errors.
+
+        >>> boards.Sheet.from_array([[0, 255], [0.5, False]]) == boards.Sheet([[0, 1], [1, 0]])
+        True
         """
         return cls(array)
 
@@ -70,3 +109,20 @@ class Sheet(Value):
         from ._drawing._scene import Cells
 
         return cells_svg(Cells(self.rows, self.cols, self._bits))
+
+
+class Stack(NamedTuple):
+    """Sheets of one size, with no object for each: their bits one after another."""
+
+    length: int
+    rows: int
+    cols: int
+    bits: bytes
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> Stack:
+        return cls(1, sheet.rows, sheet.cols, sheet._bits)
+
+    def sheets(self) -> list[Sheet]:
+        step = self.rows * ((self.cols + 7) // 8)
+        return [Sheet._trusted(self.rows, self.cols, self.bits[at : at + step]) for at in range(0, len(self.bits), step)]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import sys
 from collections.abc import Iterable, Iterator
 
 from ._drawing._heat import HeatMap
@@ -11,10 +10,12 @@ from ._matrix import ScoreMatrix
 _SCORES_A_PART = 1 << 16
 
 
-def score_file(matrix: ScoreMatrix, extension: str) -> Iterable[str | bytes]:
-    if extension == ".png":
+def score_file(matrix: ScoreMatrix, ending: str | None) -> Iterable[str | bytes]:
+    if ending == ".svg":
+        return [matrix._repr_svg_()]
+    if ending == ".png":
         return [HeatMap(matrix.rows, matrix.cols, matrix.scores.__getitem__).png()]
-    return _npy(matrix) if extension == ".npy" else _table(matrix, "," if extension == ".csv" else " ")
+    return _npy(matrix) if ending == ".npy" else _table(matrix, "," if ending == ".csv" else " ")
 
 
 def _bands(matrix: ScoreMatrix) -> Iterator[memoryview]:
@@ -30,8 +31,11 @@ def _table(matrix: ScoreMatrix, delimiter: str) -> Iterator[str]:
 
 
 def _npy(matrix: ScoreMatrix) -> Iterator[bytes]:
-    """Version 1.0, whose header is padded so that the numbers start at byte 128."""
-    order = "<" if sys.byteorder == "little" else ">"
-    header = repr({"descr": f"{order}u2", "fortran_order": False, "shape": (matrix.rows, matrix.cols)})
-    yield b"\x93NUMPY\1\0" + (118).to_bytes(2, "little") + f"{header:117}\n".encode()
+    """The header and then the bands, since `numpy.save` would need the whole file in memory, or a real file."""
+    import numpy
+
+    header = io.BytesIO()
+    fields = {"descr": numpy.dtype(numpy.uint16).str, "fortran_order": False, "shape": (matrix.rows, matrix.cols)}
+    numpy.lib.format.write_array_header_1_0(header, fields)
+    yield header.getvalue()
     yield from map(memoryview.tobytes, _bands(matrix))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+from ..._base._clock import Deadline
 from ..._base._errors import InputError, quoted
-from ..._io._text import Content, Notify, Source, content, located, read_source, warn
-from .._model import MOST_CELLS, Sheet, SheetLike
+from ..._io._text import Content, Notify, Source, content, located, name_of, read_source, warn
+from .._model import MOST_CELLS, Sheet, SheetLike, Stack
 from ._bits import inverted
 from ._given import as_sheet, is_one_sheet
 from ._options import FORMATS as FORMATS
@@ -43,7 +45,7 @@ def parse(
         zeros=zeros,
     )
     warn(notices)
-    return sheets
+    return list(sheets)
 
 
 def read(
@@ -61,19 +63,46 @@ def read(
         path_or_file, notify=notices.append, format=format, threshold=threshold, invert=invert, ones=ones, zeros=zeros
     )
     warn(notices)
-    return sheets
+    return list(sheets)
 
 
-def load_file(path_or_file: Source, *, notify: Notify, **reading: Any) -> list[Sheet]:
+class Loaded(list[Sheet]):
+    """A file's sheets, and the format that they were read in."""
+
+    format: str
+
+
+class SheetFile:
+    """A file that is being read. Iterating it, once, gives its sheets as they come."""
+
+    def __init__(self, sheets: Loaded, path: str | None) -> None:
+        self.format, self.path, self._sheets = sheets.format, path, sheets
+
+    def __iter__(self) -> Iterator[Stack]:
+        return map(Stack.of, self._sheets)
+
+
+@contextmanager
+def open_sheets(
+    source: Source, *, notify: Notify, deadline: Deadline | None = None, **reading: Any
+) -> Iterator[SheetFile]:
+    yield SheetFile(load_file(source, notify=notify, deadline=deadline, **reading), name_of(source))
+
+
+def load_file(path_or_file: Source, *, notify: Notify, **reading: Any) -> Loaded:
     data, path = read_source(path_or_file, MOST_BYTES)
     return load(data, path=path, notify=notify, **reading)
 
 
-def load(data: bytes | str, *, path: str | None = None, notify: Notify, **options: Any) -> list[Sheet]:
+def load(
+    data: bytes | str, *, path: str | None = None, notify: Notify, deadline: Deadline | None = None, **options: Any
+) -> Loaded:
     """`parse`, for a caller that shows the notices itself."""
     reading = checked_reading(**options)
     sheets = located(path, notify, lambda note: read_any(data, reading, note))
-    return list(map(inverted, sheets)) if reading.invert else sheets
+    loaded = Loaded(map(inverted, sheets) if reading.invert else sheets)
+    loaded.format = reading.format or "contest"
+    return loaded
 
 
 def format_input(sheets: SheetLike | Iterable[SheetLike]) -> str:

@@ -33,13 +33,15 @@ def is_one_sheet(item: Any) -> bool:
 
 
 def _dimensions(item: Any, deepest: int = 3) -> int | None:
-    """None for what is no array. Nested lists are judged by their first items."""
+    """None for what is no array. Nested lists are judged by their first items, and no array is computed."""
     if isinstance(item, Sheet) or _is_image(item):
         return 2
     if isinstance(item, list | tuple):
         return 1 + ((_dimensions(item[0], deepest - 1) or 0) if item and deepest else 0)
+    if hasattr(item, "__array__"):
+        return len(item.shape) if hasattr(item, "shape") else 2
     try:
-        return int((item.__array__() if hasattr(item, "__array__") else memoryview(item)).ndim)
+        return memoryview(item).ndim
     except (TypeError, ValueError, BufferError):
         return None
 
