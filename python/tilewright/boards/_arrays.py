@@ -42,7 +42,8 @@ def stacks(given: Any, ones: Callable[[Array], Array] | None = None, first: int 
 def _from_items(items: Any) -> Array:
     import numpy
 
-    size, parts = (1, 1), []
+    size = 1, 1
+    parts: list[bytes] = []
     for number, item in enumerate(items):
         try:
             rows, cols, bits = packed(item)

@@ -124,5 +124,6 @@ class Stack(NamedTuple):
         return cls(1, sheet.rows, sheet.cols, sheet._bits)
 
     def sheets(self) -> list[Sheet]:
-        step = self.rows * ((self.cols + 7) // 8)
-        return [Sheet._trusted(self.rows, self.cols, self.bits[at : at + step]) for at in range(0, len(self.bits), step)]
+        _, rows, cols, bits = self
+        step = rows * ((cols + 7) // 8)
+        return [Sheet._trusted(rows, cols, bits[at : at + step]) for at in range(0, len(bits), step)]
