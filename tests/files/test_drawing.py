@@ -225,7 +225,7 @@ def test_choosing_a_case_and_a_kind(tmp_path):
     assert done.stdout.endswith("2 x 4 cells, 2 cuts\n") and not done.stderr
     assert "no case 3" in draw("boards", "--case", 3, stdin=two).stderr
     done = draw("jigsaw", EXAMPLES / "jigsaw.txt", "-o", tmp_path / "p.png")
-    assert done.returncode == 2 and "must end in .svg" in done.stderr and not list(tmp_path.iterdir())
+    assert done.returncode == 2 and "in .svg" in done.stderr and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(("problem", "example"), [("jigsaw", "jigsaw-4x6.txt"), ("boards", "boards-24x36.txt")])

@@ -9,6 +9,8 @@ from tilewright import InputError, boards, jigsaw, testing
 from tilewright.boards._validator import validate as validate_sheets
 from tilewright.jigsaw._validator import validate as validate_puzzle
 
+VARIANTS = "turn", "border", "match", "pairs", "rim", "outline", "spare", "reuse"
+
 
 @settings(max_examples=50)
 @given(testing.puzzles(), testing.sheets())
@@ -18,11 +20,18 @@ def test_the_defaults_are_contest_inputs(puzzle, sheet):
     assert jigsaw.reference.solve(puzzle) is not None
 
 
-@given(testing.puzzles(max_rows=2, max_hints=3, turn=None, border=None, match=None))
+@given(testing.puzzles(max_rows=2, max_hints=3, **dict.fromkeys(VARIANTS)))
 def test_hints_and_variants_leave_a_solution(puzzle):
     solution = jigsaw.reference.solve(puzzle)
     assert solution is not None
     assert jigsaw.check(puzzle, solution)
+
+
+@settings(max_examples=20)
+@given(testing.puzzles(min_cols=2, pairs=True, rim="a", outline=True, spare=True, reuse=True))
+def test_a_variant_that_is_asked_for_is_there(puzzle):
+    assert puzzle.pairs and puzzle.outline and puzzle.spare and puzzle.reuse and puzzle.rim == "a"
+    assert jigsaw.check(puzzle, jigsaw.reference.solve(puzzle))
 
 
 @pytest.mark.filterwarnings("error")  # making one must not warn of other readings
@@ -51,6 +60,7 @@ def test_a_wrong_tie_break_is_found_and_shrunk():
     [
         (testing.puzzles, {"min_rows": 4}, "max_rows must be at least 4"),
         (testing.puzzles, {"match": "alike"}, "match must be one of"),
+        (testing.puzzles, {"match": "opposite", "pairs": True}, "cannot be combined"),
         (testing.sheets, {"max_cols": 3}, "any_width"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ._errors import InputError, quoted
 
@@ -20,10 +20,10 @@ def whole(name: str, value: Any, least: int | None = None) -> int:
     return int(value)
 
 
-def one_of(name: str, value: _T, choices: Collection[_T]) -> _T:
+def one_of(name: str, value: object, choices: Collection[_T]) -> _T:
     if value not in tuple(choices):
         raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {quoted(value)}")
-    return value
+    return cast("_T", value)
 
 
 def instance(name: str, value: object, kind: type[_T]) -> _T:

@@ -5,6 +5,9 @@
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Iterable
+from itertools import repeat
 from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeVar
 
 from ._errors import describe
@@ -32,6 +35,14 @@ class Value:
             values += cls._later_fields[-lacking:]
         self._fill(*values)
         return self
+
+    @classmethod
+    def _many(cls, count: int, *columns: Iterable[object]) -> list[Self]:
+        """Many values at once, unchecked, from a column for each of `_fields`. No Python code runs for each one."""
+        made = list(map(object.__new__, repeat(cls, count)))
+        for name, column in zip(cls._fields, columns, strict=True):
+            deque(map(getattr(cls, name).__set__, made, column), 0)
+        return made
 
     def _values(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in self._fields)

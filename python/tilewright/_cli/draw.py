@@ -12,31 +12,38 @@ from ..jigsaw._pictures import answer_scene
 from ..jigsaw._warning import why_impossible
 from ._board import with_board
 from ._options import add_file
-from ._picture import add_picture, picture_kind, terminal
+from ._picture import add_picture, terminal
 from ._progress import ProgressBar
 from ._reading import add_reading, read_input
 from ._solving import add_solving, solving_options
 from ._streams import OUT_OF_TIME, say, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt -o solved.svg"}
-_KINDS = (".svg",)
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add_file(parser)
-    add_picture(parser, _KINDS)
-    parser.add_argument("--answer", metavar="BOARD", help="draw this board, in any form, with its faults marked")
+    add_picture(parser, (".svg",))
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument("--pieces", action="store_true", help="draw the loose pieces, spaced for scissors; no solving")
+    shown.add_argument("--answer", metavar="BOARD", help="draw this board, in any form, with its faults marked")
     add_solving(parser)
     add_reading(parser, problem)
 
 
 def run(args: argparse.Namespace) -> int:
-    kind = picture_kind(args.output, _KINDS)
+    if args.ending is None and args.output not in (None, "-"):
+        raise InputError("the picture's name must end in .svg", args.output)
     if args.answer == args.file == "-":
         raise InputError("the puzzle and the answer cannot both come from standard input")
     puzzle = read_input(args)
-    scene, code = _solved(puzzle, args) if args.answer is None else (_answered(puzzle, args.answer), 0)
-    write(args.output, [to_svg(scene) if kind else to_terminal(scene, *terminal())])
+    if args.pieces:
+        scene, code = puzzle._scene(), 0
+    elif args.answer is not None:
+        scene, code = _answered(puzzle, args.answer), 0
+    else:
+        scene, code = _solved(puzzle, args)
+    write(args.output, [to_svg(scene) if args.ending else to_terminal(scene, *terminal())])
     return code
 
 

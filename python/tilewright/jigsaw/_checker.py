@@ -16,8 +16,14 @@ from ._rules import CellFault, after_turns, first_fault, judge_text, spelled_out
 def check(puzzle: Puzzle, answer: Board | None, *, time_limit: float | None = 10) -> Verdict:
     """Whether `answer` is right: any solution is, under the puzzle's hints and variants.
 
-    `answer` is a board in any form that `score` takes, or None for impossible. A claim of impossible is settled by
-    solving, which raises `TimeLimitExceeded` after `time_limit` seconds. Nothing else needs a search.
+    `answer` is a board of `puzzle` in any form that `score` takes, or None for impossible. A claim of impossible is
+    settled by solving, which raises `TimeLimitExceeded` after `time_limit` seconds. Nothing else needs a search.
+
+    >>> puzzle = jigsaw.Puzzle(1, 2, ["0a00", "000a"])
+    >>> jigsaw.check(puzzle, "1 0 a 0 0  2 0 0 0 a")
+    Verdict(ok=True, reason='')
+    >>> jigsaw.check(puzzle, "1 0 a 0 0  -").reason
+    'row 0, column 1: the cell is empty'
     """
     instance("puzzle", puzzle, Puzzle)
     time_limit = seconds(time_limit)
@@ -44,10 +50,10 @@ def _judge_solution(puzzle: Puzzle, solution: Solution | Scored) -> Verdict:
     if (solution.rows, solution.cols) != (puzzle.rows, puzzle.cols):
         return Verdict(False, f"the answer is {solution.rows}x{solution.cols}, not {puzzle.rows}x{puzzle.cols}")
     rules = rules_of(puzzle)
-    board = [(each.serial, tuple(map(rules.spelled, each.edges))) for each in solution.placements]
-    if fault := first_fault(rules, board):
+    lying = {each[:2]: (each.serial, tuple(map(rules.spelled, each.edges))) for each in solution.placements}
+    if fault := first_fault(rules, [lying.get(divmod(cell, puzzle.cols)) for cell in range(puzzle.rows * puzzle.cols)]):
         return Verdict(False, fault)
-    for (row, col, serial, turns, _), (_, edges) in zip(solution.placements, board, strict=True):
+    for (row, col, serial, turns, _), (_, edges) in zip(solution.placements, lying.values(), strict=True):
         if turns not in range(4) or after_turns(rules.pieces[serial], int(turns)) != edges:
             reason = f"{quoted(turns)} turns of piece {quoted(serial)} do not give {spelled_out(edges)}"
             return Verdict(False, str(CellFault(row, col, reason)))

@@ -21,8 +21,8 @@ def label_names(puzzle: Puzzle) -> list[str]:
     return [*alone, *[""] * (len(alone) % 2), *halves]
 
 
-def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> Jigsaw:
-    """`names` is `label_names(puzzle)`, for a caller that has it."""
+def to_engine(puzzle: Puzzle, names: list[str] | None = None, paired: dict[str, str] | None = None) -> Jigsaw:
+    """`names` and `paired` stand for the puzzle's own, for a caller that has them or numbers many puzzles alike."""
     names = names or label_names(instance("puzzle", puzzle, Puzzle))
     numbers = dict(zip(names, range(len(names)), strict=True))
     hints = []
@@ -31,10 +31,9 @@ def to_engine(puzzle: Puzzle, names: list[str] | None = None) -> Jigsaw:
         cells = {place: cell for cell, place in enumerate(puzzle._places)}
         hints = [(cells[hint.row, hint.col], places[hint.serial], hint.turns) for hint in puzzle.hints]
     first_paired = None
-    if paired := puzzle._paired():
+    if paired := puzzle._paired() if paired is None else paired:
         first_paired = min((numbers[label] for label in paired if label in numbers), default=None)
     labels = itemgetter(*puzzle._labels)(numbers)
-    plain = puzzle.rows, puzzle.cols, labels, hints, puzzle.turn, puzzle.border, first_paired
-    if puzzle.outline or puzzle.spare or puzzle.reuse:
-        return Jigsaw(*plain, puzzle.outline and "".join(puzzle.outline), puzzle.spare, puzzle.reuse)
-    return Jigsaw(*plain)
+    outline = "".join(puzzle.outline) if puzzle.outline else None
+    variants = puzzle.turn, puzzle.border, first_paired, outline, puzzle.spare, puzzle.reuse
+    return Jigsaw(puzzle.rows, puzzle.cols, labels, hints, *variants)

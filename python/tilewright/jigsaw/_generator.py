@@ -1,29 +1,42 @@
-"""Seeded puzzles: label a whole board, then turn and shuffle its pieces.
-
-A joint is the place where two cells touch. Each shape is a way to label the joints.
-"""
+"""Seeded puzzles: label the joints of a whole board, then turn and shuffle its pieces."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Literal, NamedTuple, SupportsIndex, get_args
 
-from .._base._arguments import one_of, whole
+from .._base._arguments import instance, one_of, whole
+from .._base._choices import Match
 from .._base._clock import Deadline
 from .._base._dice import Dice
 from .._base._errors import InputError
-from ._labels import RIM, Edges
+from ._labels import MATCHES, RIM, Edges, partner
 from ._model import Puzzle, checked_size
+from ._outline import Outline, checked_outline, outline_for, places
+from ._shapes import OUTER, Cells, Joints, joints_of, swap_two_labels, unite
 from ._validator import MOST_SIDE
 
-SHAPES = ("planted", "identical", "symmetric", "lookalike", "mirror", "row", "unique", "impossible", "zero-inside")
+Shape = Literal[
+    "planted", "identical", "symmetric", "lookalike", "mirror", "row", "unique", "impossible", "zero-inside"
+]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
 
-_OUTER = -1  # in place of a joint's number
+_NEED_A_RECTANGLE = ("lookalike", "mirror", "row")
 _ATTEMPTS = 1000
 _PROOF_SECONDS = 30
+
+
+class Variants(NamedTuple):
+    turn: bool = True
+    border: bool = True
+    match: Match = "same"
+    outline: Outline | None = None
+    frame_alphabet: Sequence[str] = ()  # empty where the frame shares the other joints' labels
+
+
+_CONTEST = Variants()
 
 
 class Layout(NamedTuple):
@@ -35,6 +48,7 @@ class Layout(NamedTuple):
     deal: list[tuple[int, int]]  # for each piece in input order, its cell and its turns
     serials: Sequence[int]
     shape: str = "planted"
+    variants: Variants = _CONTEST
 
     def labels(self) -> tuple[str, ...]:
         """Four for each piece, in input order."""
@@ -44,43 +58,121 @@ class Layout(NamedTuple):
         return tuple(labels)
 
     def puzzle(self) -> Puzzle:
-        return Puzzle._trusted(self.rows, self.cols, tuple(self.serials), self.labels(), (), True, True, "same")
+        turn, border, match, outline, _ = self.variants
+        pieces = tuple(self.serials), self.labels()
+        return Puzzle._trusted(self.rows, self.cols, *pieces, (), turn, border, match, (), RIM, outline)
 
 
-def generate(rows: int, cols: int, *, shape: str = "planted", labels: int | None = None, seed: int = 0) -> Puzzle:
-    """A puzzle that depends only on the arguments. All but `impossible` ones have a solution.
+def generate(
+    rows: SupportsIndex | None = None,
+    cols: SupportsIndex | None = None,
+    *,
+    shape: Shape = "planted",
+    labels: SupportsIndex | None = None,
+    seed: SupportsIndex = 0,
+    turn: bool = True,
+    border: bool = True,
+    match: Match = "same",
+    outline: Iterable[str] | None = None,
+    frame_labels: SupportsIndex | None = None,
+) -> Puzzle:
+    """A puzzle of `rows` x `cols` that depends only on `seed` and the other arguments.
 
     `shape` is `planted` (random labels), `identical` (some pieces are alike), `symmetric` (some look the same when
     turned), `lookalike` (inner pieces repeat a label, so that their turns look alike), `mirror` (some pieces are
     mirror images of others), `row` (one row of `cols` pieces), `unique` (one solution up to rotation), `impossible`
-    (though every label pairs up) or `zero-inside`.
+    (though every label pairs up) or `zero-inside`. All but `impossible` ones have a solution.
+
     `labels` is the most labels to use besides `0`: letters up to 26, numbers beyond. The default makes an easy planted
-    puzzle. Raises `InputError` where the size or the labels do not allow the shape.
+    puzzle. With `frame_labels`, the joints that end at the rim have that many further labels to themselves, as in
+    Eternity II. `turn`, `border`, `match` and `outline` are as in `Puzzle`, and an outline sets the size.
+    Raises `InputError` where the board or the labels do not allow the shape.
+
+    >>> print(jigsaw.format_input(jigsaw.generate(1, 2, labels=1)), end="")
+    1 2
+    1 ...
+    2 ...
+    >>> len(jigsaw.generate(outline=[".#.", "..."], turn=False).pieces)
+    5
     """
+    if outline is not None:
+        outline = checked_outline(outline)
+        rows, cols = len(outline) if rows is None else rows, len(outline[0]) if cols is None else cols
+    if rows is None or cols is None:
+        raise InputError("give rows and cols, or an outline")
     rows, cols = checked_size(rows, cols)
-    if one_of("shape", shape, SHAPES) == "row":
-        rows = 1
-    if labels is None:
-        labels = min(rows * cols, len(ascii_lowercase)) if max(rows, cols) <= MOST_SIDE else rows * cols
-    labels = min(whole("labels", labels, 1), max(len(ascii_lowercase), 2 * rows * cols))
-    if not has_room(shape, rows, cols):
-        raise InputError(f"a {rows}x{cols} board has no room for the shape {shape}: make it larger")
-    alphabet = label_names(labels)
-    dice = Dice("jigsaw", shape, rows, cols, labels, whole("seed", seed))
-    puzzles = (lay_out(dice, shape, rows, cols, alphabet, evenly=shape == "unique").puzzle() for _ in range(_ATTEMPTS))
+    outline = outline_for(rows, cols, outline)
+    if one_of("shape", shape, SHAPES) in _NEED_A_RECTANGLE and outline:
+        raise InputError(f"the shape {shape} needs a full rectangle, so it takes no outline")
+    rows = 1 if shape == "row" else rows
+    turn, border = instance("turn", turn, bool), instance("border", border, bool)
+    alphabet, frame = _alphabets(rows, cols, outline, border, labels, frame_labels)
+    one_of("match", match, MATCHES)
+    variants = Variants(turn, border, match, outline, frame)
+    if not has_room(shape, rows, cols, variants):
+        board = "this outline" if outline else f"a {rows}x{cols} board"
+        raise InputError(f"{board} has no room for the shape {shape}: make it larger")
+    words = () if variants == _CONTEST else (int(turn), int(border), match, *(outline or ()), len(frame))
+    dice = Dice("jigsaw", shape, rows, cols, len(alphabet), whole("seed", seed), *words)
+    puzzles = _candidates(dice, shape, rows, cols, alphabet, variants)
     return _first_proved(puzzles, shape) if shape in ("unique", "impossible") else next(puzzles)
+
+
+def _alphabets(
+    rows: int,
+    cols: int,
+    outline: Outline | None,
+    border: bool,
+    labels: SupportsIndex | None,
+    frame_labels: SupportsIndex | None,
+) -> tuple[Sequence[str], Sequence[str]]:
+    """The labels of the other joints, and those of the frame."""
+    if labels is None:
+        labels = len(places(rows, cols, outline))
+        if not border:  # with no rim to start from, a search needs rarer labels
+            labels = labels if labels <= len(ascii_lowercase) else 2 * labels
+        elif max(rows, cols) <= MOST_SIDE and not outline:
+            labels = min(labels, len(ascii_lowercase))
+    most = max(len(ascii_lowercase), 2 * rows * cols)
+    framing = 0 if frame_labels is None else min(whole("frame_labels", frame_labels, 1), most)
+    names = label_names(framing + min(whole("labels", labels, 1), most))
+    return names[framing:], tuple(names[:framing])
 
 
 def label_names(count: int) -> Sequence[str]:
     return ascii_lowercase[:count] if count <= len(ascii_lowercase) else [str(n + 1) for n in range(count)]
 
 
-def has_room(shape: str, rows: int, cols: int) -> bool:
-    if shape == "symmetric":  # only a piece with no outer edge, or with opposite ones, can be
-        return 2 not in (rows, cols)
-    if shape in ("lookalike", "mirror"):
-        return min(rows, cols) >= (3 if shape == "lookalike" else 2)
-    return rows * cols >= {"identical": 2, "zero-inside": 2, "impossible": 3}.get(shape, 1)
+@lru_cache(maxsize=1024)
+def has_room(shape: str, rows: int, cols: int, variants: Variants = _CONTEST) -> bool:
+    joints = joints_of(rows, cols, variants.outline, variants.border)
+    if shape == "mirror":  # in two columns, a piece touches its own mirror image, and no half can touch itself
+        return rows >= 2 and cols >= (3 if variants.match == "opposite" else 2)
+    if shape in ("zero-inside", "impossible"):
+        return joints.between_cells >= (2 if shape == "impossible" else 1)
+    return Cells(joints.around, [*_alphabet_of_each(joints, variants), 0], cols, variants.turn).allows(shape)
+
+
+def _alphabet_of_each(joints: Joints, variants: Variants) -> list[int]:
+    return [1 + on_frame for on_frame in joints.on_frame] if variants.frame_alphabet else [1] * len(joints.on_frame)
+
+
+class _Contradiction(Exception):
+    """The shape asked for a label that is its own other half."""
+
+
+def _candidates(
+    dice: Dice, shape: str, rows: int, cols: int, alphabet: Sequence[str], variants: Variants
+) -> Iterator[Puzzle]:
+    made = False
+    for _ in range(_ATTEMPTS):
+        try:
+            yield lay_out(dice, shape, rows, cols, alphabet, evenly=shape == "unique", variants=variants).puzzle()
+            made = True
+        except _Contradiction:
+            pass
+    if not made:
+        raise InputError(f"where halves meet, no puzzle of this size was found with the shape {shape}")
 
 
 def lay_out(
@@ -92,114 +184,60 @@ def lay_out(
     *,
     evenly: bool = False,
     alike: Iterable[tuple[int, int]] = (),
+    variants: Variants = _CONTEST,
 ) -> Layout:
     """A board of that shape; a `unique` or `impossible` one is only a candidate, still to be proved.
 
     With `evenly`, the labels are dealt like cards, to the frame first, which leaves a search few wrong choices.
     Both joints of each pair in `alike` get one label.
     """
-    around, count = joints_around(rows, cols)
-    if evenly:
-        joints = [label for _ in range(0, count, len(alphabet)) for label in dice.shuffled(alphabet)][:count]
+    joints = joints_of(rows, cols, variants.outline, variants.border)
+    alphabets = _alphabet_of_each(joints, variants)
+    labels = _dealt(dice, alphabet, len(alphabets), evenly)
+    if variants.frame_alphabet:
+        framing = iter(_dealt(dice, variants.frame_alphabet, len(alphabets), evenly))
+        labels = [next(framing) if on_frame else label for label, on_frame in zip(labels, joints.on_frame, strict=True)]
+    unite(labels, alike)
+    if shape == "zero-inside":
+        for _ in range(dice.between(1, 1 + joints.between_cells // 6)):
+            labels[dice.below(joints.between_cells)] = RIM
+    board = Cells(joints.around, [*alphabets, 0], cols, variants.turn)
+    if variants.match == "opposite":
+        board, labels = _in_halves(dice, shape, board, labels)
     else:
-        joints = dice.choices(alphabet, count)
-    _unite(joints, alike)
-    if shape == "identical":
-        _unite(joints, _twin_joints(dice, around))
-    elif shape == "symmetric":
-        _unite(joints, _symmetric_joints(dice, around))
-    elif shape == "lookalike":
-        _unite(joints, _lookalike_joints(dice, around))
-    elif shape == "mirror":
-        _unite(joints, _mirror_joints(dice, around, cols))
-    elif shape == "zero-inside":
-        for _ in range(dice.between(1, 1 + count // 6)):
-            joints[dice.below(count)] = RIM
-    joints.append(RIM)  # at _OUTER
-    cells = [(joints[top], joints[right], joints[bottom], joints[left]) for top, right, bottom, left in around]
+        unite(labels, board.alike(dice, shape))
+    labels.append(RIM)  # at OUTER
+    cells = [(labels[top], labels[right], labels[bottom], labels[left]) for top, right, bottom, left in board.around]
     if shape == "impossible":
-        _swap_two_labels(dice, cells)
-    turns = dice.choices(range(4), len(cells))
-    if shape == "lookalike":
+        swap_two_labels(dice, cells)
+    turns = dice.choices(range(4 if variants.turn else 1), len(cells))
+    if shape == "lookalike" and variants.turn:
         for cell in range(len(cells) // 2):
             turns[~cell] = turns[cell] ^ 2
     deal = [(cell, turns[cell]) for cell in dice.shuffled(range(len(cells)))]
-    return Layout(rows, cols, cells, deal, range(1, len(cells) + 1), shape)
+    return Layout(rows, cols, cells, deal, range(1, len(cells) + 1), shape, variants)
 
 
-@lru_cache(maxsize=128)
-def joints_around(rows: int, cols: int) -> tuple[list[list[int]], int]:
-    """The joints around each cell, clockwise from the top, and their number. Those along the frame come first."""
-    across = [(0 < row < rows - 1, row * cols + col, 1, 1) for row in range(rows) for col in range(cols - 1)]
-    down = [(0 < col < cols - 1, row * cols + col, cols, 2) for row in range(rows - 1) for col in range(cols)]
-    around = [[_OUTER] * 4 for _ in range(rows * cols)]
-    for joint, (_, cell, step, side) in enumerate(sorted(across + down)):
-        around[cell][side] = around[cell + step][(side + 2) % 4] = joint
-    return around, len(across) + len(down)
+def _dealt(dice: Dice, alphabet: Sequence[str], count: int, evenly: bool) -> list[str]:
+    if evenly:
+        return [label for _ in range(0, count, len(alphabet)) for label in dice.shuffled(alphabet)][:count]
+    return dice.choices(alphabet, count)
 
 
-def _unite(joints: list[str], pairs: Iterable[tuple[int, int]]) -> None:
-    """Give both joints of each pair one label, keeping earlier pairs alike."""
-    groups: dict[int, list[int]] = {}
-    for one, other in pairs:
-        if one != _OUTER and groups.setdefault(one, [one]) is not groups.setdefault(other, [other]):
-            for joint in groups[other]:
-                groups[one].append(joint)
-                groups[joint], joints[joint] = groups[one], joints[one]
-
-
-def _twin_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int, int]]:
-    for one, other in islice(_possible_twins(dice, around), dice.between(1, 1 + len(around) // 8)):
-        yield from zip(one, other, strict=True)
-
-
-def _possible_twins(dice: Dice, around: list[list[int]]) -> Iterator[tuple[list[int], list[int]]]:
-    """Pairs of cells, the second turned so that their outer edges agree."""
-    while True:
-        one, other, turns = dice.choice(around), dice.choice(around), dice.below(4)
-        lying = other[turns:] + other[:turns]
-        if one is not other and [joint == _OUTER for joint in one] == [joint == _OUTER for joint in lying]:
-            yield one, lying
-
-
-def _symmetric_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int, int]]:
-    able = [cell for cell in around if all((cell[side] == _OUTER) == (cell[side + 2] == _OUTER) for side in (0, 1))]
-    for top, right, bottom, left in dice.choices(able, dice.between(1, 1 + len(able) // 4)):
-        yield from ((top, bottom), (right, left))
-        if _OUTER not in (top, right) and dice.below(2):
-            yield top, right
-
-
-def _lookalike_joints(dice: Dice, around: list[list[int]]) -> Iterator[tuple[int, int]]:
-    """Inner pieces that repeat a label, in pairs that a half turn of the board exchanges.
-
-    A solver that mishandles one piece escapes by finding the board upside down. So the two of a pair have one pattern,
-    and are dealt alike: upside down, the other needs the very same handling.
-    """
-    pattern = dice.choice(("aaab", "aaab", "aaab", "aabb", "aabb", "aabc", "abac"))
-    inner = dice.shuffled([at for at in range((len(around) + 1) // 2) if _OUTER not in around[at]])
-    for at in inner[: max(2, len(inner) // 8)]:
-        turns = dice.below(4)
-        for cell, by in [(around[at], turns), (around[~at], turns ^ 2)][: 1 + (around[at] is not around[~at])]:
-            yield from ((cell[pattern.index(letter) - by], cell[side - by]) for side, letter in enumerate(pattern))
-
-
-def _mirror_joints(dice: Dice, around: list[list[int]], cols: int) -> Iterator[tuple[int, int]]:
-    """The corners, and a few other cells, are mirror images of those across the board's upright axis."""
-    for at in (0, len(around) - cols, *dice.choices(range(len(around)), len(around) // 12)):
-        top, right, bottom, left = around[at + cols - 1 - 2 * (at % cols)]
-        yield from zip(around[at], (top, left, bottom, right), strict=True)
-
-
-def _swap_two_labels(dice: Dice, cells: list[Edges]) -> None:
-    """Half the time within one piece, which may make it its own mirror image."""
-    first = dice.below(len(cells))
-    second = dice.choice((first, dice.below(len(cells))))
-    edges = {cell: list(cells[cell]) for cell in (first, second)}
-    one, other = (dice.choice([side for side in range(4) if edges[cell][side] != RIM]) for cell in (first, second))
-    edges[first][one], edges[second][other] = edges[second][other], edges[first][one]
-    for cell, (top, right, bottom, left) in edges.items():
-        cells[cell] = top, right, bottom, left
+def _in_halves(dice: Dice, shape: str, board: Cells, labels: list[str]) -> tuple[Cells, list[str]]:
+    """Each joint becomes two, side by side in number, with opposite halves of its label. Then the shape is made."""
+    around = [
+        [OUTER if joint == OUTER else 2 * joint + (side in (0, 3)) for side, joint in enumerate(cell)]
+        for cell in board.around
+    ]
+    board = board._replace(around=around, alphabets=[alphabet for alphabet in board.alphabets for _ in range(2)])
+    ways = zip(labels, dice.choices((1, -1), len(labels)), strict=True)
+    halves = [half for label, way in ways for half in (label, partner(label, "opposite"))[::way]]
+    pairs = [(one, other) for one, other in board.alike(dice, shape) if one != OUTER]
+    unite(halves, ((one ^ flip, other ^ flip) for one, other in pairs for flip in (0, 1)))
+    if any(one != partner(other, "opposite") for one, other in zip(halves[::2], halves[1::2], strict=True)):
+        raise _Contradiction
+    return board, halves
 
 
 def _first_proved(puzzles: Iterator[Puzzle], shape: str) -> Puzzle:

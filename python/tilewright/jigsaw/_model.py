@@ -176,15 +176,16 @@ class Puzzle(Value):
 
     def _scene(self, placements: Sequence[Laid] | None = None) -> Scene:
         """A picture of these placements, or else of the pieces as they are given."""
-        from ._drawing._scene import Scene
+        from ._drawing._scene import Scene, laid_apart
 
-        hinted = {hint.serial for hint in self.hints}
-        scene = Scene(self.rows, self.cols, placements or (), self._paired(), self.rim, hinted, self._labels)
-        if placements is not None:
-            return scene
-        laid = [(*divmod(at, self.cols), serial, 0, edges) for at, (serial, edges) in enumerate(self.pieces)]
-        caption = f"The pieces of a {self.rows}x{self.cols} puzzle, as given"
-        return scene._replace(placements=laid, caption=caption, loose=True)
+        scene = Scene(self.rows, self.cols, self.outline, placements or (), self._paired(), self.rim, (), self._labels)
+        if placements is None:
+            scene = laid_apart(scene, self.pieces)
+        elif self.reuse:  # a hint is then about its cell, and not about the piece's other copies
+            hints: set[tuple[object, ...]] = {hint[:3] for hint in self.hints}
+            return scene._replace(hinted={each[:2] for each in placements if each[:3] in hints})
+        serials = {hint.serial for hint in self.hints}
+        return scene._replace(hinted={each[:2] for each in scene.placements if each[2] in serials})
 
     def _repr_svg_(self) -> str:
         return _svg(self._scene())
@@ -241,7 +242,7 @@ class Solution(Value):
     def _repr_svg_(self) -> str:
         from ._drawing._scene import solved_scene
 
-        return _svg(solved_scene(self.rows, self.cols, self.placements))
+        return _svg(solved_scene(self.rows, self.cols, self.outline, self.placements))
 
 
 class Scored(Value):
@@ -279,8 +280,7 @@ class Scored(Value):
             pieces, cells = self._puzzle.pieces, self._puzzle._places
             filled = ((cell, pieces[code // 4], code % 4) for cell, code in enumerate(self._cells) if code is not None)
             made = tuple(
-                Placement(*cells[cell], serial, turns, turned(edges, turns))
-                for cell, (serial, edges), turns in filled
+                Placement(*cells[cell], serial, turns, turned(edges, turns)) for cell, (serial, edges), turns in filled
             )
             object.__setattr__(self, "_placements", made)
         return self._placements

@@ -10,6 +10,7 @@ from typing import Any
 from .._base._errors import InputError, counted, quoted
 
 TAKES, OUTSIDE, OPEN = ".", "#", "?"
+STEPS = (-1, 0), (0, 1), (1, 0), (0, -1)  # to the cell that each edge faces, clockwise from the top
 
 Outline = tuple[str, ...]
 Place = tuple[int, int]  # a row and a column
@@ -46,6 +47,13 @@ def outline_for(rows: int, cols: int, given: Any) -> Outline | None:
     if (len(outline), len(outline[0])) != (rows, cols):
         raise InputError(f"the outline is {len(outline)}x{len(outline[0])}, but the board is {rows}x{cols}")
     return outline if any(row.strip(TAKES) for row in outline) else None
+
+
+def mark_at(rows: int, cols: int, outline: Outline | None, row: int, col: int) -> str:
+    """What the outline has there. Beyond the board's sides it is `#`."""
+    if not (0 <= row < rows and 0 <= col < cols):
+        return OUTSIDE
+    return outline[row][col] if outline else TAKES
 
 
 @lru_cache(maxsize=32)

@@ -10,9 +10,12 @@ from ._scoring import faults_of, laid
 
 
 def draw(item: Puzzle | Solution | Scored, *, answer: Board | None = None) -> str:
-    """SVG: the board of a `Solution` or a `Scored`, or a puzzle's pieces as they are given. It never solves.
+    """SVG of `item`: the board of a `Solution` or a `Scored`, or a puzzle's loose pieces. It never solves.
 
     With a puzzle and an `answer`, in any form that `score` takes, it is that board with its faults marked.
+
+    >>> jigsaw.draw(jigsaw.solve(jigsaw.generate(2, 3)))
+    '<svg xmlns=...</svg>\\n'
     """
     if answer is not None:
         return to_svg(answer_scene(instance("an item with an answer", item, Puzzle), answer))

@@ -13,7 +13,7 @@ from typing import Callable, Iterator, NamedTuple, Optional, Sequence, Tuple
 from .._base._errors import InputError, quoted
 from .._io._answers import number, words_of
 
-Board = Sequence[Optional[Tuple[int, Tuple[str, ...]]]]  # row by row, a serial and its labels as they lie; or empty
+Board = Sequence[Optional[Tuple[int, Tuple[str, ...]]]]  # row by row, a serial and its labels as they lie; or none
 
 _SIDES = ("top", "right", "bottom", "left")
 
@@ -37,6 +37,8 @@ class Rules(NamedTuple):
     rim: str | None = "0"  # None where outer edges are free
     partner: Callable[[str], str] = str  # the label that may touch this one
     spelled: Callable[[str], str] = _plainly_spelled  # a word that is no label stays as it is, and so fits no piece
+    outline: Sequence[str] | None = None  # `.` takes a piece, `#` is outside, and `?` is the rest of a larger board
+    reuse: bool = False
 
 
 class CellFault(NamedTuple):
@@ -72,14 +74,15 @@ def judge_text(rules: Rules, text: str) -> str | None:
 def read_board(rules: Rules, text: str) -> Board | None:
     """The cells of an answer, or None for `impossible`. A `-` is an empty cell. Raises `InputError` if unreadable."""
     cells = rules.rows * rules.cols
-    words = words_of(text, 5 * cells + 1)
+    known = set().union(*rules.pieces.values())
+    spaced = any(" " in label for label in known)
+    words = _words_in_quotes(text, 5 * cells + 1, known) if spaced else words_of(text, 5 * cells + 1)
     if not words:
         raise InputError("the answer is empty")
     if words[0] == "impossible":
         if len(words) > 1:
             raise InputError(f"the answer goes on after `impossible`, with {quoted(words[1])}")
         return None
-    known = set().union(*rules.pieces.values())
     board: list[tuple[int, tuple[str, ...]] | None] = []
     at = 0
     while len(board) < cells:
@@ -91,12 +94,35 @@ def read_board(rules: Rules, text: str) -> Board | None:
         serial = number(words[at], place) if at < len(words) else 0
         labels = words[at + 1 : at + 5]
         if len(labels) < 4:
-            raise InputError(f"{place}: the answer ends too soon, after {len(words)} words of {5 * cells}")
+            gaps = cells - "".join(rules.outline).count(".") if rules.outline else 0
+            cause = f"the answer ends too soon, after {len(words)} words of {5 * cells - 4 * gaps}"
+            raise InputError(f"{place}: {cause}{', with a `-` for each cell that takes no piece' if gaps else ''}")
         board.append((serial, tuple(labels if known.issuperset(labels) else map(rules.spelled, labels))))
         at += 5
     if at < len(words):
         raise InputError(f"the answer goes on after its last cell, with {quoted(words[at])}")
     return board
+
+
+def in_answer(label: str) -> str:
+    """A label as an answer writes it: if it holds a space, in double quotes, with those inside it doubled."""
+    return '"' + label.replace('"', '""') + '"' if " " in label else label
+
+
+def _words_in_quotes(text: str, most: int, known: set[str]) -> list[str]:
+    """The first `most` words. One in double quotes may hold spaces, unless the quote is part of a `known` label."""
+    word = re.compile(rf'(?:(?="((?:[^"\n]|""){{1,{max(map(len, known)) + 40}}})"(?!\S))|)\S+')
+    words: list[str] = []
+    text, at = text.lstrip("\ufeff"), 0
+    while len(words) < most and (found := word.search(text, at)):
+        inside = (found[1] or "").replace('""', '"')
+        if inside and (found[0] not in known or (" " in inside and inside in known)):
+            words.append(inside)
+            at = found.end(1) + 1
+        else:
+            words.append(found[0])
+            at = found.end()
+    return words
 
 
 def first_fault(rules: Rules, board: Board) -> str:
@@ -105,17 +131,21 @@ def first_fault(rules: Rules, board: Board) -> str:
 
 def faults(rules: Rules, board: Board, *, perfect: bool = True) -> Iterator[CellFault]:
     """Every fault of every cell, row by row. Where it must be `perfect`: also empty cells, and both of a bad joint."""
-    rows, cols, pieces, _, may_turn, rim, partner, _ = rules
+    rows, cols, pieces, _, may_turn, rim, partner, _, outline, reuse = rules
+    marks = "".join(outline) if outline else "." * (rows * cols)
     placed: dict[int, int] = {}
     hinted = _broken_hints(rules, board)
     for cell, lying in enumerate(board):
         row, col = divmod(cell, cols)
         if lying is None:
-            if perfect:
+            if perfect and marks[cell] == ".":
                 yield CellFault(row, col, "the cell is empty")
             continue
+        if marks[cell] != ".":
+            yield CellFault(row, col, f"the cell takes no piece: it is `{marks[cell]}` in the outline")
+            continue
         serial, edges = lying
-        if (first := placed.setdefault(serial, cell)) != cell:
+        if (first := placed.setdefault(serial, cell)) != cell and not reuse:
             yield CellFault(
                 row, col, f"piece {quoted(serial)} is already at row {first // cols}, column {first % cols}"
             )
@@ -124,8 +154,11 @@ def faults(rules: Rules, board: Board, *, perfect: bool = True) -> Iterator[Cell
         for reason in hinted.get(cell, ()):
             yield CellFault(row, col, reason)
         for side, inner, step in ((0, row, -cols), (1, cols - 1 - col, 1), (2, rows - 1 - row, cols), (3, col, -1)):
-            label = edges[side]
-            if not inner:
+            label, faced = edges[side], marks[cell + step] if inner else "#"
+            if faced == "?":
+                if label == rim:
+                    yield CellFault(row, col, f"the {_SIDES[side]} edge faces a `?`, but has the rim's label {rim}")
+            elif faced == "#":
                 if label != rim and rim is not None:
                     yield CellFault(
                         row, col, f"the {_SIDES[side]} edge is on the rim, but is {quoted(label)}, not {rim}"
@@ -175,4 +208,4 @@ def after_turns(edges: tuple[str, ...], turns: int) -> tuple[str, ...]:
 
 
 def spelled_out(edges: Sequence[str]) -> str:
-    return quoted(" ".join(edges), 80)
+    return quoted(" ".join(map(in_answer, edges)), 80)

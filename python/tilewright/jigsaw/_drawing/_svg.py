@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
-from ..._io._pictures import INK, PAPER, Colour, centred, css, escaped, ink_on, shown, svg, width_of
+from ..._io._pictures import INK, PAPER, centred, css, escaped, ink_on, shown, svg, width_of
 from .._joints import Joint, Laid
+from .._outline import OPEN, TAKES
 from ._palette import Look
 from ._scene import Scene
 
 _SIDE = 96
 _MARGIN = 12
+_GAP = 20  # between loose pieces: room for scissors
 _LONGEST_LABEL = 20
 _ALARM = "#e0001b"
 _TRIANGLES = ("M0 0H96L48 48z", "M96 0V96L48 48z", "M96 96H0L48 48z", "M0 96V0L48 48z")
@@ -22,12 +25,16 @@ _BADGES = (
     ("M17 0v15h4v-15zM28 0v24h4v-24zM64 0v24h4v-24zM75 0v15h4v-15z", PAPER),
 )
 _HOLLOW = "M0 0L48 48L96 0H84L48 36L12 0z"
+_EMPTY = {
+    TAKES: '<path d="M0 0H96V96H0z" fill="#f1f2f4" stroke="#c5c8ce"/>',
+    OPEN: '<path d="M6 6H90V90H6z" fill="none" stroke="#a9adb5" stroke-width="2" stroke-dasharray="6"/>',
+}
 
 
 def to_svg(scene: Scene) -> str:
-    step = _SIDE + 10 * scene.loose
+    step = _SIDE + _GAP * scene.loose
     width, height = (2 * _MARGIN + _SIDE + step * (count - 1) for count in (scene.cols, scene.rows))
-    title = f"{'Pieces' if scene.loose else 'Board'} of a {scene.rows}x{scene.cols} jigsaw"
+    title = "Pieces of a jigsaw" if scene.loose else f"Board of a {scene.rows}x{scene.cols} jigsaw"
     return svg(width, height, title, _body(scene, step), scene.captions())
 
 
@@ -36,12 +43,12 @@ def _body(scene: Scene, step: int) -> Iterator[str]:
         return f'<g transform="translate({_MARGIN + col * step} {_MARGIN + row * step})">'
 
     filled = {each[:2] for each in scene.placements}
-    for cell in range(scene.rows * scene.cols):
-        if divmod(cell, scene.cols) not in filled:
-            yield f'{at(*divmod(cell, scene.cols))}<path d="M0 0H96V96H0z" fill="#f1f2f4" stroke="#c5c8ce"/></g>'
+    for place in product(range(scene.rows), range(scene.cols)):
+        if place not in filled and (empty := _EMPTY.get(scene.mark(*place))):
+            yield f"{at(*place)}{empty}</g>"
     looks = scene.looks()
     for each in scene.placements:
-        yield f"{at(*each[:2])}{''.join(_piece(each, looks, each[2] in scene.hinted))}</g>"
+        yield f"{at(*each[:2])}{''.join(_piece(each, looks, each[:2] in scene.hinted))}</g>"
     for joint in scene.mismatches():
         yield f"{at(joint.row, joint.col)}{_cross(joint)}</g>"
     reasons = defaultdict(list)
@@ -81,7 +88,7 @@ def _piece(piece: Laid, looks: dict[str, Look], hinted: bool) -> Iterator[str]:
     yield '<path d="M0 0L96 96M96 0L0 96" stroke="#fff" stroke-opacity=".55"/>'
     yield f'<path d="M0 0H96V96H0z" fill="none" stroke="{css(INK)}" stroke-width="2"/>'
     for side, label in enumerate(edges):
-        yield _label(side, shown(label, _LONGEST_LABEL), looks[label].ground())
+        yield _label(side, shown(label, _LONGEST_LABEL), looks[label])
     text = "?" if serial is None else shown(str(serial), _LONGEST_LABEL)
     fill, ink = (INK, PAPER) if hinted else (PAPER, INK)
     half = min(max(13, 5 * len(text) + 2), 20)
@@ -90,13 +97,14 @@ def _piece(piece: Laid, looks: dict[str, Look], hinted: bool) -> Iterator[str]:
     yield f'<g font-weight="bold">{centred(48, 48, min(14, 50 / len(text)), text, ink)}</g>'
 
 
-def _label(side: int, text: str, behind: Colour) -> str:
+def _label(side: int, text: str, look: Look) -> str:
     (x, y), width = _LABEL_PLACES[side], width_of(text)
-    written = centred(x, y, min(16 if width < 2 else 15, 100 / max(width, 1)), text, ink_on(behind))
+    size = min(16 if width < 2 else 15, 90 / max(width, 1))
+    written = centred(x, y, size, text, ink_on(look.ground()))
     if width < 3:
         return written
-    # A long label runs over the badges, so it takes its background along as an outline.
-    turn = f' transform="rotate({90 * side} {x} {y})"' if side % 2 else ""
-    return (
-        f'<g stroke="{css(behind)}" stroke-width="3" stroke-linejoin="round" paint-order="stroke"{turn}>{written}</g>'
-    )
+    if look.badge or look.hollow:  # a long label runs over those marks, so it gets a plain patch to stand on
+        half, tall = min(24, round(0.3 * size * width) + 1), round(size / 2)
+        patch = f'x="{x - half}" y="{y - tall}" width="{2 * half}" height="{2 * tall}" rx="3"'
+        written = f'<rect {patch} fill="{css(look.ground())}"/>{written}'
+    return f'<g transform="rotate({90 * side} {x} {y})">{written}</g>' if side % 2 else written

@@ -1,11 +1,15 @@
 """A scene as text, three lines a piece. It reads the same with and without colour."""
 
+from collections.abc import Iterator
+
 from ..._io._pictures import Colour, painted, shown, width_of
 from .._joints import Laid
+from .._outline import OPEN, OUTSIDE, TAKES
 from ._scene import Scene
 
 _LONGEST_LABEL = 10
 _ALARM: Colour = (215, 0, 0)
+_CORNERS = "   └ │┌├ ┘─┴┐┤┬┼"  # by their arms: 1 is up, 2 right, 4 down and 8 left
 
 
 def to_terminal(scene: Scene, columns: int, colour: bool) -> str:
@@ -13,14 +17,39 @@ def to_terminal(scene: Scene, columns: int, colour: bool) -> str:
     style = _Style(scene, colour)
     cells = {each[:2]: style.piece(each) for each in scene.placements}
     crosses = {joint[:3]: style.cross for joint in scene.mismatches()}
-    empty = [" " * style.width] * 3
+    blank = " " * style.width
+    empty = {TAKES: [blank] * 3, OUTSIDE: [blank] * 3, OPEN: [blank, OPEN.center(style.width), blank]}
     left, right = "─" * (style.width // 2), "─" * ((style.width - 1) // 2)
     band = max(1, (columns - 1) // (style.width + 1))
 
-    def rule(corners: str, row: int) -> str:
-        """The line below a row."""
-        parts = (left + crosses.get((row, col, "bottom"), "─") + right for col in cols)
-        return corners[0] + corners[1].join(parts) + corners[2]
+    def boxed(row: int, col: int) -> bool:
+        return col in cols and ((row, col) in cells or scene.mark(row, col) == TAKES)
+
+    def wall_on_left(row: int, col: int) -> bool:
+        return boxed(row, col - 1) or boxed(row, col)
+
+    def wall_above(row: int, col: int) -> bool:
+        return boxed(row - 1, col) or boxed(row, col)
+
+    def corner(row: int, col: int) -> str:
+        """At the top left of that cell."""
+        arms = wall_on_left(row - 1, col), wall_above(row, col), wall_on_left(row, col), wall_above(row, col - 1)
+        return _CORNERS[sum(arm << side for side, arm in enumerate(arms))]
+
+    def rule(row: int) -> str:
+        """The line above a row."""
+        walls = (left + crosses.get((row - 1, col, "bottom"), "─") + right for col in cols)
+        parts = (
+            corner(row, col) + (wall if wall_above(row, col) else blank) for col, wall in zip(cols, walls, strict=True)
+        )
+        return "".join(parts) + corner(row, cols.stop)
+
+    def inside(row: int, line: int) -> Iterator[str]:
+        yield "│" if wall_on_left(row, cols.start) else " "
+        for col in cols:
+            yield cells.get((row, col), empty[scene.mark(row, col)])[line]
+            wall = "│" if wall_on_left(row, col + 1) else " "
+            yield crosses.get((row, col, "right"), wall) if line == 1 else wall
 
     lines = []
     for first in range(0, scene.cols, band):
@@ -28,13 +57,9 @@ def to_terminal(scene: Scene, columns: int, colour: bool) -> str:
         if band < scene.cols:
             lines.append(f"columns {cols[0]} to {cols[-1]}")
         for row in range(scene.rows):
-            lines.append(rule("├┼┤" if row else "┌┬┐", row - 1))
-            for at in range(3):
-                walls = (crosses.get((row, col, "right"), "│") if at == 1 else "│" for col in cols)
-                parts = (cells.get((row, col), empty)[at] + wall for col, wall in zip(cols, walls, strict=True))
-                lines.append("│" + "".join(parts))
-        lines.append(rule("└┴┘", scene.rows - 1))
-    return "".join(f"{line}\n" for line in (*lines, *scene.captions()))
+            lines += [rule(row), *("".join(inside(row, line)) for line in range(3))]
+        lines.append(rule(scene.rows))
+    return "".join(f"{line.rstrip(' ')}\n" for line in (*lines, *scene.captions()))
 
 
 class _Style:

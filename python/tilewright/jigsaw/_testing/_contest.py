@@ -39,8 +39,10 @@ class Contest:
     def tests(self, dice: Dice) -> Iterator[Layout]:
         return _suite.tests(dice)
 
-    def answer(self, case: Layout) -> bytes:
-        return format_answer(_solve(case.puzzle(), "rust", "canonical", None)).encode()
+    def answer(self, case: Layout, time_limit: float | None = None) -> bytes:
+        """With a time limit, the puzzle may be too hard for the canonical answer."""
+        strategy = "canonical" if time_limit is None else "auto"
+        return format_answer(_solve(case.puzzle(), "rust", strategy, time_limit)).encode()
 
     def text(self, case: Layout) -> bytes:
         return format_input(case.puzzle()).encode()

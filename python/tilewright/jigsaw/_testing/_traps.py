@@ -8,8 +8,9 @@ from itertools import product
 from string import ascii_lowercase
 
 from ..._base._dice import Dice
-from .._generator import Layout, joints_around, lay_out
+from .._generator import Layout, lay_out
 from .._labels import RIM, turned
+from .._shapes import joints_of
 from .._validator import MOST_SIDE
 
 _CROWDS = (
@@ -24,7 +25,7 @@ def crowded(dice: Dice, *, backwards: bool) -> Layout:
     sides in a row, and all fit wherever a block's last cell comes, whichever way the board is turned.
     """
     side = MOST_SIDE
-    around, _ = joints_around(side, side)
+    around = joints_of(side, side).around
     spots = [row * side + col for row, col in product((1, 4, 7), repeat=2)]
     blocks = [*spots[0:3:2], *spots[6:9:2], *dice.shuffled([spots[1], *spots[3:6], spots[7]])][:_CROWDS]
     inside = [joint for at in blocks for joint in (*around[at][1:3], *around[at + side + 1][::3])]
@@ -41,7 +42,7 @@ def plain_middle(dice: Dice) -> Layout:
     letters = dice.shuffled(ascii_lowercase)
     frame = 4 * (side - 1)
     layout = lay_out(dice, "planted", side, side, letters)
-    around, count = joints_around(side, side)
+    around, _, count = joints_of(side, side)
     labels = [*letters[:frame], *letters[-1] * (count - frame), RIM]
     return layout._replace(cells=[(labels[a], labels[b], labels[c], labels[d]) for a, b, c, d in around])
 
@@ -51,7 +52,7 @@ def skippable_rows(dice: Dice, rows: int, cols: int) -> Layout:
 
     A search leaves them out, and learns of it only when it reaches the bottom rim too soon.
     """
-    around, _ = joints_around(rows, cols)
+    around = joints_of(rows, cols).around
     cells = {row * cols + col for row in (1, rows - 2) for col in range(cols)}
     layout = _alike(dice, rows, cols, [(around[at][0], around[at][2]) for at in sorted(cells)])
     layout.deal.sort(key=lambda dealt: dealt[0] in cells)
@@ -63,7 +64,7 @@ def patterned(dice: Dice, rows: int, cols: int, pattern: str) -> Layout:
 
     Any 16 of them, in order, cover each way to lie with each way to be listed.
     """
-    around, _ = joints_around(rows, cols)
+    around = joints_of(rows, cols).around
     inner = [row * cols + col for row, col in product(range(1, rows - 1), range(1, cols - 1)) if (row + col) % 2]
     ways = {cell: divmod(number % 16, 4) for number, cell in enumerate(dice.shuffled(inner))}
     alike = [
@@ -77,7 +78,7 @@ def patterned(dice: Dice, rows: int, cols: int, pattern: str) -> Layout:
 
 def repeated(dice: Dice, rows: int, cols: int) -> Layout:
     """The lower half of the board is the upper half turned round, so that each of an even number has a twin."""
-    around, _ = joints_around(rows, cols)
+    around = joints_of(rows, cols).around
     alike = [(cell[side], around[~at][side ^ 2]) for at, cell in enumerate(around) for side in range(4)]
     layout = _alike(dice, rows, cols, alike)
     for cell, turns in layout.deal[:3]:  # these are also listed alike, one after the other
