@@ -2,33 +2,45 @@
 
 import argparse
 import importlib
+import os
 import re
 from typing import Any
 
 from .._base._errors import quoted
+from .._io._decoding import decode
+from .._io._lines import is_fence
+from .._io._text import located, read_source
 from . import _options
 from ._streams import say, source
 
 _KEYWORDS = {
-    "jigsaw": ("format", "size", "edge_order", "hints", "turn", "border", "match", "pairs", "halves", "rim"),
+    "jigsaw": (
+        *("format", "size", "edge_order", "hints", "file_hints"),
+        *("turn", "border", "match", "pairs", "halves", "rim", "outline", "spare", "reuse"),
+    ),
     "boards": ("format", "threshold", "invert", "ones", "zeros"),
 }
+OUTLINE_HELP = "the board's shape, as a file or as rows joined by /: . takes a piece, # is outside, ? is left empty"
+_MOST_OUTLINE_BYTES = 1 << 20
 
 
 def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     # argparse takes a word that begins with a dash for a flag, unless this matches it: `-1`, but also `-1,0` or `-x,x`.
     parser._negative_number_matcher = re.compile(r"-\.?[0-9]|-(?!-).*,")
     group = parser.add_argument_group("reading")
-    group.add_argument("--format", choices=formats_of(problem).FORMATS, help="default: recognised from the content")
+    formats = formats_of(problem).READ_FORMATS if problem == "jigsaw" else formats_of(problem).FORMATS
+    group.add_argument("--format", choices=formats, help="default: recognised from the content")
     if problem == "boards":
-        group.add_argument("--threshold", type=_level, metavar="LEVEL", help="a pixel this light or lighter is 1")
+        group.add_argument("--threshold", type=_level, metavar="LEVEL", help="a value or grey level this high or higher is 1")
         group.add_argument("--invert", action="store_true", help="swap the colours")
         colour = group.add_mutually_exclusive_group()
         for name, text in ("--ones", "these are 1, and all others 0"), ("--zeros", "these are 0, and all others 1"):
             values = "characters of a map, numbers, palette indices, grey levels or the word opaque"
             colour.add_argument(name, type=_values, action="extend", metavar="V[,V...]", help=f"{values}: {text}")
         return
-    group.add_argument("--size", type=_options.size, metavar="ROWSxCOLS", help="for a file with no header")
+    group.add_argument(
+        "--size", type=_options.size, metavar="ROWSxCOLS", help="for a file with no header, or with --spare or --reuse"
+    )
     group.add_argument(
         "--edge-order", type=_edge_order, default="NESW", metavar="ORDER", help="the labels' sides (default: NESW)"
     )
@@ -41,6 +53,7 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
         metavar="ROW,COL=SERIAL[@TURNS]",
         help="that piece lies there, turned clockwise TURNS quarters; repeatable",
     )
+    group.add_argument("--no-hints", dest="file_hints", action="store_const", const=False, help="drop the file's hints")
     group.add_argument("--no-turn", dest="turn", action="store_const", const=False, help="pieces do not turn")
     group.add_argument("--no-border", dest="border", action="store_const", const=False, help="outer edges are free")
     group.add_argument("--match", choices=("same", "opposite"), help="opposite: x touches only -x")
@@ -59,12 +72,17 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
         help="pair A with a, or each label that ends in X with the same one ending in Y",
     )
     group.add_argument("--rim", metavar="LABEL", help="the label of every outer edge (default: 0)")
+    group.add_argument("--outline", metavar="MAP", help=OUTLINE_HELP)
+    group.add_argument("--spare", action="store_const", const=True, help="there may be more pieces than cells")
+    group.add_argument("--reuse", action="store_const", const=True, help="pieces may repeat or be left out: Wang tiles")
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `load` that differ from their defaults. They are the same after a trip through JSON."""
     defaults = {"edge_order": "NESW", "invert": False}
     given = {name: getattr(args, name) for name in _KEYWORDS[args.problem]}
+    if given.get("outline") is not None:
+        given["outline"] = read_outline(given["outline"])
     changed = {name: value for name, value in given.items() if value is not None and value != defaults.get(name)}
     return {name: list(value) if isinstance(value, tuple) else value for name, value in changed.items()}
 
@@ -73,6 +91,28 @@ def read_input(args: argparse.Namespace, file: str | None = None) -> Any:
     """The `Puzzle`, or the list of `Sheet`s, in `file` or else `args.file`. Notices go to standard error."""
     given = source(args.file if file is None else file)
     return formats_of(args.problem).load_file(given, notify=say, **reading_options(args))
+
+
+def outline_file(argument: str | None) -> str | None:
+    """The MAP of `--outline`, if it is a file's name. `../..` is an outline, though a folder has that name."""
+    if not argument or not argument.strip(".#?/ \n"):
+        return None
+    looks_like_rows = 2 * sum(map(argument.count, ".#?/")) > len(argument)
+    return None if looks_like_rows and not os.path.exists(argument) else argument
+
+
+def read_outline(argument: str) -> tuple[str, ...]:
+    """The rows that the MAP of `--outline` gives."""
+    from textwrap import dedent
+
+    from ..jigsaw._outline import checked_outline
+
+    if (file := outline_file(argument)) is None:
+        return checked_outline(argument)
+    data, path = read_source(file, _MOST_OUTLINE_BYTES)
+    rows = [row.rstrip(" \t,;") for row in re.split("[\n/]", dedent(decode(data, path))) if not is_fence(row)]
+    rows = [row[::2] if re.fullmatch(r"(?:[.#?][ \t,;])++[.#?]", row) else row for row in rows if row]
+    return located(path, say, lambda _: checked_outline(rows))
 
 
 def formats_of(problem: str) -> Any:

@@ -29,21 +29,22 @@ def spelling_of(puzzle: object) -> Spelling:
 
 
 def normal_label(label: Any, match: str) -> str:
-    """The one spelling of a label: `7` for `07`, and where halves meet, `x` for `+x`."""
+    """The one spelling of a label: `7` for `07`, one space for several, and where halves meet, `x` for `+x`."""
     if not isinstance(label, str):
         if isinstance(label, bool) or not hasattr(label, "__index__"):
             raise InputError(f"a label is a word or a whole number, not {quoted(label)}")
         if abs(number := int(label.__index__())).bit_length() > 4096:
             raise InputError("a label is too large a number: give it as text")
         return str(number)
-    if label.split() != [label] or (not label.isprintable() and any(map(_is_control, label))):
-        raise InputError(f"a label is one word with no control characters, not {quoted(label)}")
+    if not label.strip() or (not label.isprintable() and any(map(_is_control, label))):
+        raise InputError(f"a label is one word or several, with no control characters, not {quoted(label)}")
+    label = " ".join(label.split())
     sign, name = (label[0], label[1:]) if label[0] in "+-" else ("", label)
     if name.isascii() and name.isdigit():
         name = name.lstrip("0") or RIM
     elif match == "same":
         return str(label)
-    elif not name or name[0] in "+-":
+    elif not name or name[0] in "+- ":
         raise InputError(f"where halves meet, a label is a word after at most one sign, not {quoted(label)}")
     return f"-{name}" if sign == "-" and name != RIM else str(name)
 

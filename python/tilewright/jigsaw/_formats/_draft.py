@@ -10,7 +10,8 @@ from ..._base._errors import InputError, quoted
 from ..._io._lines import whole_number
 from ..._io._text import Notify
 from .._labels import AS_USUAL, CLOCKWISE, RIM, Pair, Spelling, checked_pairs, normal_label, paired_halves
-from .._model import Puzzle, checked_size
+from .._model import IF_TOO_MANY, MOST_PIECES, Puzzle, checked_size, takes
+from .._outline import outline_for, places
 from ._options import AS_WRITTEN, Reading
 
 HEADER = -1
@@ -49,45 +50,48 @@ def header_size(rows: int, cols: int, line_of: Callable[[int], int | None]) -> t
         raise
 
 
-def wrong_count(rows: int, cols: int, found: int, line: int | None = None) -> InputError:
-    return InputError(
-        f"too {'many' if found > rows * cols else 'few'} pieces: a {rows}x{cols} board takes {rows * cols:,}, "
-        f"but the file has {found:,}",
-        line=line,
-    )
-
-
 def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
+    """The puzzle, once its size, serials, labels and hints have been checked."""
+    file_hints = draft.settings.hints if reading.file_hints else ()
     if draft.settings is not AS_WRITTEN:
-        reading = _over(draft.settings, reading)
-    _, size, edge_order, hints, turn, border, match, given_pairs, halves, rim = reading
+        reading = _over(draft.settings._replace(hints=file_hints), reading)
+    _, size, edge_order, hints, turn, border, match, given_pairs, halves, rim, outline, spare, reuse, _ = reading
     turn, border, match = turn is not False, border is not False, match or "same"
-    size = _given_size(draft, size)
+    if size := given_size(draft.size, reading, draft.line_of):
+        outline = outline and outline_for(*size, outline)
+        _check_count(draft, size, outline, reading)
     if draft.serials is not counting(len(draft.serials)):
         _check_serials(draft)
     labels = draft.labels if are_plain(draft.labels) else _normal_labels(draft, match, notify)
-    if edge_order != CLOCKWISE:
-        columns = [edge_order.index(side) for side in CLOCKWISE]
-        labels = [labels[first + column] for first in range(0, len(labels), 4) for column in columns]
+    labels = clockwise(labels, edge_order)
     rim = RIM if rim is None else normal_label(rim, match)
     if not size:
-        from ._size import inferred_size, size_without_first
+        from ._size import inferred_size
 
-        size = inferred_size(labels, rim, turn=turn, border=border, hinted=bool(hints))
-        notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*size))
-        if border and (other := size_without_first(labels, rim, size)):
-            without = "without line {} the pieces frame a {}x{}".format(draft.line_of(0), *other)
-            notify(f"{without} exactly: if that line is no piece, remove it or put # before it")
+        size = inferred_size(labels, rim, reading, draft.line_of(0), notify)
     pairs = _pairs(labels, reading, rim if border else None, notify) if given_pairs or halves else ()
-    puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), turn, border, match, pairs, rim)
+    variants = turn, border, match, pairs, rim, outline, bool(spare), bool(reuse)
+    puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), *variants)
+    if size != draft.size or outline != draft.settings.outline:
+        for row, col, *_ in file_hints:
+            if (row, col) not in puzzle._places:
+                raise InputError(f"the file hints cell {row},{col}, which takes no piece: --no-hints drops its hints")
     if hints or pairs or rim != RIM:  # the model checks these against the pieces
-        puzzle = Puzzle(*size, puzzle.pieces, hints=hints, turn=turn, border=border, match=match, pairs=pairs, rim=rim)
+        puzzle = puzzle._replace(hints=hints)
     with_plus = AS_USUAL.with_plus
     if match == "opposite":
         with_plus = frozenset(label[1:] for label in draft.labels if label[0] == "+" and not label[1:].isdigit())
     if (spelling := (edge_order, with_plus, draft.motifs_order)) != AS_USUAL:
         object.__setattr__(puzzle, "_spelling", Spelling(*spelling))
     return puzzle
+
+
+def clockwise(labels: list[str], edge_order: str) -> list[str]:
+    """Four labels a piece, from that order into the usual one."""
+    if edge_order == CLOCKWISE:
+        return labels
+    columns = [edge_order.index(side) for side in CLOCKWISE]
+    return [labels[first + column] for first in range(0, len(labels), 4) for column in columns]
 
 
 def _over(settings: Reading, reading: Reading) -> Reading:
@@ -98,20 +102,35 @@ def _over(settings: Reading, reading: Reading) -> Reading:
     return merged._replace(hints=(*settings.hints, *reading.hints))
 
 
-def _given_size(draft: Draft, option: tuple[int, int] | None) -> tuple[int, int] | None:
-    if draft.size and option and draft.size != option:
-        message = "the file gives the size as {}x{}, but --size says {}x{}"
-        raise InputError(message.format(*draft.size, *option), line=draft.line_of(HEADER))
-    size, found = draft.size or option, len(draft.serials)
-    if size and found != (wanted := size[0] * size[1]):
-        raise wrong_count(*size, found, draft.line_of(wanted if found > wanted else HEADER))
-    return size
+def given_size(
+    own: tuple[int, int] | None, reading: Reading, line_of: Callable[[int], int | None]
+) -> tuple[int, int] | None:
+    """The size that an outline, the option or the file's `own` header gives."""
+    option: tuple[int, int] | None = reading.size
+    if reading.outline:
+        return option or checked_size(len(reading.outline), len(reading.outline[0]))
+    if own and option and own != option and not (reading.spare or reading.reuse):
+        message = "the file gives the size as {}x{}, but --size says {}x{} (--spare or --reuse lets it override)"
+        raise InputError(message.format(*own, *option), line=line_of(HEADER))
+    return option or own
+
+
+def _check_count(draft: Draft, size: tuple[int, int], outline: tuple[str, ...] | None, reading: Reading) -> None:
+    found, cells = len(draft.serials), len(places(*size, outline)) if outline else size[0] * size[1]
+    if found > MOST_PIECES:
+        raise InputError(f"too many pieces: a puzzle has at most {MOST_PIECES:,}", line=draft.line_of(MOST_PIECES))
+    if found < (1 if reading.reuse else cells):
+        message = f"too few pieces: {takes(*size, outline)}, but the file has {found:,}"
+        raise InputError(message, line=draft.line_of(HEADER))
+    if found > cells and not (reading.spare or reading.reuse):
+        message = f"too many pieces: {takes(*size, outline)}, but the file has {found:,} ({IF_TOO_MANY})"
+        raise InputError(message, line=draft.line_of(cells))
 
 
 def _check_serials(draft: Draft) -> None:
-    places: dict[int, int] = {}
+    firsts: dict[int, int] = {}
     for place, serial in enumerate(draft.serials):
-        if (first := places.setdefault(serial, place)) != place:
+        if (first := firsts.setdefault(serial, place)) != place:
             before = f" (first on line {draft.line_of(first)})" if draft.line_of(first) else ""
             raise InputError(f"serial {quoted(serial)} is used twice{before}", line=draft.line_of(place))
 

@@ -11,11 +11,15 @@ from ..._io._lines import MOST_TITLES, Lines, skip_titles, whole_number
 from ..._io._text import Notify
 from .._labels import MATCHES, RIM, normal_label
 from .._model import MOST_PIECES, Hint, Puzzle, checked_size
-from ._draft import Draft, counting, wrong_count
+from .._outline import checked_outline, outline_for
+from ._draft import Draft, counting, given_size
 from ._losses import label_number
 from ._options import Reading
 
-_KEYS = ("width", "height", "pieces", "hints", "serials", "turn", "border", "match", "pairs", "rim")
+_KEYS = (
+    *("width", "height", "pieces", "hints", "serials"),
+    *("turn", "border", "match", "pairs", "rim", "outline", "spare", "reuse"),
+)
 _HINT_KEYS = ("pos", "piece", "rot")
 _SYNONYMS = {"clues": ["hints"], "position": ["pos"], "halves": ["pairs"]} | {
     key: ["rot", "turn"] for key in ("rotation", "rotate", "turns")
@@ -28,27 +32,31 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
     """The object that begins at `start`. Only titles and comments may come before it."""
     skip_titles(list(islice(Lines(text[:start], 100), MOST_TITLES + 1)), notify)
     fields = _object(load_json(text, start), "the file", _KEYS, notify)
-    size = None
-    if "width" in fields or "height" in fields or not reading.size:
+    outline = checked_outline(fields["outline"]) if "outline" in fields else None
+    size = checked_size(len(outline), len(outline[0])) if outline else None
+    if "width" in fields or "height" in fields or not (size or reading.size or reading.outline):
         size = checked_size(_whole(fields, "height", "the file", 1), _whole(fields, "width", "the file", 1))
-    rows, cols = size or reading.size or (0, 0)
+    if size:
+        outline = outline_for(*size, outline)
+    rows, cols = size or given_size(None, reading, lambda _: None) or (0, 0)
     pieces = _list(fields, "pieces")
-    if len(pieces) != rows * cols:
-        raise wrong_count(rows, cols, len(pieces))
     serials = counting(len(pieces))
     if "serials" in fields:
         serials = tuple(whole("a serial", unquoted(each)) for each in _list(fields, "serials"))
     if len(serials) != len(pieces):
         raise InputError(f"there are {counted(len(serials), 'serial')} for {counted(len(pieces), 'piece')}")
     labels = [label for index, piece in enumerate(pieces) for label in _labels(piece, index, serials[index])]
-    hints = _list(fields, "hints") if "hints" in fields else []
+    hints = _list(fields, "hints") if "hints" in fields and reading.file_hints else []
     settings = Reading(
-        hints=[_hint(each, f"hints[{index}]", serials, cols, notify) for index, each in enumerate(hints)],
+        hints=[_hint(each, f"hints[{index}]", serials, rows, cols, notify) for index, each in enumerate(hints)],
         turn=instance('"turn"', fields.get("turn", True), bool),
         border=instance('"border"', fields.get("border", True), bool),
         match=one_of('"match"', fields.get("match", "same"), MATCHES),
         pairs=instance('"pairs"', fields.get("pairs", []), list),
         rim=_label('"rim"', fields.get("rim", RIM)),
+        outline=outline,
+        spare=instance('"spare"', fields.get("spare", False), bool),
+        reuse=instance('"reuse"', fields.get("reuse", False), bool),
     )
     return Draft(size, serials, labels, lambda _: None, settings)
 
@@ -136,12 +144,12 @@ def _list(fields: dict[str, Any], key: str) -> list[Any]:
     return instance(f'"{key}"', fields[key], list)
 
 
-def _hint(value: Any, name: str, serials: tuple[int, ...], cols: int, notify: Notify) -> Hint:
+def _hint(value: Any, name: str, serials: tuple[int, ...], rows: int, cols: int, notify: Notify) -> Hint:
     fields = _object(value, name, _HINT_KEYS, notify)
     cell, piece = _whole(fields, "pos", name, 0), _whole(fields, "piece", name, 0)
-    for key, index in ("pos", cell), ("piece", piece):
-        if index >= len(serials):
-            raise InputError(f'"{key}" in the hint {name} runs from 0 to {len(serials) - 1}, not {quoted(index)}')
+    for key, index, count in ("pos", cell, rows * cols), ("piece", piece, len(serials)):
+        if index >= count:
+            raise InputError(f'"{key}" in the hint {name} runs from 0 to {count - 1}, not {quoted(index)}')
     turns = one_of(f'"rot" in {name}', _whole(fields, "rot", name, 0), range(4)) if "rot" in fields else None
     return Hint(cell // cols, cell % cols, serials[piece], turns)
 
@@ -169,6 +177,9 @@ def write_json(puzzle: Puzzle) -> str:
         ("match", puzzle.match, "same"),
         ("pairs", [list(map(_value, pair)) for pair in puzzle.pairs], []),
         ("rim", _value(puzzle.rim), 0),
+        ("outline", puzzle.outline, None),
+        ("spare", puzzle.spare, False),
+        ("reuse", puzzle.reuse, False),
     ):
         if value != default:
             fields[key] = value

@@ -22,8 +22,12 @@ def label_number(label: str, most: int) -> int | None:
 
 
 def refuse_losses(puzzle: Puzzle, format: str) -> None:
+    if puzzle.outline:
+        raise cannot_hold(format, "an outline")
+    if puzzle.spare or puzzle.reuse:
+        raise cannot_hold(format, f"that pieces may {'repeat' if puzzle.reuse else 'be left over'}")
     if puzzle.hints and format != "binary-csv":
-        raise cannot_hold(format, "hints")
+        raise cannot_hold(format, "hints (--no-hints drops a file's)")
     if not puzzle.turn:
         raise cannot_hold(format, "that pieces do not turn")
     if not puzzle.border:

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import is_
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ..._base._arguments import instance, one_of
 from ..._base._errors import InputError, quoted
 from .._labels import CLOCKWISE, MATCHES, Halves, Pair, normal_label
 from .._model import Hint, checked_size
+from .._outline import checked_outline
 
-FORMATS = ("json", "url", "binary-csv", "contest", "pieces")
+Format = Literal["json", "url", "binary-csv", "contest", "pieces"]
+ReadFormat = Literal[Format, "packed"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+READ_FORMATS: tuple[ReadFormat, ...] = get_args(ReadFormat)
 
 
 class Reading(NamedTuple):
     """None leaves a setting to the file."""
 
     format: str | None = None
-    size: tuple[int, int] | None = None
+    size: Any = None
     edge_order: str = CLOCKWISE
     hints: Iterable[Hint] = ()
     turn: bool | None = None
@@ -26,7 +30,11 @@ class Reading(NamedTuple):
     match: str | None = None
     pairs: Iterable[Any] | None = None
     halves: Halves | None = None
-    rim: str | int | None = None
+    rim: Any = None
+    outline: Any = None
+    spare: bool | None = None
+    reuse: bool | None = None
+    file_hints: bool = True
 
     def checked(self) -> Reading:
         if all(map(is_, self, AS_WRITTEN)):
@@ -35,7 +43,7 @@ class Reading(NamedTuple):
             order = quoted(self.edge_order)
             raise InputError(f"edge_order must be the letters N, E, S and W in some order, not {order}")
         return Reading(
-            None if self.format is None else one_of("format", self.format, FORMATS),
+            None if self.format is None else one_of("format", self.format, READ_FORMATS),
             None if self.size is None else checked_size(*_items("size", self.size, "(rows, cols)", 2)),
             self.edge_order.upper(),
             _items("hints", self.hints, "a sequence"),
@@ -45,6 +53,10 @@ class Reading(NamedTuple):
             None if self.pairs is None else _items("pairs", self.pairs, "a sequence of pairs"),
             None if self.halves is None else _halves(self.halves),
             None if self.rim is None else normal_label(self.rim, "same"),
+            None if self.outline is None else checked_outline(self.outline),
+            None if self.spare is None else instance("spare", self.spare, bool),
+            None if self.reuse is None else instance("reuse", self.reuse, bool),
+            instance("file_hints", self.file_hints, bool),
         )
 
 

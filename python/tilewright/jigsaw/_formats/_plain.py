@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import Line, whole_number, whole_numbers
+from ..._io._lines import Line, protected, whole_number, whole_numbers
 from ..._io._text import Notify
 from ._draft import Draft, counting, header_size
 from ._table import Table
@@ -83,3 +83,11 @@ def _not_a_piece(line: Line, width: int, what: str) -> InputError:
 def piece_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
     """A serial and four labels a line."""
     return ("%d %%s %%s %%s %%s\n" * len(serials)) % serials % tuple(labels)
+
+
+def answer_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
+    """`piece_lines`, with quotes only where a checker needs them to tell the words apart."""
+    text = piece_lines(serials, labels)
+    if '"' not in text and text.count(" ") == len(labels):
+        return text
+    return piece_lines(serials, [protected(label) if " " in label or label[0] == '"' else label for label in labels])

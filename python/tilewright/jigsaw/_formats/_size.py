@@ -4,37 +4,45 @@ from collections import Counter
 from math import isqrt
 
 from ..._base._errors import InputError, counted
+from ..._io._text import Notify
 from .._labels import flag
 from .._model import MOST_PIECES
+from ._options import Reading
+
+IF_NO_PIECE = "if that line is no piece, remove it or put # before it"
 
 
-def inferred_size(labels: list[str], rim: str, *, turn: bool, border: bool, hinted: bool) -> tuple[int, int]:
-    count = len(labels) // 4
+def inferred_size(labels: list[str], rim: str, reading: Reading, line: int | None, notify: Notify) -> tuple[int, int]:
+    """The one size that the pieces allow. `line` is that of the first piece."""
+    count, edges = len(labels) // 4, labels.count(rim)
     if count > MOST_PIECES:
         raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, and this has {count:,}")
-    if not border:
-        if isqrt(count) ** 2 != count:
+    if reading.spare or reading.reuse:
+        raise _unknown("with --spare or --reuse the pieces do not show the size")
+    if not (sizes := possible_sizes(labels, rim, reading)):
+        if reading.border is False:
             raise _unknown(f"there is no rim, and {counted(count, 'piece')} make no square")
-        return isqrt(count), isqrt(count)
+        pieces = f"{counted(count, 'piece')} with {counted(edges, 'edge')} labelled {rim}"
+        raise _unknown(f"{pieces} frame no board ({_advice(labels, rim, reading.turn is not False)})")
+    if len(sizes) > 1:
+        raise _unknown(f"the board could be {' or '.join(f'{rows}x{cols}' for rows, cols in sizes)}")
+    notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*sizes[0]))
+    if reading.border is not False and edges != 2 * sum(sizes[0]):
+        for rows, cols in possible_sizes(labels[4:], rim, reading)[:1]:
+            if 2 * (rows + cols) == labels[4:].count(rim):
+                notify(f"without line {line} the pieces frame a {rows}x{cols} exactly: {IF_NO_PIECE}")
+    return sizes[0]
+
+
+def possible_sizes(labels: list[str], rim: str, reading: Reading) -> list[tuple[int, int]]:
+    count, turn = len(labels) // 4, reading.turn is not False
+    if reading.border is False:
+        return [(isqrt(count), isqrt(count))] * (isqrt(count) ** 2 == count)
     sizes = _framed(labels, rim, turn)
     # The rim's label may touch inside the board, but a size that needs none to is the one that was meant.
     edges = labels.count(rim)
     sizes = [size for size in sizes if 2 * sum(size) == edges] or sizes
-    if turn and not hinted:
-        sizes = [(rows, cols) for rows, cols in sizes if rows <= cols]
-    if not sizes:
-        pieces = f"{counted(count, 'piece')} with {counted(edges, 'edge')} labelled {rim}"
-        raise _unknown(f"{pieces} frame no board ({_advice(labels, rim, turn)})")
-    if len(sizes) > 1:
-        raise _unknown(f"the board could be {' or '.join(f'{rows}x{cols}' for rows, cols in sizes)}")
-    return sizes[0]
-
-
-def size_without_first(labels: list[str], rim: str, size: tuple[int, int]) -> tuple[int, int] | None:
-    """If the rim's label is left over at `size`, a size that takes it all once the first piece is gone."""
-    if labels.count(rim) == 2 * sum(size):
-        return None
-    return next((each for each in _framed(labels[4:], rim, True) if 2 * sum(each) == labels[4:].count(rim)), None)
+    return [(rows, cols) for rows, cols in sizes if rows <= cols or reading.hints or not turn]
 
 
 def _unknown(reason: str) -> InputError:
