@@ -211,7 +211,7 @@ def test_pairs_that_do_nothing_are_reported(reading, message):
         ({"halves": ("T", "T")}, "halves must be"),
         ({"halves": (1, 2)}, "halves must be"),
         ({"pairs": [("a", "b")], "rim": "a"}, "cannot be one half of a pair"),
-        ({"rim": "a b"}, "one word"),
+        ({"rim": "a\tb"}, "control characters"),
         ({"rim": True}, "a word or a whole number"),
     ],
 )

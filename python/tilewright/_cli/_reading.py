@@ -4,6 +4,7 @@ import argparse
 import importlib
 import os
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from .._base._errors import quoted
@@ -21,13 +22,14 @@ _KEYWORDS = {
     "boards": ("format", "threshold", "invert", "ones", "zeros"),
 }
 OUTLINE_HELP = "the board's shape, as a file or as rows joined by /: . takes a piece, # is outside, ? is left empty"
+_TAKE_SIGNED_VALUES = ("--threshold", "--ones", "--zeros", "--pair", "--halves", "--rim")
 _MOST_OUTLINE_BYTES = 1 << 20
 
 
 def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
-    # argparse takes a word that begins with a dash for a flag, unless this matches it: `-1`, but also `-1,0` or `-x,x`.
-    parser._negative_number_matcher = re.compile(r"-\.?[0-9]|-(?!-).*,")
-    group = parser.add_argument_group("reading")
+    parse_args = parser.parse_args
+    parser.parse_args = lambda words, args: parse_args(_values_attached(words), args)  # type: ignore
+    group = parser.add_argument_group("reading the input")
     formats = formats_of(problem).READ_FORMATS if problem == "jigsaw" else formats_of(problem).FORMATS
     group.add_argument("--format", choices=formats, help="default: recognised from the content")
     if problem == "boards":
@@ -44,7 +46,7 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     group.add_argument(
         "--edge-order", type=_edge_order, default="NESW", metavar="ORDER", help="the labels' sides (default: NESW)"
     )
-    group = parser.add_argument_group("variants")
+    group = parser.add_argument_group("variants of the rules")
     group.add_argument(
         "--hint",
         dest="hints",
@@ -75,6 +77,18 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     group.add_argument("--outline", metavar="MAP", help=OUTLINE_HELP)
     group.add_argument("--spare", action="store_const", const=True, help="there may be more pieces than cells")
     group.add_argument("--reuse", action="store_const", const=True, help="pieces may repeat or be left out: Wang tiles")
+
+
+def _values_attached(words: Sequence[str]) -> list[str]:
+    """argparse takes a value such as `-1,0` or `-x,x` for a flag, unless `=` joins it to its own flag."""
+    attached: list[str] = []
+    for word in words:
+        after_flag = attached and attached[-1] in _TAKE_SIGNED_VALUES and "--" not in attached
+        if after_flag and re.match(r"-\.?[0-9]|-(?!-).*,", word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:

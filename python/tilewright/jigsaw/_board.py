@@ -11,7 +11,7 @@ from .._io._decoding import decode
 from ._formats._url import EMPTY, in_motifs_of, link_board, link_letters
 from ._labels import Edges, normal_label, turned
 from ._model import Placement, Puzzle, Scored, Solution
-from ._rules import CellFault, Rules, spelled_out
+from ._rules import CellFault, Rules, in_answer, spelled_out
 from ._rules import read_board as read_answer
 
 Board = str | bytes | Solution | Scored | Iterable[Placement]
@@ -28,7 +28,8 @@ def rules_of(puzzle: Puzzle) -> Rules:
 
     pieces = dict(zip(puzzle._serials, zip(*[iter(puzzle._labels)] * 4, strict=True), strict=True))
     rim = puzzle.rim if puzzle.border else None
-    return Rules(puzzle.rows, puzzle.cols, pieces, puzzle.hints, puzzle.turn, rim, puzzle._partner, spelled)
+    variants = puzzle.turn, rim, puzzle._partner, spelled, puzzle.outline, puzzle.reuse
+    return Rules(puzzle.rows, puzzle.cols, pieces, puzzle.hints, *variants)
 
 
 def read_board(puzzle: Puzzle, board: Board) -> Cells | None:
@@ -67,7 +68,7 @@ def answer_text(puzzle: Puzzle, board: Board) -> str:
         return "impossible\n"
     for fault in unknown_pieces(puzzle, cells):
         raise InputError(str(fault))
-    return "".join(f"{each[0]} {' '.join(each[1])}\n" if each else "-\n" for each in cells)
+    return "".join(f"{each[0]} {' '.join(map(in_answer, each[1]))}\n" if each else "-\n" for each in cells)
 
 
 def unknown_pieces(puzzle: Puzzle, cells: Cells) -> list[CellFault]:

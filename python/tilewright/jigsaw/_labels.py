@@ -1,13 +1,14 @@
 """What a label is, and which label it touches."""
 
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
+from .._base._choices import Match
 from .._base._errors import InputError, quoted
 
 RIM = "0"
 CLOCKWISE = "NESW"
-MATCHES = ("same", "opposite")
+MATCHES: tuple[Match, ...] = get_args(Match)
 Edges = tuple[str, str, str, str]
 Pair = tuple[str, str]
 Halves = str | Pair  # "case", or the two endings

@@ -10,7 +10,7 @@ from ..._base._errors import InputError, quoted
 from ..._io._lines import whole_number
 from ..._io._text import Notify
 from .._labels import AS_USUAL, CLOCKWISE, RIM, Pair, Spelling, checked_pairs, normal_label, paired_halves
-from .._model import IF_TOO_MANY, MOST_PIECES, Puzzle, checked_size, takes
+from .._model import IF_TOO_MANY, MOST_PIECES, Puzzle, checked_size
 from .._outline import outline_for, places
 from ._options import AS_WRITTEN, Reading
 
@@ -119,12 +119,15 @@ def _check_count(draft: Draft, size: tuple[int, int], outline: tuple[str, ...] |
     found, cells = len(draft.serials), len(places(*size, outline)) if outline else size[0] * size[1]
     if found > MOST_PIECES:
         raise InputError(f"too many pieces: a puzzle has at most {MOST_PIECES:,}", line=draft.line_of(MOST_PIECES))
+    if found == cells:
+        return
+    board = "the outline" if outline else "a {}x{} board".format(*size)
+    counts = f"{board} takes {cells:,}, but the file has {found:,}"
     if found < (1 if reading.reuse else cells):
-        message = f"too few pieces: {takes(*size, outline)}, but the file has {found:,}"
-        raise InputError(message, line=draft.line_of(HEADER))
+        advice = " (--reuse lets pieces repeat)" * (0 < 2 * found <= cells)
+        raise InputError(f"too few pieces: {counts}{advice}", line=draft.line_of(HEADER))
     if found > cells and not (reading.spare or reading.reuse):
-        message = f"too many pieces: {takes(*size, outline)}, but the file has {found:,} ({IF_TOO_MANY})"
-        raise InputError(message, line=draft.line_of(cells))
+        raise InputError(f"too many pieces: {counts} ({IF_TOO_MANY})", line=draft.line_of(cells))
 
 
 def _check_serials(draft: Draft) -> None:

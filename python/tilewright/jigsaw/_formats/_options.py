@@ -7,6 +7,7 @@ from operator import is_
 from typing import Any, Literal, NamedTuple, get_args
 
 from ..._base._arguments import instance, one_of
+from ..._base._choices import Match
 from ..._base._errors import InputError, quoted
 from .._labels import CLOCKWISE, MATCHES, Halves, Pair, normal_label
 from .._model import Hint, checked_size
@@ -27,7 +28,7 @@ class Reading(NamedTuple):
     hints: Iterable[Hint] = ()
     turn: bool | None = None
     border: bool | None = None
-    match: str | None = None
+    match: Match | None = None
     pairs: Iterable[Any] | None = None
     halves: Halves | None = None
     rim: Any = None

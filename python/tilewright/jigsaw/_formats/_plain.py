@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import Line, protected, whole_number, whole_numbers
+from ..._io._lines import Line, whole_number, whole_numbers
 from ..._io._text import Notify
 from ._draft import Draft, counting, header_size
 from ._table import Table
@@ -88,6 +88,8 @@ def piece_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
 def answer_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
     """`piece_lines`, with quotes only where a checker needs them to tell the words apart."""
     text = piece_lines(serials, labels)
-    if '"' not in text and text.count(" ") == len(labels):
+    if text.count(" ") == len(labels):
         return text
-    return piece_lines(serials, [protected(label) if " " in label or label[0] == '"' else label for label in labels])
+    from .._rules import in_answer
+
+    return piece_lines(serials, [*map(in_answer, labels)])
