@@ -12,6 +12,7 @@ from pathlib import Path
 
 from harness import TILEWRIGHT, Bench, Command, agree, table
 from tilewright import boards, jigsaw
+from tilewright.jigsaw._generator import Shape
 
 PROBLEMS = {"jigsaw": "jigsaw_first", "boards": "boards"}  # and their baselines
 JUDGES = ("kattis", "testlib", "cms")
@@ -131,7 +132,8 @@ def _answers(problem: str, chance: random.Random) -> Iterator[tuple[bytes, bytes
 
 
 def _puzzle(chance: random.Random) -> list[str]:
-    shape, seed = chance.choice(("planted", "identical", "mirror", "impossible")), chance.getrandbits(32)
+    shapes: list[Shape] = ["planted", "identical", "mirror", "impossible"]
+    shape, seed = chance.choice(shapes), chance.getrandbits(32)
     side = 4 if shape == "impossible" else chance.choice((3, 4, 10))
     rows, cols = chance.randint(2, side), chance.randint(2, side)
     puzzle = jigsaw.generate(rows, cols, shape=shape, labels=26 if side > 4 else 5, seed=seed)

@@ -1,6 +1,9 @@
 """The package as a whole: its names, its version, its help, its start, and the benchmark."""
 
 import importlib.metadata
+import inspect
+import re
+import shutil
 import subprocess
 import sys
 
@@ -10,13 +13,60 @@ import bench
 import tilewright
 from helpers import ROOT, run
 from tilewright import _cli, boards, jigsaw, testing
+from tilewright._cli._commands import COMMANDS, parser_of
+
+MODULES = [tilewright, jigsaw, boards, testing, jigsaw.reference, boards.reference]
+EVERY_COMMAND = [(problem, name) for problem, commands in COMMANDS.items() for name in commands]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+CODE = re.findall(r"```.*?```|`[^`]+`", MANUAL, re.DOTALL)
 
 
-@pytest.mark.parametrize("module", [tilewright, jigsaw, boards, testing, jigsaw.reference, boards.reference])
+def is_in_the_manual(module, name):
+    """As code: with its module's name; or else alone, if it is a class, or as a call that shows its first argument."""
+    own = module.__name__.rpartition(".")[2]
+    value = getattr(module, name)
+    ways = [rf"\b{own}\.{name}\b"]
+    if not inspect.isfunction(value):
+        ways.append(rf"\b{name}\b" if name[0].isupper() else f"^`{name}`$")
+    elif own == "reference":  # a twin is documented by its original
+        return is_in_the_manual(sys.modules[module.__package__], name)
+    else:
+        ways += [rf"(?<![\w.]){name}\({next(iter(inspect.signature(value).parameters))}\b"]
+    return any(re.search("|".join(ways), code) for code in CODE)
+
+
+def shortcomings(module, name):
+    value = getattr(module, name)
+    if name not in dir(module) or not is_in_the_manual(module, name):
+        yield "the manual"
+    if inspect.isfunction(value) or inspect.isclass(value):
+        text = vars(value).get("__doc__") or "" if inspect.isclass(value) else value.__doc__ or ""
+        prose, prompt, _ = text.partition(">>>")
+        if not prompt:
+            yield "an example"
+        if not module.__name__.endswith("reference") and (inspect.isfunction(value) or "__init__" in vars(value)):
+            yield from (each for each in inspect.signature(value).parameters if not re.search(rf"\b{each}\b", prose))
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
 def test_every_public_name_is_documented(module):
-    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    for name in module.__all__:
-        assert getattr(module, name).__doc__ and name in dir(module) and name in manual
+    """The manual has it, and its own docstring names each argument and has an example."""
+    assert {name: missing for name in module.__all__ if (missing := list(shortcomings(module, name)))} == {}
+
+
+def test_a_name_that_is_only_a_word_of_the_manual_is_not_documented(monkeypatch):
+    def time(sheet, *, limit):
+        """It takes a sheet."""
+
+    monkeypatch.setattr(boards, "time", time, raising=False)
+    assert list(shortcomings(boards, "time")) == ["the manual", "an example", "limit"]
+
+
+@pytest.mark.parametrize(("problem", "command"), EVERY_COMMAND)
+def test_every_command_and_flag_is_documented(problem, command):
+    assert re.search(rf"`({problem} )?{command}`", (ROOT / "docs" / "cli.md").read_text(encoding="utf-8"))
+    flags = [action.option_strings[0] for action in parser_of(problem, command)._actions[1:] if action.option_strings]
+    assert set(flags) - set(re.findall(r"-[-\w]+", " ".join(CODE))) == set()
 
 
 def test_the_version_names_the_kernel(kernel):
@@ -30,7 +80,7 @@ def test_an_unknown_kernel_is_refused(monkeypatch):
     assert (done.returncode, done.stdout) == (2, "") and "portable" in done.stderr
 
 
-@pytest.mark.parametrize(("problem", "command"), [(p, c) for p, commands in _cli._COMMANDS.items() for c in commands])
+@pytest.mark.parametrize(("problem", "command"), EVERY_COMMAND)
 def test_help_shows_an_example(problem, command, capsys):
     with pytest.raises(SystemExit) as ended:
         _cli.main([problem, command, "--help"])
@@ -38,10 +88,60 @@ def test_help_shows_an_example(problem, command, capsys):
     assert f"example:\n  tilewright {problem} {command} " in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("args", [[], ["jigsaw"], ["boards", "count"], ["jigsaw", "solve", "--time", "1"]])
-def test_bad_usage_is_exit_2(args):
-    done = run(*args)
-    assert (done.returncode, done.stdout) == (2, "") and "usage:" in done.stderr
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "name a problem"),
+        ("jigsaw", "required: COMMAND"),
+        ("jigsaw solve --time 1", "unrecognized arguments: --time"),
+        ("jigsaw xyzzy", "invalid choice"),
+        ("jigsaw slove puzzle.txt", "'jigsaw slove' is not a command: did you mean `tilewright jigsaw solve`?"),
+        ("board rectangle", "did you mean `tilewright boards rectangles`?"),
+        ("jigsav", "did you mean `tilewright jigsaw`?"),
+        ("boards count", "did you mean `tilewright jigsaw count`?"),
+        ("solve boards", "did you mean `tilewright boards solve`?"),
+        ("solve puzzle.txt", "did you mean `tilewright jigsaw solve` or `tilewright boards solve`?"),
+        ("solve boards.txt", "did you mean `tilewright boards solve`?"),
+        ("jigsaw stress ./mine", "put -- between the options and your solver's command, as in: -- ./mine ..."),
+        ("boards stress --runs 3 python3 -u mine.py --seed x", "as in: -- python3 ..."),
+        ("boards stress python3 -- mine.py", "as in: -- python3 ..."),
+        ("boards stress --rnus 3 -- ./mine", "unrecognized arguments: --rnus"),
+    ],
+)
+def test_bad_usage_is_exit_2_with_advice(words, message, capsys):
+    with pytest.raises(SystemExit) as ended:
+        _cli.main(words.split())
+    out, err = capsys.readouterr()
+    assert (ended.value.code, out) == (2, "") and "usage:" in err and message in err
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("bash"), reason="it needs a recent bash")
+def test_bash_completes_commands_flags_choices_and_files(tmp_path, capsys):
+    expected = {
+        "jig": "jigsaw",
+        "boards rect": "rectangles",
+        "jigsaw count --jou": "--journal",
+        "boards solve --pattern so": "solid",
+        "jigsaw solve pu": "puzzle.txt",
+        "jigsaw check puzzle.txt pu": "puzzle.txt",
+    }
+    (tmp_path / "puzzle.txt").touch()
+    assert _cli.main(["--completion", "bash"]) == 0
+    script = capsys.readouterr().out + "read -ra spec < <(complete -p tilewright)\n"
+    for line in expected:
+        script += (
+            f"COMP_WORDS=(tilewright {line}) COMP_CWORD={len(line.split())}; ${{spec[-2]}}; echo ${{COMPREPLY[*]}}\n"
+        )
+    done = subprocess.run(["bash"], input=script, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.splitlines() == list(expected.values()), done.stderr
+
+
+def test_zsh_gets_a_script_of_its_own(capsys):
+    assert _cli.main(["--completion", "zsh"]) == 0
+    script = capsys.readouterr().out
+    assert script.startswith("#compdef tilewright") and "--journal" in script
+    if shutil.which("zsh"):
+        subprocess.run(["zsh", "-n"], input=script.encode(), check=True)
 
 
 @pytest.mark.parametrize("problem", ["jigsaw", "boards"])
@@ -58,7 +158,7 @@ def test_solving_imports_nothing_heavy(problem):
     command = [sys.executable, "-c", code, problem, "solve", ROOT / "examples" / f"{problem}.txt"]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
     assert "tilewright._native" in loaded
-    assert not loaded & {"numpy", "tqdm", "PIL", "distributed", "hypothesis", "dataclasses", "subprocess"}
+    assert not loaded & {"numpy", "tqdm", "PIL", "distributed", "hypothesis", "dataclasses", "subprocess", "shtab"}
 
 
 benchmarks = pytest.mark.skipif(sys.platform == "win32", reason="the benchmark is for Unix")

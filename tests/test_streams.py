@@ -62,11 +62,10 @@ def test_a_standard_stream_by_name_is_appended_to(stream, tmp_path):
     assert (tmp_path / "log").read_text() == "before\n2 solutions, 1 up to rotation\n"
 
 
-@pytest.mark.parametrize("command", ["solve", "count", "draw"])
-@pytest.mark.parametrize("output", ["missing/out.svg", "."])
-def test_a_bad_output_is_refused_before_the_work(command, output, tmp_path):
-    done = run("jigsaw", command, "-o", output, stdin=HOPELESS, cwd=tmp_path)
-    assert done.returncode == 2 and "folder" in done.stderr
+@pytest.mark.parametrize("output", ["missing/out", ".", "out.npy"])
+def test_a_bad_output_is_refused_before_the_work(output, tmp_path):
+    done = run("jigsaw", "count", "-o", output, stdin=HOPELESS, cwd=tmp_path)
+    assert done.returncode == 2 and f"{output}: " in done.stderr
 
 
 def test_a_summary_replaces_an_earlier_one_but_never_an_input(tmp_path):

@@ -2,10 +2,12 @@
 
 import os
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from tilewright import InputError, TilewrightError
+from tilewright._io import _records
 from tilewright._io._records import RecordFile
 
 FIRST, SECOND = b'{"version": 1, "text": "\\u00e9\\n"}\n', b'{"unit": 12, "more": {"a": [1]}}\n'
@@ -84,3 +86,24 @@ def test_a_forked_worker_does_not_keep_the_lock(tmp_path):
 def test_only_an_ordinary_file_will_do(tmp_path):
     with pytest.raises(InputError, match="must be an ordinary file"):
         RecordFile(str(tmp_path), "a file")
+
+
+def test_many_records_in_one_write_are_found_at_their_offsets(tmp_path):
+    records = [{"version": 1, "text": "\u00e9" * length} for length in range(4)]
+    with RecordFile(str(tmp_path / "f"), "a test's file") as file:
+        offsets = file.extend(records[:1]) + file.extend([]) + file.extend(records[1:])
+        assert list(map(file.record_at, offsets)) == records
+
+
+@pytest.mark.parametrize(("work", "fewest", "most"), [(60, 1000, 1000), (0.01, 8, 12)])
+def test_slow_work_is_synced_record_by_record_and_quick_work_now_and_then(work, fewest, most, tmp_path, monkeypatch):
+    """On a clock that the work moves, and each sync by 10 ms."""
+    steps = []
+    monkeypatch.setattr(_records, "time", SimpleNamespace(monotonic=lambda: sum(steps)))
+    monkeypatch.setattr(os, "fsync", lambda _: steps.append(0.01))
+    (tmp_path / "f").touch()
+    with RecordFile(str(tmp_path / "f"), "a test's file") as file:
+        for _ in range(1000):
+            steps.append(work)
+            file.append({"version": 1})
+        assert fewest <= len(steps) - 1000 <= most

@@ -79,7 +79,9 @@ def test_kattis_builds_the_folder_and_runs_it(tmp_path, monkeypatch):
     subprocess.run(["./build"], cwd=folder, check=True)
     (tmp_path / "in").write_text(PUZZLE)
     (tmp_path / "jury").write_text(ANSWER)
-    assert subprocess.run([folder / "run", "in", "jury", "./"], input=ANSWER.encode(), cwd=tmp_path).returncode == 42
+    subprocess.run(["sh", "-n", folder / "run"], check=True)
+    for command in ([folder / "run"], ["sh", folder / "run"]):
+        assert subprocess.run([*command, "in", "jury", "./"], input=ANSWER.encode(), cwd=tmp_path).returncode == 42
 
 
 def test_kattis_may_pass_any_flags_after_the_folder(call, tmp_path):

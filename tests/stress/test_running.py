@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from helpers import TILEWRIGHT, run
-from tilewright import boards, jigsaw
+from tilewright import _cli, boards, jigsaw
 from tilewright._base._dice import Dice
 from tilewright._judging._contest import SLOW, WRONG, Fault
 from tilewright._stress._hunt import Hunt
@@ -54,10 +54,10 @@ def is_alive(pid):
 def test_the_report_shows_saves_and_replays_the_fault(tmp_path, zoo):
     shutil.copy(zoo("boards"), tmp_path / "my solver.exe")
     done = stress(tmp_path, "boards", "--seconds", 100, "--", "./my solver.exe", "right-first")
-    saved, output = ((tmp_path / "found" / name).read_text() for name in ("input.txt", "output.txt"))
+    saved, output, right = ((tmp_path / "found" / f"{name}.txt").read_text() for name in ("input", "output", "answer"))
     reason = boards.check(boards.parse(saved), output).reason
-    assert done.returncode == 1
-    assert f"input:\n{saved}\noutput:\n{output}\nwrong answer: {reason}\n" in done.stdout
+    assert done.returncode == 1 and boards.check(boards.parse(saved), right)
+    assert f"input:\n{saved}\noutput:\n{output}\na right answer:\n{right}\nwrong answer: {reason}\n" in done.stdout
     replay = done.stdout.splitlines()[-1].removeprefix("replay: ")
     again = subprocess.run(replay, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert (again.returncode, again.stdout.splitlines()[-1]) == (1, f"wrong answer: {reason}")
@@ -89,6 +89,16 @@ def test_each_kind_of_fault_is_told_apart(tmp_path, code, time_limit, expected):
     assert expected in done.stdout
     assert len(done.stdout) < 5000
     assert (tmp_path / "found" / "output.txt").stat().st_size <= 1 << 16
+
+
+def test_saving_replaces_no_other_file(tmp_path, capsys):
+    (tmp_path / "output.txt").write_text("the user's own")
+    command = ["jigsaw", "stress", "--seconds=0", "--time-limit=60", "--save", str(tmp_path), "--", *PYTHON, "pass"]
+    assert _cli.main(command) == _cli.main(command) == 1
+    assert f"saved: {tmp_path / 'input-2.txt'}\n" in capsys.readouterr().out
+    assert sorted(os.listdir(tmp_path)) == ["answer-2.txt", "input-2.txt", "output-2.txt", "output.txt"]
+    assert (tmp_path / "output.txt").read_text() == "the user's own"
+    assert jigsaw.check(jigsaw.read(tmp_path / "input-2.txt"), (tmp_path / "answer-2.txt").read_text())
 
 
 @unix
@@ -153,15 +163,15 @@ def test_no_process_outlives_its_run(tmp_path, baseline, then, code):
 
 
 @linux
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM"])
-def test_no_process_outlives_an_interrupt(tmp_path, ending):
+@pytest.mark.parametrize(("ending", "code"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_no_process_outlives_an_interrupt(tmp_path, ending, code):
     command = [*TILEWRIGHT, "jigsaw", "stress", "--time-limit", "90", "--", "sh", "-c", SPAWNER + "wait"]
     pids = tmp_path / "pids"
     with subprocess.Popen(command, cwd=tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as us:
         while us.poll() is None and not (pids.exists() and len(pids.read_text().split()) == 3):
             time.sleep(0.01)
         us.send_signal(getattr(signal, ending))
-        assert us.wait(60) == 130
+        assert us.wait(60) == code
     assert not any(is_alive(int(pid)) for pid in pids.read_text().split())
 
 
@@ -215,6 +225,20 @@ def test_a_solver_gets_a_judges_stack_or_else_is_told_of_the_limit(tmp_path, zoo
     if resource.getrlimit(resource.RLIMIT_STACK)[1] != resource.RLIM_INFINITY:
         pytest.skip("the stack has a hard limit here")
     assert within(resource.RLIM_INFINITY).startswith("no fault found")
+
+
+@linux
+def test_where_python_may_not_raise_the_stack_as_on_macos_a_shell_does(tmp_path, zoo, monkeypatch):
+    import resource
+
+    def refuse(*_):
+        raise ValueError("current limit exceeds maximum limit")
+
+    if resource.getrlimit(resource.RLIMIT_STACK)[1] != resource.RLIM_INFINITY:
+        pytest.skip("the stack has a hard limit here")
+    monkeypatch.setattr(resource, "setrlimit", refuse)
+    options = "--runs", "1", "--seconds", "0", "--time-limit", "60", "--save", str(tmp_path)
+    assert _cli.main(["boards", "stress", *options, "--", str(zoo("boards")), "deep"]) == 0
 
 
 @pytest.mark.parametrize(

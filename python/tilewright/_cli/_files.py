@@ -44,7 +44,8 @@ def check_files(command: str, args: argparse.Namespace) -> None:
     for name, identity in written.items():
         if isinstance(identity, tuple):  # a file that is not there yet is no input
             for role, file in _named(args, READ):
-                if (command, name, role) in _MAY_BE_ONE and (name != "output" or stream_of(output) is None):
+                streamed = stream_of(output) is not None if name == "output" else file == "-"
+                if (command, name, role) in _MAY_BE_ONE and not streamed:
                     continue
                 if identity == (_standard(sys.stdin) if file == "-" else _identity(file)):
                     place = "standard input" if file == "-" else file
@@ -110,8 +111,9 @@ def _ending(output: str | None, args: argparse.Namespace) -> str | None:
         args.json = True
         return None
     if getattr(args, "json", False):
-        raise InputError(f"--json writes no {ending} file: end the name in .json", output)
+        raise InputError(f"--json writes no {ending} file: the name must end in .json", output)
     if ending not in endings:
         cause = f"--to {style} writes" if style not in (None, "contest") else "this command writes"
-        raise InputError(f"{cause} no {ending} file: end the name in {' or '.join(endings) or '.txt'}", output)
+        advice = f"the name must end in {' or '.join(endings)}" if endings else "give it another ending, such as .txt"
+        raise InputError(f"{cause} no {ending} file: {advice}", output)
     return ending

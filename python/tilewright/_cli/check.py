@@ -12,15 +12,17 @@ from .._io._text import read_source
 from .._judging._judges import USAGE, Referee, Ruling, cms_note, failed, reply
 from ..boards import _rules as boards_rules
 from ..boards._checker import right_answer
+from ..boards._default_pattern import chosen_pattern
 from ..jigsaw import _rules as jigsaw_rules
 from ..jigsaw._board import answer_text, rules_of
 from ..jigsaw._checker import check
-from ._contests import take_words
+from ._contests import parse_words
 from ._options import duration
 from ._reading import add_reading, read_input
-from ._streams import FAULT, printable, source, tell, write
+from ._streams import FAULT, printable, say, source, tell, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt answer.txt", "boards": "sheets.txt answer.txt"}
+parse = parse_words
 
 _MOST_BYTES = 256 << 20
 
@@ -43,14 +45,13 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
         *(f"--judge {judge} {words}" for judge, words in USAGE.items()),
     ]
     parser.usage = "\n       ".join(f"%(prog)s {way}" for way in ways)
-    take_words(parser)
     parser.add_argument("--judge", choices=USAGE, action=_ChooseJudge, help="use its files and exit codes")
     if problem == "jigsaw":
         parser.add_argument(
             "--time-limit", type=duration, default=10, metavar="SECONDS", help="to settle `impossible` (default: 10)"
         )
     else:
-        parser.add_argument("--pattern", choices=("checker", "solid"), default="checker", help="default: checker")
+        parser.add_argument("--pattern", choices=("checker", "solid"), help="default: solid for a map, else checker")
     add_reading(parser, problem)
 
 
@@ -79,7 +80,7 @@ def _as_checker(args: argparse.Namespace) -> int:
 def _referee(args: argparse.Namespace, item: Any) -> Referee:
     if args.problem == "jigsaw":
         return partial(jigsaw_rules.judge_text, rules_of(item))
-    return partial(boards_rules.judge_text, right_answer(item, args.pattern))
+    return partial(boards_rules.judge_text, right_answer(item, chosen_pattern(args.pattern, item, say)))
 
 
 def _rule(args: argparse.Namespace, given: str, answer: str) -> Ruling:

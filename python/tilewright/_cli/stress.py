@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import itertools
 import os
 import shutil
 import sys
@@ -11,13 +12,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .._base._errors import InputError
+from .._base._errors import InputError, TimeLimitExceeded
 from .._base._run import seconds
-from .._judging._contest import SLOW, Fault
+from .._io._writing import differs, write_together
+from .._judging._contest import SLOW, WRONG, Fault
 from .._stress._hunt import Hunt, Shrinker
 from .._stress._program import Program
 from .._stress._system import command_line
-from ._contests import contest_of
+from ._contests import check_folder, contest_of
 from ._options import at_least_one, duration
 from ._progress import ProgressBar
 from ._streams import FAULT, INTERRUPTED, printable, say, write
@@ -25,6 +27,7 @@ from ._streams import FAULT, INTERRUPTED, printable, say, write
 EXAMPLE = {"jigsaw": "-- ./mine", "boards": "--seconds 60 -- python3 mine.py"}
 
 _TIME_LIMIT = 2
+_TO_ANSWER = 5  # seconds for our own answer: a replayed puzzle may be hard
 _MOST_LINES, _MOST_COLUMNS, _MOST_BYTES = 101, 160, 4000  # shown; any jigsaw input fits
 
 
@@ -39,16 +42,26 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add("--shape", choices=(*shapes, "all"), action="append", help="repeatable (default: what the contest allows)")
     add("--time-limit", type=duration, default=_TIME_LIMIT, metavar="SECONDS", help="for each run (default: 2)")
     add("--io", choices=("stdio", "files"), default="stdio", help=f"files: {problem}.in and {problem}.out")
-    add("--save", metavar="DIR", help="for input.txt and output.txt (default: a new temporary folder)")
+    add("--save", metavar="DIR", help="for the input and both answers (default: a new temporary folder)")
     add("--replay", metavar="PATH", help="instead of hunting, run on this file, or on each .in in this folder")
+
+
+def parse(parser: argparse.ArgumentParser, argv: list[str], namespace: argparse.Namespace) -> argparse.Namespace:
+    """Only `--` can tell the solver's flags from ours."""
+    end = argv.index("--") if "--" in argv else len(argv)
+    for at, word in enumerate(argv[:end]):  # each of our options takes one value
+        if not word.startswith("-") and not (at and argv[at - 1].startswith("-") and "=" not in argv[at - 1]):
+            parser.error(f"put -- between the options and your solver's command, as in: -- {word} ...")
+    args = parser.parse_args(argv[:end], namespace)
+    args.command = argv[end + 1 :]
+    return args
 
 
 def run(args: argparse.Namespace) -> int:
     time_limit = seconds(args.time_limit)
     if not time_limit:
         raise InputError("--time-limit must be more than 0")
-    if args.save is not None and os.path.exists(args.save) and not os.path.isdir(args.save):
-        raise InputError("--save takes a folder, and this is a file", args.save)
+    check_folder("--save", args.save)
     kind = contest_of(args.problem)
     asked = args.shape or ()
     contest = kind([shape for shape in kind.shapes if shape in asked or "all" in asked])
@@ -82,8 +95,9 @@ def _hunt(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
         say("interrupted: this is the smallest input so far")
         code = INTERRUPTED
     data, fault = contest.text(shrinker.case), shrinker.fault
-    saved = _save(args.save, {"input.txt": data, "output.txt": fault.output})
-    lines = [*_report(data, fault), *advice, f"found on run {hunt.runs}, on {contest.describe(found[0])}"]
+    right = _right_answer(hunt, shrinker.case)
+    saved = _save(args.save, {"input": data, "output": fault.output} | ({"answer": right} if right else {}))
+    lines = [*_report(data, fault, right), *advice, f"found on run {hunt.runs}, on {contest.describe(found[0])}"]
     if contest.size(shrinker.case) < contest.size(found[0]):
         lines[-1] += f", and shrunk to {contest.describe(shrinker.case)}"
     if not steady:
@@ -99,7 +113,7 @@ def _tell_of_time_out(args: argparse.Namespace, hunt: Hunt[Any]) -> None:
     say(f"time ran out on {hunt.contest.describe(case)}, and stress cannot tell slow from hung: {excuse.reason}")
     say("only lighter inputs followed; raise --time-limit to send them all")
     if hunt.program is not None:
-        say(f"replay: {_replay_command(args, _save(args.save, {'slow.txt': hunt.contest.text(case)}))}")
+        say(f"replay: {_replay_command(args, _save(args.save, {'slow': hunt.contest.text(case)}))}")
 
 
 def _io_advice(args: argparse.Namespace, hunt: Hunt[Any], case: Any, fault: Fault) -> list[str]:
@@ -116,7 +130,7 @@ def _replay(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
     if fault is None:
         _show(["no fault"])
         return 0
-    _show([*_report(hunt.contest.text(case), fault), *_io_advice(args, hunt, case, fault)])
+    _show([*_report(hunt.contest.text(case), fault, _right_answer(hunt, case)), *_io_advice(args, hunt, case, fault)])
     return FAULT
 
 
@@ -139,23 +153,39 @@ def _replay_folder(args: argparse.Namespace, hunt: Hunt[Any]) -> int:
     return FAULT if failures else 0
 
 
-def _save(folder: str | None, files: dict[str, bytes]) -> str:
-    """The path of the first. Where they cannot go in `folder`, they go in a temporary one."""
+def _right_answer(hunt: Hunt[Any], case: Any) -> bytes:
+    """Empty where it takes too long, or where the engine that would give it is itself on trial."""
+    with contextlib.suppress(TimeLimitExceeded):
+        if hunt.program is not None:
+            return hunt.contest.answer(case, _TO_ANSWER)
+    return b""
+
+
+def _save(folder: str | None, contents: dict[str, bytes]) -> str:
+    """Write each as STEM.txt, or as STEM-2.txt and so on where that would replace another file. Gives the first's path.
+
+    Where they cannot go in `folder`, they go in a temporary one.
+    """
     place = tempfile.mkdtemp(prefix="tilewright-stress-") if folder is None else folder or os.curdir
     try:
         os.makedirs(place, exist_ok=True)
-        for name, data in files.items():
-            write(os.path.join(place, name), [data])
+        for number in itertools.count(1):
+            ending = ".txt" if number == 1 else f"-{number}.txt"
+            files = {os.path.join(place, stem + ending): data for stem, data in contents.items()}
+            if not any(itertools.starmap(differs, files.items())):
+                break
+        write_together(files)
     except OSError as error:
         if folder is None:
             raise
         say(f"cannot save in {folder}: {error.strerror}")
-        return _save(None, files)
-    return os.path.join(place, next(iter(files)))
+        return _save(None, contents)
+    return next(iter(files))
 
 
-def _report(data: bytes, fault: Fault) -> Iterator[str]:
-    for title, content in (("input", data), ("output", fault.output), ("standard error", fault.messages)):
+def _report(data: bytes, fault: Fault, right: bytes) -> Iterator[str]:
+    parts = {"input": data, "output": fault.output, "a right answer": right if fault.kind == WRONG else b""}
+    for title, content in (*parts.items(), ("standard error", fault.messages)):
         if lines := content.decode(errors="replace").splitlines():
             yield f"{title}:"
             shown = lines if len(lines) <= _MOST_LINES and len(content) <= _MOST_BYTES else lines[:10]

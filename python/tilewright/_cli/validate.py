@@ -5,15 +5,15 @@ import contextlib
 
 from .._base._errors import InputError
 from .._judging._judges import KATTIS_ACCEPTED, KATTIS_REJECTED
-from ._contests import part_of, take_words
+from ._contests import parse_words, part_of
 from ._streams import FAULT, printable, source, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt", "boards": "sheets.txt"}
+parse = parse_words
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     parser.usage = "%(prog)s [FILE]  (default: standard input)\n       %(prog)s --judge kattis [FLAG...] < INPUT"
-    take_words(parser)
     parser.add_argument("--judge", choices=("kattis",), help="read standard input, and exit with 42 if valid, else 43")
 
 

@@ -13,7 +13,8 @@ import json
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
 from .._base._errors import InputError, TilewrightError, quoted
@@ -87,7 +88,14 @@ class RecordFile:
             return _parse(reader.readline()) or {}
 
     def append(self, record: Record) -> None:
-        self.append_lines(f"{_to_json(record)}\n".encode())
+        self.extend([record])
+
+    def extend(self, records: Iterable[Record]) -> list[int]:
+        """Append them in one write, and give the offset of each."""
+        lines = [f"{_to_json(record)}\n" for record in records]  # ASCII, so a character is a byte
+        offsets = list(accumulate(map(len, lines), initial=self._end))[:-1]
+        self.append_lines("".join(lines).encode())
+        return offsets
 
     def append_lines(self, lines: bytes) -> None:
         """Records that are already JSON, each with its line feed, in one write."""

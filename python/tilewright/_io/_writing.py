@@ -22,10 +22,40 @@ def check_writable(file: str) -> None:
         raise PermissionError(errno.EACCES, "the file is read-only, so it is left as it is", file)
 
 
-def write_whole(file: str, chunks: Iterable[bytes], *, sync: bool = False, executable: bool = False) -> None:
+def differs(file: str, data: bytes) -> bool:
+    """Whether writing `data` there would lose something."""
+    if not os.path.isfile(file):
+        return os.path.exists(file)
+    if os.path.getsize(file) != len(data):
+        return True
+    with open(file, "rb") as stream:
+        return stream.read() != data
+
+
+def write_whole(file: str, chunks: Iterable[bytes], *, sync: bool = False) -> None:
     """It keeps the file's owner and permissions, and any symbolic link to it. With `sync`, it survives a power cut."""
-    old = os.stat(file) if os.path.exists(file) else None
     check_writable(file)
+    _write(file, chunks, _status(file), sync=sync, executable=False)
+
+
+def write_together(files: dict[str, bytes], *, executable: bool = False) -> None:
+    """Files that belong together. A kill may leave some of them missing, but never an old one beside a new one."""
+    olds = {file: _status(file) for file in files}
+    stale = [file for file, data in files.items() if os.path.isfile(file) and differs(file, data)]
+    others = [file for file in files if file not in stale and not os.access(file, os.X_OK if executable else os.F_OK)]
+    for file in stale:
+        check_writable(file)
+    for file in stale[1:]:  # the first is replaced before anything else is written
+        os.unlink(os.path.realpath(file))
+    for file in stale + others:
+        _write(file, [files[file]], olds[file], sync=False, executable=executable)
+
+
+def _status(file: str) -> os.stat_result | None:
+    return os.stat(file) if os.path.exists(file) else None
+
+
+def _write(file: str, chunks: Iterable[bytes], old: os.stat_result | None, *, sync: bool, executable: bool) -> None:
     target = os.path.realpath(file)
     draft = os.path.join(os.path.dirname(target), f".tilewright-{os.urandom(6).hex()}.part")
     try:

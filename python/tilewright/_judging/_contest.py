@@ -38,8 +38,8 @@ class Contest(Protocol[Case]):
     def tests(self, dice: Dice) -> Iterator[Case]:
         """Endless strict inputs for a test set, the most telling first."""
 
-    def answer(self, case: Case) -> bytes:
-        """The jury's."""
+    def answer(self, case: Case, time_limit: float | None = None) -> bytes:
+        """The jury's. With a time limit it is any right one, or `TimeLimitExceeded`."""
 
     def text(self, case: Case) -> bytes: ...
 

@@ -11,12 +11,16 @@ import inspect
 
 from . import _judges
 
-_HEAD = """#!/usr/bin/env python3
+_HEAD = """{start}
 # Written by `{command}`. It needs only Python 3.8 or later.
 # usage: {entry} {usage}
 
 from __future__ import annotations
 """
+_PYTHON = "#!/usr/bin/env python3", ""
+# The Kattis format wants `run` to be a shell script. To the shell, the Python is a here-document; to Python, the
+# shell's lines are a docstring. So the checker stays one file, wherever a judge copies it.
+_SHELL = '''#!/bin/sh\n""":"\nexec python3 "$0" "$@"\n: <<'# The end'\n"""''', "# The end\n"
 _TAIL = """
 if __name__ == "__main__":
     sys.exit(run_checker({judge!r}, contest_referee))
@@ -30,9 +34,9 @@ def checker_files(judge: str, rules: str, command: str) -> dict[str, str]:
     sources: dict[str, str] = {}
     for module in (_judges.__name__, rules):
         _gather(module, sources)
-    entry = "run" if judge == "kattis" else "checker"
-    head = _HEAD.format(command=command, entry=entry, usage=_judges.USAGE[judge])
-    script = "\n".join([head, *sources.values(), _TAIL.format(judge=judge)])
+    entry, (start, end) = ("run", _SHELL) if judge == "kattis" else ("checker", _PYTHON)
+    head = _HEAD.format(start=start, command=command, entry=entry, usage=_judges.USAGE[judge])
+    script = "\n".join([head, *sources.values(), _TAIL.format(judge=judge) + end])
     return {entry: script, "build": _BUILD} if judge == "kattis" else {entry: script}
 
 

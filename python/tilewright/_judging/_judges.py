@@ -100,6 +100,7 @@ def _cms(words: list[str], referee_for: RefereeFor) -> Reply:
 
 
 def cms_note(text: str) -> str:
+    """CMS 1.5.1 reads no further than the first line. Later versions keep such lines for administrators."""
     return "".join(_ascii_line(f"ADMIN_MESSAGE: {line}") for line in text.splitlines())
 
 
@@ -113,6 +114,10 @@ def _testlib(words: list[str], referee_for: RefereeFor) -> Reply:
     given, output, jury = _three_files("testlib", files)
     if files[4:] not in ([], ["-appes"], ["-APPES"]):
         raise InputError(f"expected {USAGE['testlib']}, not {quoted(files[-1])} at the end")
+    if files[3:] and os.path.isfile(files[3]):
+        for file in filter(os.path.isfile, files[:3]):
+            if os.path.samefile(file, files[3]):
+                raise InputError("the report would overwrite this input", file)
     try:
         ruling = _rule(referee_for, given, output, jury)
     except KeyboardInterrupt:

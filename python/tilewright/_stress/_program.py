@@ -52,7 +52,7 @@ class Program:
     def __enter__(self) -> Program:
         self._exits = contextlib.ExitStack()
         self._exits.enter_context(as_interrupts("SIGQUIT"))  # which would not reach the program's own session
-        self._exits.enter_context(judges_stack())
+        self._launcher = self._exits.enter_context(judges_stack())
         self._orphans = self._exits.enter_context(Orphans())
         return self
 
@@ -88,7 +88,7 @@ class Program:
             stdin.write(data)
             stdin.seek(0)
             try:
-                child = Child(command, folder, (stdin, stderr if output_file else stdout, stderr))
+                child = Child([*self._launcher, *command], folder, (stdin, stderr if output_file else stdout, stderr))
             except OSError as error:
                 hint = f"; {_FOR_A_SCRIPT}" if error.errno in (errno.ENOEXEC, errno.ENOENT) else ""
                 raise InputError(f"cannot start {quoted(command[0], 200)}: {error.strerror}{hint}") from None

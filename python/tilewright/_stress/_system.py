@@ -133,21 +133,35 @@ def _children() -> set[int]:
 
 
 @contextlib.contextmanager
-def judges_stack() -> Iterator[None]:
-    """Raise the limit on the stack as far as we may. A program reads it as it starts, so it must inherit it."""
+def judges_stack() -> Iterator[list[str]]:
+    """Raise the limit on the stack as far as we may, for programs to inherit. Gives words to put before their commands.
+
+    macOS lets no process that was linked with its own size of stack, as CPython is, change that limit. A shell may.
+    """
     if sys.platform == "win32":  # there, the linker decides
-        yield
+        yield []
     else:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
-        wanted = _STACK_BYTES if hard == resource.RLIM_INFINITY else min(hard, _STACK_BYTES)
+        launcher = []
         with contextlib.ExitStack() as undo:
-            if soft != resource.RLIM_INFINITY and soft < wanted:
-                with contextlib.suppress(OSError, ValueError):
+            if soft != resource.RLIM_INFINITY and soft < (wanted := _most_stack()):
+                try:
                     resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
                     undo.callback(resource.setrlimit, resource.RLIMIT_STACK, (soft, hard))
-            yield
+                except (OSError, ValueError):
+                    launcher = ["/bin/sh", "-c", f'ulimit -S -s {wanted >> 10}; exec "$@"', "sh"]
+            yield launcher
+
+
+def _most_stack() -> int:
+    if sys.platform != "win32":
+        import resource
+
+        if (hard := resource.getrlimit(resource.RLIMIT_STACK)[1]) != resource.RLIM_INFINITY:
+            return min(hard, _STACK_BYTES)
+    return _STACK_BYTES
 
 
 def stack_advice(status: int, messages: bytes) -> str:
@@ -158,12 +172,9 @@ def stack_advice(status: int, messages: bytes) -> str:
     if sys.platform == "win32":
         if status == _WINDOWS_STACK_OVERFLOW:
             return "; it ran out of stack. Judges link with a larger one, as in -Wl,--stack=268435456"
-    elif -status in (signal.SIGSEGV, signal.SIGBUS):
-        import resource
-
-        soft, _ = resource.getrlimit(resource.RLIMIT_STACK)
-        if soft != resource.RLIM_INFINITY and soft < _STACK_BYTES:
-            return f"; its stack could not be raised beyond {soft >> 20} MiB here, and judges give more"
+    elif -status in (signal.SIGSEGV, signal.SIGBUS) and (most := _most_stack()) < _STACK_BYTES:
+        remedy = f": link with -Wl,-stack_size,{_STACK_BYTES:#x}" if sys.platform == "darwin" else ""
+        return f"; its stack could not be raised beyond {most >> 20} MiB here, and judges give more{remedy}"
     return ""
 
 

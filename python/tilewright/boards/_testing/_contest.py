@@ -30,8 +30,8 @@ class Contest:
     def tests(self, dice: Dice) -> Iterator[File]:
         return _suite.tests(dice)
 
-    def answer(self, case: File) -> bytes:
-        return format_answer(solve_cases(case, threads=1)).encode()
+    def answer(self, case: File, time_limit: float | None = None) -> bytes:
+        return format_answer(solve_cases(case, time_limit=time_limit, threads=1)).encode()
 
     def text(self, case: File) -> bytes:
         return format_input(case).encode()
