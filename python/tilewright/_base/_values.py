@@ -3,21 +3,24 @@
 `dataclasses` would do this job, but importing it takes longer than solving most inputs.
 """
 
-from __future__ import annotations
-
+import copyreg
 from collections import deque
 from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeVar
 
-from ._errors import describe
+from ._errors import InputError, describe
+from ._pickling import public
 
 _T = TypeVar("_T")
 _set = object.__setattr__
 
 
 class Value:
-    """Immutable, comparable, hashable and picklable by the slots that `_fields` names."""
+    """Immutable, comparable, hashable and picklable by the slots that `_fields` names.
+
+    Pickles hold those in order, so a new field goes last, with a default in `_later_fields`.
+    """
 
     __slots__ = ()
     _fields: ClassVar[tuple[str, ...]]
@@ -29,11 +32,9 @@ class Value:
 
     @classmethod
     def _trusted(cls, *values: object) -> Self:
-        """Build from the values of `_fields`, unchecked."""
+        """Build from the values of `_fields`, unchecked. The pickles of versions 0.1 and 0.2 call it by this name."""
         self = object.__new__(cls)
-        if lacking := len(cls._fields) - len(values):
-            values += cls._later_fields[-lacking:]
-        self._fill(*values)
+        self.__setstate__(values)
         return self
 
     @classmethod
@@ -63,14 +64,28 @@ class Value:
         return hash(self._compared())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._trusted, self._values()
+        return copyreg.__newobj__, (type(self),), self._values()  # type: ignore[attr-defined]
+
+    def __setstate__(self, values: tuple[object, ...]) -> None:
+        if (lacking := len(self._fields) - len(values)) < 0:
+            raise InputError(f"this {type(self).__name__} was pickled by a later version: upgrade tilewright")
+        if lacking:
+            values += self._later_fields[-lacking:]
+        for name, value in zip(self._fields, values, strict=True):
+            _set(self, name, value)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._fields)})"
 
 
+@public
 class Verdict(Value):
-    """Whether an answer is right, and if not, its first fault. Its truth is `ok`."""
+    """Whether an answer is right (`ok`, which is also its truth), and if not, its first fault (`reason`).
+
+    >>> verdict = jigsaw.check(jigsaw.Puzzle(1, 1, ["0000"]), "2 0 0 0 0")
+    >>> bool(verdict), verdict.reason
+    (False, 'row 0, column 0: no piece has the serial 2')
+    """
 
     __slots__ = _fields = __match_args__ = ("ok", "reason")
     ok: bool
@@ -83,8 +98,16 @@ class Verdict(Value):
         return self.ok
 
 
+@public
 class Progress(Value):
-    """What a `progress` callback is told: the time so far, the share done (or None) and the placements made."""
+    """What a `progress` callback is told: the `seconds` so far, the share `done` (or None) and the `nodes` placed.
+
+    >>> from tilewright import Progress
+    >>> def show(progress):
+    ...     print(f"{progress.nodes:,} placements in {progress.seconds:.1f} s")
+    >>> show(Progress(0.5, None, 12000))
+    12,000 placements in 0.5 s
+    """
 
     __slots__ = _fields = __match_args__ = ("seconds", "done", "nodes")
     seconds: float
@@ -98,10 +121,15 @@ class Progress(Value):
 Status = Literal["solved", "impossible", "timeout", "error"]
 
 
+@public
 class Outcome(Value, Generic[_T]):
-    """One input's result from `solve_many`: `value` if it was solved, `error` for a timeout or an error.
+    """One input's result from `solve_many`. Its `status` is `solved`, `impossible`, `timeout` or `error`.
 
+    `value` is the answer if it was solved, and `error` the exception for a timeout or an error.
     `seconds` is the time that it took, and `nodes` the placements made (0 for a sheet). Comparisons leave those out.
+
+    >>> [each.status for each in jigsaw.solve_many([jigsaw.generate(2, 2), jigsaw.generate(2, 2, shape="impossible")])]
+    ['solved', 'impossible']
     """
 
     __slots__ = _fields = ("status", "value", "error", "seconds", "nodes")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from .._base._lazy import lazy_exports
+from .._base._pickling import formerly_in
 from ._figures import Count, Estimate
 from ._model import Hint, Piece, Placement, Puzzle, Scored, Solution
 
@@ -34,6 +35,8 @@ __all__ = [
     "solve_array",
     "solve_many",
 ]
+
+formerly_in(__name__, "_model")  # for `Count` and `Estimate`
 
 if TYPE_CHECKING:
     from . import reference

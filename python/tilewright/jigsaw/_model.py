@@ -4,17 +4,14 @@ A puzzle and a solution keep their labels in one flat tuple, and make `pieces` a
 hundred small objects would cost more than solving an easy puzzle.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex
 
 from .._base._arguments import instance, one_of, whole
 from .._base._choices import Match
 from .._base._errors import InputError, counted, quoted
+from .._base._pickling import public
 from .._base._values import Value
-from ._figures import Count as Count  # the pickles of version 0.1 look for these two here
-from ._figures import Estimate as Estimate
 from ._labels import MATCHES, RIM, Edges, Pair, checked_pairs, normal_label, partner, turned
 from ._outline import TAKES, Outline, Place, joined, outline_for, places
 
@@ -31,17 +28,28 @@ class _Piece(NamedTuple):
     edges: Edges
 
 
+@public
 class Piece(_Piece):
-    """A serial number and four labels, clockwise from the top."""
+    """A `serial` number, and four labels as `edges`, clockwise from the top. Labels are kept as text.
+
+    >>> jigsaw.Piece(7, [0, "sky", "07", 0])
+    Piece(serial=7, edges=('0', 'sky', '7', '0'))
+    """
 
     __slots__ = ()
 
-    def __new__(cls, serial: int, edges: Iterable[str | int]) -> Piece:
+    def __new__(cls, serial: SupportsIndex, edges: Iterable[str | SupportsIndex]) -> Self:
         return cls._make((serial, tuple(normal_label(label, "same") for label in _four(edges, serial))))
 
 
+@public
 class Hint(NamedTuple):
-    """That piece lies in that cell, turned clockwise by `turns` quarters if given."""
+    """The piece `serial` lies at `row` and `col`, counted from 0, turned clockwise by `turns` quarters if given.
+
+    >>> puzzle = jigsaw.Puzzle(1, 2, ["0a00", "000a"], hints=[jigsaw.Hint(0, 0, 2)])
+    >>> [each.serial for each in jigsaw.solve(puzzle).placements]
+    [2, 1]
+    """
 
     row: int
     col: int
@@ -49,8 +57,13 @@ class Hint(NamedTuple):
     turns: int | None = None
 
 
+@public
 class Placement(NamedTuple):
-    """A piece on the board: `edges` are its labels as they lie, after `turns` clockwise quarters."""
+    """The piece `serial` at `row` and `col`. `edges` are its labels as they lie, after `turns` clockwise quarters.
+
+    >>> jigsaw.solve(jigsaw.Puzzle(1, 2, ["a000", "000a"])).placements[0]
+    Placement(row=0, col=0, serial=1, turns=1, edges=('0', 'a', '0', '0'))
+    """
 
     row: int
     col: int
@@ -59,10 +72,25 @@ class Placement(NamedTuple):
     edges: Edges
 
 
+@public
 class Puzzle(Value):
-    """A board of `rows` x `cols` cells and as many pieces, each a `Piece` or just its four labels.
+    """A board of `rows` x `cols` cells and its `pieces`: each a `Piece`, or four labels that get the serial 1, 2, 3...
 
-    The two labels of each of `pairs` touch only each other. `rim` is the label of every outer edge.
+    - `hints` fix pieces in cells.
+    - With `turn` false, pieces keep their orientation.
+    - With `border` false, outer edges are free. Otherwise they have the label `rim`.
+    - With `match="opposite"`, `x` touches only `-x`. The two labels of each of `pairs` touch only each other.
+    - `outline` is a string for each row. `.` takes a piece, `#` is no part of the board, and `?` is left empty, as the
+      rest of a larger board: an edge that faces it shows any label but the rim's.
+    - With `spare`, there may be more pieces than cells.
+    - With `reuse`, each piece may be used any number of times, as Wang tiles are.
+
+    >>> corner = jigsaw.Puzzle(2, 2, ["0ab0", "000a", "b000"], outline=["..", ".#"])
+    >>> print(jigsaw.format_answer(jigsaw.solve(corner)), end="")
+    1 0 a b 0
+    2 0 0 0 a
+    3 b 0 0 0
+    -
     """
 
     _fields = (
@@ -93,7 +121,7 @@ class Puzzle(Value):
         cols: SupportsIndex,
         pieces: Iterable[Piece | Iterable[str | SupportsIndex]],
         *,
-        hints: Iterable[Hint] = (),
+        hints: Iterable[Hint | Iterable[SupportsIndex | None]] = (),
         turn: bool = True,
         border: bool = True,
         match: Match = "same",
@@ -159,7 +187,7 @@ class Puzzle(Value):
         """Each joint once: a cell, its side (1 for right, 2 for bottom), and the cell on that side."""
         return joined(self.rows, self.cols, self.outline)
 
-    def _replace(self, **changes: Any) -> Puzzle:
+    def _replace(self, **changes: Any) -> "Puzzle":
         """A new puzzle, checked, with other values for some of the constructor's arguments."""
         return Puzzle(**{name: getattr(self, name) for name in _ARGUMENTS} | changes)
 
@@ -174,7 +202,7 @@ class Puzzle(Value):
     def __repr__(self) -> str:
         return f"Puzzle({', '.join(f'{name}={getattr(self, name)!r}' for name in _ARGUMENTS)})"
 
-    def _scene(self, placements: Sequence[Laid] | None = None) -> Scene:
+    def _scene(self, placements: "Sequence[Laid] | None" = None) -> "Scene":
         """A picture of these placements, or else of the pieces as they are given."""
         from ._drawing._scene import Scene, laid_apart
 
@@ -194,8 +222,14 @@ class Puzzle(Value):
 _ARGUMENTS = ("rows", "cols", "pieces", *Puzzle._fields[4:])
 
 
+@public
 class Solution(Value):
-    """A full board: `placements` go row by row."""
+    """A full board of `rows` x `cols`. `placements` go row by row, over the cells of the `outline` that take a piece.
+
+    >>> solution = jigsaw.solve(jigsaw.Puzzle(1, 3, ["0000"], outline=[".#."], reuse=True))
+    >>> [(each.row, each.col) for each in solution.placements]
+    [(0, 0), (0, 2)]
+    """
 
     _fields = ("rows", "cols", "_serials", "_turns", "_labels", "outline")
     __slots__ = (*_fields, "_placements")
@@ -245,8 +279,16 @@ class Solution(Value):
         return _svg(solved_scene(self.rows, self.cols, self.outline, self.placements))
 
 
+@public
 class Scored(Value):
-    """A board from `best` or `score`: `matched` of its `joints` match. `placements` go row by row, past empty cells."""
+    """A board from `best` or `score`: `matched` of its `joints` match. `placements` go row by row, past empty cells.
+
+    `rows`, `cols` and `outline` are the puzzle's.
+
+    >>> board = jigsaw.best(jigsaw.Puzzle(1, 3, ["0a00", "0b0a", "000c"]))
+    >>> board.matched, board.joints, len(board.placements)
+    (1, 2, 3)
+    """
 
     _fields = ("_puzzle", "_cells", "matched")
     __slots__ = (*_fields, "_placements")
@@ -293,7 +335,7 @@ class Scored(Value):
         return _svg(self._puzzle._scene(self.placements))
 
 
-def _svg(scene: Scene) -> str:
+def _svg(scene: "Scene") -> str:
     from ._drawing._svg import to_svg
 
     return to_svg(scene)
@@ -324,7 +366,7 @@ def _each(name: str, items: Any) -> Iterator[Any]:
     return iterator
 
 
-def _four(edges: Any, serial: int) -> tuple[Any, ...]:
+def _four(edges: Any, serial: object) -> tuple[Any, ...]:
     labels = tuple(_each(f"the labels of piece {quoted(serial)}", edges))
     if len(labels) != 4:
         raise InputError(f"piece {quoted(serial)} must have four labels, not {len(labels)}")
