@@ -1,5 +1,6 @@
 import hashlib
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -8,7 +9,9 @@ from tilewright import InputError, boards, jigsaw
 from tilewright.boards._generator import SHAPES as SHEET_SHAPES
 from tilewright.jigsaw._generator import SHAPES as PUZZLE_SHAPES
 from tilewright.jigsaw._generator import has_room
-from tilewright.jigsaw._labels import turned
+from tilewright.jigsaw._labels import MATCHES, turned
+
+BOTH = True, False
 
 # A seed's bytes are a promise: these never change.
 PUZZLE_DIGESTS = {
@@ -82,6 +85,45 @@ def test_a_puzzle_has_the_shape_asked_for(shape, size):
         assert shape != "mirror" or all(("0", "0", last, third) in corners for _, _, third, last in corners)
 
 
+@pytest.mark.parametrize("shape", PUZZLE_SHAPES)
+def test_every_shape_combines_with_the_variants(shape):
+    outlines = [None] if shape in ("lookalike", "mirror", "row") else [None, "#..?/..../#...", "...#./...#./...##"]
+    made = 0
+    for seed, (outline, turn, border, match, frame) in enumerate(product(outlines, BOTH, BOTH, MATCHES, [None, 6])):
+        variants = {"turn": turn, "border": border, "match": match, "outline": outline}
+        try:
+            puzzle = jigsaw.generate(
+                *[] if outline else [3, 4], shape=shape, labels=18, seed=seed, frame_labels=frame, **variants
+            )
+        except InputError as error:
+            assert "no room" in str(error) or (shape, outline) == ("unique", outlines[2])
+            continue
+        made += 1
+        assert puzzle == jigsaw.Puzzle(puzzle.rows, puzzle.cols, puzzle.pieces, **variants)
+        count = jigsaw.count(puzzle, limit=2)
+        kinds = {min(turned(edges, turns) for turns in range(4 if turn else 1)) for _, edges in puzzle.pieces}
+        assert (count.solutions == 0) == (shape == "impossible")
+        assert shape != "unique" or count.up_to_rotation == 1
+        assert shape != "identical" or len(kinds) < len(puzzle.pieces)
+        assert shape != "symmetric" or any(edges == turned(edges, 2) for edges in kinds)
+        assert shape != "lookalike" or any("0" not in edges and len(set(edges)) < 4 for edges in kinds)
+    assert made >= 12 * len(outlines)
+
+
+@pytest.mark.parametrize("outline", [None, ["##......"] * 2 + ["........"] * 6])
+@pytest.mark.parametrize("shape", ["planted", "identical", "symmetric"])
+def test_the_frame_has_labels_of_its_own(shape, outline):
+    puzzle = jigsaw.generate(8, 8, shape=shape, labels=9, frame_labels=3, outline=outline)
+    beside_the_rim, facing_inwards = set(), set()
+    for edges in (turned(piece.edges, turns) for piece in puzzle.pieces for turns in range(4)):
+        if edges[0] == "0":
+            beside_the_rim |= {edges[1], edges[3]}
+            facing_inwards |= {edges[2]} if edges.count("0") == 1 else set()
+    inner = [set(edges) for _, edges in puzzle.pieces if "0" not in edges]
+    assert beside_the_rim == set("0abc") and facing_inwards <= set("defghijkl")
+    assert sum(not labels <= set("defghijkl") for labels in inner) == (1 if outline else 0)  # in the notch's corner
+
+
 def test_labels_are_letters_and_then_numbers():
     def labels(count):
         return {label for piece in jigsaw.generate(20, 20, labels=count).pieces for label in piece.edges}
@@ -117,6 +159,12 @@ def test_ties_make_the_order_of_cutting_matter():
         (jigsaw.generate, (2, 5), {"shape": "lookalike"}, "no room"),
         (jigsaw.generate, (1, 5), {"shape": "mirror"}, "no room"),
         (jigsaw.generate, (2, 2), {"shape": "impossible", "labels": 1}, "use more labels"),
+        (jigsaw.generate, (2, 2), {"shape": "identical", "turn": False}, "no room"),
+        (jigsaw.generate, (), {"shape": "impossible", "outline": ".#.#."}, "no room"),
+        (jigsaw.generate, (), {"shape": "mirror", "outline": "../.#"}, "takes no outline"),
+        (jigsaw.generate, (2, 3), {"outline": "../.#"}, "the outline is 2x2, but the board is 2x3"),
+        (jigsaw.generate, (3,), {}, "rows and cols, or an outline"),
+        (jigsaw.generate, (3, 3), {"frame_labels": 0}, "frame_labels must be at least 1"),
         (boards.generate, (2**16, 2**16 + 1), {}, "at most 4,294,967,296"),
         (boards.generate, (4, 4), {"shape": ["ties"]}, "shape must be one of"),
     ],
@@ -132,3 +180,13 @@ def test_the_command_prints_what_the_function_makes():
     sheets = boards.parse(run("boards", "generate", "--size", "9x12", "--cases", 3, "--seed", 9).stdout)
     assert sheets[0] == boards.generate(9, 12, seed=9)
     assert len(set(sheets)) == 3
+
+
+def test_the_command_writes_a_variant_in_a_format_that_holds_it(tmp_path):
+    flags = "--no-turn", "--no-border", "--match", "opposite", "--outline", "#../...", "--frame-labels", 2
+    expected = jigsaw.generate(outline=["#..", "..."], turn=False, border=False, match="opposite", frame_labels=2)
+    assert run("jigsaw", "generate", *flags).stdout == jigsaw.format_input(expected, format="json")
+    done = run("jigsaw", "generate", "--outline", "#../...", "--to", "contest")
+    assert done.returncode == 2 and "cannot hold" in done.stderr
+    assert run("jigsaw", "generate", "-o", tmp_path / "p.json").returncode == 0
+    assert (tmp_path / "p.json").read_text() == jigsaw.format_input(jigsaw.generate(4, 5), format="json")

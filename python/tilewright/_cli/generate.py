@@ -1,28 +1,43 @@
-"""`generate`: a seeded input, in the contest's format."""
+"""`generate`: a seeded input."""
 
 import argparse
 from collections.abc import Iterator
 
+from .._base._errors import InputError
 from ._options import add_output, at_least_one, size
-from ._streams import write
+from ._streams import say, write
 
 EXAMPLE = {"jigsaw": "--size 4x5 --labels 3 --seed 7", "boards": "--size 16x32 --shape ties --cases 10"}
 
-_DEFAULTS = {"jigsaw": ("4x5", "planted"), "boards": ("16x16", "random")}
+_DEFAULTS = {"jigsaw": ((4, 5), "planted"), "boards": ((16, 16), "random")}
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
-    sides, shape = _DEFAULTS[problem]
-    parser.add_argument("--size", type=size, default=sides, metavar="ROWSxCOLS", help=f"default: {sides}")
+    (rows, cols), shape = _DEFAULTS[problem]
+    parser.add_argument("--size", type=size, metavar="ROWSxCOLS", help=f"default: {rows}x{cols}")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same bytes")
     parser.add_argument("--shape", choices=_shapes(problem), default=shape, help=f"default: {shape}")
     if problem == "jigsaw":
-        parser.add_argument(
-            "--labels", type=at_least_one, metavar="N", help="besides 0 (default: enough to make it easy)"
-        )
+        _add_puzzle_arguments(parser)
     else:
         parser.add_argument("--cases", type=at_least_one, default=1, metavar="N", help="default: 1")
-    add_output(parser)
+        add_output(parser)
+
+
+def _add_puzzle_arguments(parser: argparse.ArgumentParser) -> None:
+    from ..jigsaw._formats import FORMATS
+    from ..jigsaw._labels import MATCHES
+    from ._reading import OUTLINE_HELP
+
+    parser.add_argument("--labels", type=at_least_one, metavar="N", help="besides 0 (default: enough to make it easy)")
+    parser.add_argument("--frame-labels", type=at_least_one, metavar="N", help="further labels, for the frame alone")
+    parser.add_argument("--to", choices=FORMATS, help="default: contest, or json for a variant")
+    add_output(parser, (".json",))
+    group = parser.add_argument_group("variants")
+    group.add_argument("--no-turn", dest="turn", action="store_false", help="pieces do not turn")
+    group.add_argument("--no-border", dest="border", action="store_false", help="outer edges are free")
+    group.add_argument("--match", choices=MATCHES, default="same", help="opposite: x touches only -x")
+    group.add_argument("--outline", metavar="MAP", help=OUTLINE_HELP)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,9 +56,18 @@ def _shapes(problem: str) -> tuple[str, ...]:
 
 
 def _puzzle(args: argparse.Namespace) -> Iterator[str]:
-    from ..jigsaw import format_input, generate
+    from ..jigsaw import generate
+    from ..jigsaw._formats._writing import written
+    from ._reading import read_outline
 
-    yield format_input(generate(*args.size, shape=args.shape, labels=args.labels, seed=args.seed))
+    if args.ending and args.to:
+        raise InputError(f"--to {args.to} writes no {args.ending} file: end the name in .txt", args.output)
+    outline = None if args.outline is None else read_outline(args.outline)
+    sides = args.size or (() if outline else _DEFAULTS["jigsaw"][0])
+    names = "shape", "labels", "seed", "turn", "border", "match", "frame_labels"
+    puzzle = generate(*sides, outline=outline, **{name: getattr(args, name) for name in names})
+    is_plain = puzzle.turn and puzzle.border and puzzle.match == "same" and not puzzle.outline
+    yield written(puzzle, args.to or ("contest" if is_plain and not args.ending else "json"), say)
 
 
 def _sheets(args: argparse.Namespace) -> Iterator[str]:
@@ -51,7 +75,7 @@ def _sheets(args: argparse.Namespace) -> Iterator[str]:
     from ..boards import format_input
     from ..boards._generator import dice_for, next_sheet
 
-    rows, cols = args.size
+    rows, cols = args.size or _DEFAULTS["boards"][0]
     dice = dice_for(rows, cols, args.shape, args.seed)
     yield f"{args.cases}\n"
     for _ in range(args.cases):

@@ -52,7 +52,7 @@ class CellFault(NamedTuple):
 
 def contest_referee(text: str) -> Callable[[str], str | None]:
     """The judge of answers to an input in the contest's format."""
-    words = text.split()
+    words = _words_in_quotes(text, len(text), set()) if '"' in text else text.split()
     sides = [number(word, "the size") for word in words[:2]]
     if len(sides) < 2 or min(sides) < 1 or len(words) != 2 + 5 * sides[0] * sides[1]:
         raise InputError("expected the numbers of rows and columns, then a serial and four labels for each cell")
@@ -111,7 +111,7 @@ def in_answer(label: str) -> str:
 
 def _words_in_quotes(text: str, most: int, known: set[str]) -> list[str]:
     """The first `most` words. One in double quotes may hold spaces, unless the quote is part of a `known` label."""
-    word = re.compile(rf'(?:(?="((?:[^"\n]|""){{1,{max(map(len, known)) + 40}}})"(?!\S))|)\S+')
+    word = re.compile(rf'(?:(?="((?:[^"\n]|""){{1,{max([1000, *map(len, known)])}}})"(?!\S))|)\S+')
     words: list[str] = []
     text, at = text.lstrip("\ufeff"), 0
     while len(words) < most and (found := word.search(text, at)):
