@@ -2,6 +2,7 @@
 
 import base64
 import io
+import itertools
 import os
 import re
 from xml.etree import ElementTree
@@ -13,7 +14,9 @@ from PIL import Image
 import workloads
 from helpers import ROOT, run
 from tilewright import InputError, boards, jigsaw
+from tilewright._cli import main
 from tilewright._io._pictures import INK, width_of
+from tilewright.jigsaw._drawing._terminal import to_terminal
 
 EXAMPLES = ROOT / "examples"
 PUZZLE = jigsaw.read(EXAMPLES / "jigsaw.txt")
@@ -47,6 +50,56 @@ def test_a_solution_shows_each_piece_as_it_lies():
 def test_a_puzzle_shows_its_pieces_without_solving():
     hard = jigsaw.parse(workloads.jigsaw(16, 16, 17))
     assert texts(hard._repr_svg_())[:-1] == [word for each in hard.pieces for word in (*each.edges, str(each.serial))]
+
+
+def test_only_the_cells_of_an_outline_are_drawn():
+    puzzle = jigsaw.Puzzle(2, 3, ["0ab0", "0cda", "bd00", "xxxx"], outline=["..?", ".?#"], spare=True)
+    solution = jigsaw.reference.solve(puzzle)
+    picture = jigsaw.draw(solution)
+    cells = re.findall(r'translate\((\d+) (\d+)\)">(<path[^>]*dasharray)?', picture)
+    drawn = {(int(y) // 96, int(x) // 96): "?" if dashed else "." for x, y, dashed in cells}
+    assert drawn == {(0, 0): ".", (0, 1): ".", (0, 2): "?", (1, 0): ".", (1, 1): "?"}
+    assert len(texts(picture)) == 15  # and so no caption about missing pieces
+    stray = texts(jigsaw.draw(puzzle, answer="1 0 a b 0  -  -  3 b d 0 0  -  4 x x x x"))
+    assert stray[-2:] == [
+        "2 of 3 pieces placed",
+        "! row 1, column 2: the cell takes no piece: it is `#` in the outline",
+    ]
+    assert to_terminal(puzzle._scene(solution.placements), 80, False) == (
+        "┌───────────┬───────────┐\n"
+        "│     0     │     0     │\n"
+        "│ 0  #1   a │ a  #2   c │     ?\n"
+        "│     b     │     d     │\n"
+        "├───────────┼───────────┘\n"
+        "│     b     │\n"
+        "│ 0  #3   d │     ?\n"
+        "│     0     │\n"
+        "└───────────┘\n"
+    )
+
+
+def test_under_reuse_only_the_hinted_cell_is_marked():
+    puzzle = jigsaw.Puzzle(1, 3, ["0000"], hints=[(0, 1, 1)], reuse=True)
+    badges = found(jigsaw.draw(puzzle, answer="1 0 0 0 0 " * 3), "rect")[1:]
+    assert [each.get("fill") == "#ffffff" for each in badges] == [True, False, True]
+
+
+@pytest.mark.parametrize("count", [1, 5, 6, 17])
+def test_loose_pieces_are_all_there_and_apart(count, tmp_path):
+    puzzle = jigsaw.Puzzle(2, 3, [(number, 1, 2, 3) for number in range(count)], reuse=True)
+    (tmp_path / "p.json").write_text(jigsaw.format_input(puzzle, format="json"))
+    assert main(["jigsaw", "draw", str(tmp_path / "p.json"), "--pieces", "-o", str(tmp_path / "p.svg")]) == 0
+    picture = (tmp_path / "p.svg").read_text()
+    assert texts(picture)[:-1] == [word for each in puzzle.pieces for word in (*each.edges, str(each.serial))]
+    places = [(int(x), int(y)) for x, y in re.findall(r"translate\((\d+) (\d+)", picture)]
+    assert len(places) == count
+    assert all(max(abs(x - u), abs(y - v)) >= 96 + 16 for (x, y), (u, v) in itertools.combinations(places, 2))
+
+
+def test_no_label_has_an_outline_that_a_renderer_could_paint_over_it():
+    picture = jigsaw.draw(jigsaw.Puzzle(1, 1, [("grass", "-grass", "sea", "100")], match="opposite"))
+    around_text = [each for each in found(picture, "g") if any(child.tag.endswith("text") for child in each)]
+    assert not any(each.get("stroke") for each in [*around_text, *found(picture, "text")])
 
 
 def test_labels_stay_text():

@@ -26,6 +26,25 @@ def test_values_are_immutable_and_survive_pickling():
             setattr(value, value._fields[0], 0)
 
 
+def test_an_outline_is_one_value_however_it_is_given():
+    ways = ["..", "#?"], ("..", "#?"), "../#?", "..\r\n#?\r\n", iter(["..", "#?"])
+    assert {Puzzle(2, 2, PAIR, outline=way).outline for way in ways} == {("..", "#?")}
+    assert Puzzle(1, 2, PAIR, outline=[".."]) == Puzzle(1, 2, PAIR)
+
+
+def test_a_value_shows_how_to_make_it():
+    puzzle = Puzzle(2, 2, PAIR, hints=[Hint(0, 0, 1)], outline="../##", spare=True, reuse=True)
+    for value in puzzle, jigsaw.reference.solve(puzzle):
+        assert eval(repr(value), vars(jigsaw)) == value
+
+
+def test_an_outcome_is_a_flat_row():
+    solved = Outcome("solved", jigsaw.reference.solve(Puzzle(1, 2, PAIR)), None, 0.5, 2)
+    assert solved.as_dict() == {"status": "solved", "seconds": 0.5, "nodes": 2, "error": None}
+    assert solved == Outcome("solved", solved.value)
+    assert Outcome("timeout", None, TimeLimitExceeded()).as_dict()["error"] == "the time limit was reached"
+
+
 def test_errors_keep_their_fields_through_pickling():
     best = jigsaw.solve(Puzzle(1, 2, PAIR)).placements
     assert pickle.loads(pickle.dumps(TimeLimitExceeded(best=best))).best == best
@@ -48,9 +67,9 @@ def test_a_number_is_one_label_however_it_is_written():
         ((1.5, 2, PAIR), {}, "rows"),
         ((64, 65, []), {}, "at most 4,096"),
         ((1, 3, PAIR), {}, "takes 3 pieces, not 2"),
-        ((1, 1, iter(lambda: PAIR[0], None)), {}, "there are more"),
+        ((1, 1, iter(lambda: PAIR[0], None)), {}, "there are more: --spare .* --reuse"),
         ((1, 1, [(0, 0, 0)]), {}, "four labels"),
-        ((1, 1, [(0, 0, 0, "a b")]), {}, "label"),
+        ((1, 1, [(0, 0, 0, "a\nb")]), {}, "label"),
         ((1, 1, [(0, 0, 0, None)]), {}, "label"),
         ((1, 1, None), {}, "pieces"),
         ((1, 2, [Piece(1, PAIR[0]), Piece(1, PAIR[1])]), {}, "serial 1 is used twice"),
@@ -60,6 +79,20 @@ def test_a_number_is_one_label_however_it_is_written():
         ((1, 2, PAIR), {"hints": [Hint(0, 0, 1, 4)]}, "turns"),
         ((1, 2, PAIR), {"match": "other"}, "match"),
         ((1, 2, PAIR), {"turn": "no"}, "turn"),
+        ((1, 2, PAIR), {"spare": 1}, "spare"),
+        ((1, 2, PAIR), {"reuse": "yes"}, "reuse"),
+        ((1, 3, PAIR), {"spare": True}, "takes 3 pieces, not 2"),
+        ((1, 3, []), {"reuse": True}, "at least one piece"),
+        ((1, 1, iter(lambda: PAIR[0], None)), {"spare": True}, "at most 4,096 pieces"),
+        ((2, 2, PAIR), {"outline": ["..", ".#"]}, "the outline takes 3 pieces, not 2"),
+        ((1, 2, PAIR), {"outline": ["#?"]}, "no cell"),
+        ((1, 2, PAIR), {"outline": []}, "no cell"),
+        ((2, 2, PAIR), {"outline": ["..", "#"]}, "row 0 has 2 cells, and row 1 has 1"),
+        ((1, 3, PAIR), {"outline": [".x."]}, "row 0 of the outline has 'x'"),
+        ((1, 2, PAIR), {"outline": [[1, 1]]}, "a string for each row"),
+        ((1, 2, PAIR), {"outline": 5}, "a string for each row"),
+        ((1, 2, PAIR), {"outline": ".#."}, "the outline is 1x3, but the board is 1x2"),
+        ((1, 3, PAIR), {"outline": "..?", "hints": [Hint(0, 2, 1)]}, "cell 0,2, which takes no piece"),
     ],
 )
 def test_a_bad_puzzle_is_refused(args, keywords, cause):
