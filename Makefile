@@ -16,7 +16,7 @@ LIBGCC := $(realpath $(shell $(CC) -print-file-name=libgcc_s.so.1))
 UNWINDER := RUSTFLAGS="$$RUSTFLAGS $(addprefix -Clink-arg=,$(LIBGCC))"
 endif
 
-.PHONY: demo test test-rust test-wheel test-arm test-windows test-free-threaded
+.PHONY: demo test test-rust test-wheel test-oldest test-arm test-windows test-free-threaded
 .PHONY: lint lint-python lint-rust lint-workflow bench wheel build clean
 
 demo: build
@@ -35,6 +35,13 @@ test-rust:
 ON ?= $(PYTHON)
 test-wheel: wheel
 	platforms/test-wheel.sh "$(ON)" $(DIST) $(ARGS)
+
+# The same, with each dependency at the oldest version that pyproject.toml allows.
+test-oldest: wheel
+	mkdir -p build
+	sed -En '/^(dependencies|cluster|image|testing) = /p' pyproject.toml | grep -Eo '[][a-z]+>=[0-9.]+' | \
+		sed -E 's/(\[.*\])?>=/==/' >build/oldest.txt
+	PIP_CONSTRAINT=build/oldest.txt platforms/test-wheel.sh "$(ON)" $(DIST) $(ARGS)
 
 # The same on other platforms. docs/platforms.md says what each installs.
 test-arm: .venv/wheel-tools

@@ -129,9 +129,8 @@ def test_bash_completes_commands_flags_choices_and_files(tmp_path, capsys):
     assert _cli.main(["--completion", "bash"]) == 0
     script = capsys.readouterr().out + "read -ra spec < <(complete -p tilewright)\n"
     for line in expected:
-        script += (
-            f"COMP_WORDS=(tilewright {line}) COMP_CWORD={len(line.split())}; ${{spec[-2]}}; echo ${{COMPREPLY[*]}}\n"
-        )
+        script += f"COMP_WORDS=(tilewright {line}) COMP_CWORD={len(line.split())}\n"
+        script += "${spec[-2]}; echo ${COMPREPLY[*]}\n"
     done = subprocess.run(["bash"], input=script, cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.splitlines() == list(expected.values()), done.stderr
 

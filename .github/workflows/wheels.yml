@@ -18,6 +18,10 @@ defaults:
   run:
     shell: bash
 
+env:
+  # Pinned, since each new clippy finds fault with code that passed. pyproject.toml pins Python's linters.
+  RUST: "1.95.0"
+
 jobs:
   # One abi3 wheel a platform, built and tested on that platform's own processor.
   wheel:
@@ -48,7 +52,7 @@ jobs:
         with:
           args: --release --locked --out dist
           manylinux: "2014"
-          rust-toolchain: stable
+          rust-toolchain: ${{ env.RUST }}
       - uses: actions/setup-python@v7
         id: newest
         with:
@@ -87,7 +91,7 @@ jobs:
           target: ${{ matrix.processor }}-unknown-linux-musl
           args: --release --locked --out dist
           manylinux: musllinux_1_2
-          rust-toolchain: stable
+          rust-toolchain: ${{ env.RUST }}
       - name: Test the wheel on Alpine
         run: >
           docker run --rm --init --volume "$PWD:/source" --workdir /source python:3-alpine
@@ -111,6 +115,7 @@ jobs:
         with:
           python-version: "3.14t"
           update-environment: false
+      - run: rustup toolchain install "$RUST" --profile minimal && rustup override set "$RUST"
       - env:
           FREE_THREADED: ${{ steps.python.outputs.python-path }}
         run: make test-wheel FOR="$FREE_THREADED" ON="$FREE_THREADED"
@@ -128,7 +133,18 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - uses: actions/setup-python@v7
+        id: judge
+        with:
+          python-version: "3.8"
+          update-environment: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: rustup toolchain install "$RUST" --profile minimal --component clippy,rustfmt && rustup override set "$RUST"
       - run: make test
+        env:
+          TILEWRIGHT_OLD_PYTHON: ${{ steps.judge.outputs.python-path }}
       - run: .venv/bin/maturin sdist --out dist
       - name: The tag names the version that was built
         if: github.ref_type == 'tag'
@@ -139,10 +155,27 @@ jobs:
           path: dist/*.tar.gz
           if-no-files-found: error
 
+  # The oldest Rust that Cargo.toml names, the oldest CPython, and the oldest version of each dependency.
+  oldest:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: |
+          oldest=$(sed -En 's/^rust-version = "([0-9.]+)".*/\1/p' Cargo.toml)
+          rustup toolchain install "$oldest" --profile minimal
+          rustup override set "$oldest"
+      - run: make test-oldest
+
   # Trusted publishing stores no token. Only this job may prove its identity, and it runs none of the project's code.
   publish:
     if: github.event_name == 'push' && github.ref_type == 'tag'
-    needs: [wheel, musllinux, free-threaded, source]
+    needs: [wheel, musllinux, free-threaded, source, oldest]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     environment: pypi

@@ -12,6 +12,7 @@ import pytest
 
 import tilewright
 from helpers import ROOT
+from test_docs import assert_prints, blocks
 
 pytestmark = [
     pytest.mark.xdist_group("packaging"),
@@ -100,15 +101,37 @@ def test_the_sdist_holds_nothing_compiled(dist):
     assert not [name for name in names if name.endswith((".so", ".pyc")) or "/target/" in name]
 
 
-def test_the_wheel_installs_and_solves_with_no_rust(dist, folder):
-    install_and_solve(only(dist, "*.whl"), folder, os.environ | {"PATH": str(folder)})
+@pytest.fixture(scope="module")
+def installed(dist, tmp_path_factory):
+    """The wheel and what it depends on, without the extras, put in place with no Rust on the path."""
+    folder = tmp_path_factory.mktemp("wheel")
+    return install_and_solve(only(dist, "*.whl"), folder, os.environ | {"PATH": str(folder)})
 
 
-def test_the_wheels_score_matrix_gives_the_contests_answers(dist, folder, public_data):
-    bare = install_and_solve(only(dist, "*.whl"), folder, os.environ)
+def test_the_readmes_examples_need_only_the_wheel_and_an_empty_folder(installed, tmp_path, monkeypatch):
+    """A block of Python goes on from those before it, so each is run after them."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.pathsep.join([installed["env"]["PATH"], os.defpath]))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    examples, program = blocks(ROOT / "README.md"), ""
+    assert {language for language, _ in examples} == {"python", "console"}
+    for language, text in examples:
+        if language == "python":
+            call("python", "-c", program := program + text)
+        else:
+            for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+                assert_prints(*step.split("\n", 1))
+
+
+def test_the_wheel_brings_its_completion(installed):
+    assert "--journal" in call("tilewright", "--completion", "bash", **installed)
+
+
+def test_the_wheels_score_matrix_gives_the_contests_answers(installed, public_data):
     for name in ("small", "large"):
-        cuts = call("tilewright", "boards", "solve", "--engine", "matrix", public_data / f"codejam/{name}.in", **bare)
-        assert cuts == (public_data / f"codejam/{name}.ans").read_text()
+        given = public_data / f"codejam/{name}.in"
+        cuts = call("tilewright", "boards", "solve", "--engine", "matrix", given, **installed)
+        assert cuts == given.with_suffix(".ans").read_text()
 
 
 def test_the_sdist_installs_and_solves(dist, building, folder):

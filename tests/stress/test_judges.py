@@ -84,6 +84,22 @@ def test_kattis_builds_the_folder_and_runs_it(tmp_path, monkeypatch):
         assert subprocess.run([*command, "in", "jury", "./"], input=ANSWER.encode(), cwd=tmp_path).returncode == 42
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Kattis runs on Unix")
+def test_the_manuals_kattis_package_has_the_2025_09_layout_and_its_programs_accept_its_sample(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    [recipe] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "setting.md").read_text(), re.DOTALL)
+    subprocess.run(["sh", "-ec", recipe.replace(" suite ", " suite --tests 2 ")], cwd=tmp_path, check=True)
+    package = tmp_path / "jigsaw"
+    parts = "data input_validators output_validator problem.yaml statement submissions"
+    assert sorted(os.listdir(package)) == parts.split()
+    metadata = r"problem_format_version: 2025-09\nname: jigsaw\nuuid: [-0-9a-f]{36}\nlimits: \{time_limit: 5\}\n"
+    assert re.fullmatch(metadata, (package / "problem.yaml").read_text())
+    given, answer = package / "data/sample/1.in", package / "data/sample/1.ans"
+    assert subprocess.run([package / "input_validators/strict/run"], input=given.read_bytes()).returncode == 42
+    checker = [package / "output_validator/run", given, answer, tmp_path]
+    assert subprocess.run(checker, input=answer.read_bytes()).returncode == 42
+
+
 def test_kattis_may_pass_any_flags_after_the_folder(call, tmp_path):
     flags = "case_sensitive", "--tolerance", "1e-6", "-x"
     assert call("kattis", "in", "jury", ".", *flags)[0] == 42

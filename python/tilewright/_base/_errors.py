@@ -6,13 +6,29 @@ from typing import Any
 
 
 class TilewrightError(Exception):
-    """The base of every error that Tilewright raises on purpose."""
+    """The base of every error that Tilewright raises on purpose.
+
+    >>> from tilewright import TilewrightError
+    >>> try:
+    ...     jigsaw.read("absent.txt")
+    ... except TilewrightError as error:
+    ...     print(error)
+    absent.txt: No such file or directory
+    """
 
     __module__ = "tilewright"
 
 
 class InputError(TilewrightError, ValueError):
-    """A file, a value or an option is not valid. `path` and `line` say where, when that is known."""
+    r"""A file, a value or an option is not valid. `message` says why, and `path` and `line` where, if that is known.
+
+    >>> from tilewright import InputError
+    >>> try:
+    ...     jigsaw.parse("1 2\n1 0 a 0 0\n1 0 0 0 a\n")
+    ... except InputError as error:
+    ...     print(error.path, error.line)
+    None 3
+    """
 
     __module__ = "tilewright"
 
@@ -29,7 +45,15 @@ class InputError(TilewrightError, ValueError):
 
 
 class TimeLimitExceeded(TilewrightError, TimeoutError):
-    """Time ran out. From `jigsaw.solve`, `best` holds the placements of the fullest board reached."""
+    """Time ran out, as `message` says. From `jigsaw.solve`, `best` holds the placements of the fullest board reached.
+
+    >>> from tilewright import TimeLimitExceeded
+    >>> try:
+    ...     jigsaw.solve(jigsaw.generate(16, 16, labels=17), time_limit=0.01)
+    ... except TimeLimitExceeded as error:
+    ...     print(len(error.best) < 256)
+    True
+    """
 
     __module__ = "tilewright"
 
