@@ -14,8 +14,8 @@ cross_rust
 conda_packages "$prefix" --platform win-64 "python=$version" m2w64-gcc
 rm -rf "${prefix:?}/lib" # packages for any platform land there, and Windows cannot tell it from Lib
 cp "$prefix"/Library/mingw-w64/bin/{gcc,cc}.exe
-# pip judges by the host which packages are "for Windows only", so it must be told of colorama.
-test_tools "$prefix/Lib/site-packages" --python-version "$version" --platform win_amd64 colorama pip
+# pip judges by the host which packages are "for Windows only", so it must be told of colorama and tzdata.
+test_tools "$prefix/Lib/site-packages" --python-version "$version" --platform win_amd64 colorama tzdata pip
 conda_packages "$prefix-3.8" --platform win-64 python=3.8 # which an exported checker must run on
 rm -rf "${prefix:?}-3.8/lib"
 export TILEWRIGHT_OLD_PYTHON="Z:$prefix-3.8/python.exe"
