@@ -1,4 +1,4 @@
-"""The `--memory` flag of `count` and `estimate`."""
+"""The `--memory` flag of `count`, `estimate` and `best`."""
 
 import argparse
 import re
@@ -6,8 +6,8 @@ import re
 from .._base._errors import quoted
 
 
-def add_memory(parser: argparse.ArgumentParser) -> None:
-    about = "the most that the count's tables may take, such as 500M or 2G (default: 1G)"
+def add_memory(parser: argparse.ArgumentParser, what: str = "the count's tables") -> None:
+    about = f"the most that {what} may take, such as 500M or 2G (default: 1G, or what the process's limits leave)"
     parser.add_argument("--memory", type=_bytes, metavar="BYTES", help=about)
 
 

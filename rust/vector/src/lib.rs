@@ -3,6 +3,7 @@
 //! A vector is one cache line, seen as 512 bits ([`Vector`]) or as 32 scores ([`Lanes`]). A kernel with narrower
 //! registers makes the line out of pairs.
 
+pub mod compress;
 mod job;
 mod lanes;
 mod words;

@@ -4,14 +4,15 @@
 //! few against each other, dropping the worse half each round, with an effort in proportion to the tree.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use tilewright_control::{Control, Stopped, next_task};
+use tilewright_control::{Control, Stopped};
 
 use crate::cost::probe::Probe;
+use crate::model::grid::{Grid, facing};
 use crate::model::logs::ln_sum;
+use crate::model::network::Network;
 use crate::model::pool::Pool;
-use crate::model::puzzle::{Grid, facing};
 use crate::tuning::{LARGEST_PROBE, MOST_PROBED, PROBING_SHARE, SMALL_TREE, WALKER_COST};
 use crate::walk::order::{self, Order, Shape, View};
 use crate::walk::route::Route;
@@ -30,7 +31,7 @@ pub struct Model<'a> {
     pool: &'a Pool,
     /// By cell and side, the chance that a tile matches one of its neighbour's.
     matches: Vec<[(usize, f64); 4]>,
-    /// By group, its copies, and the chance that a kind has one left after each number of them is placed.
+    /// By group, the chance that a kind has a copy left after each number of the group's pieces is placed.
     left: Vec<Vec<f64>>,
     groups: Vec<usize>,
 }
@@ -61,7 +62,7 @@ impl<'a> Model<'a> {
             let twins = copies as f64 / kinds as f64;
             let chance =
                 |used| if group == Pool::HELD { 1.0 } else { 1.0 - libm::pow(used as f64 / copies as f64, twins) };
-            (0..copies).map(chance).collect()
+            (0..copies.min(grid.cells())).map(chance).collect()
         };
         Self {
             pool,
@@ -129,7 +130,7 @@ pub struct Priced {
 
 impl Priced {
     pub fn new(route: Arc<Route>, size: usize, control: &Control) -> Result<Self, Stopped> {
-        let probe = Probe::run(&route, size, size as u64, control)?;
+        let probe = Probe::below_paths(&route, &[Vec::new()], size, size as u64, &mut || control.check())?;
         let (mut ln_nodes, reached) = (probe.ln_nodes(), probe.levels.len() - 1);
         if !probe.exact && reached < route.len() {
             let (model, order) = (Model::new(&route.pool), route.order());
@@ -155,35 +156,26 @@ impl Priced {
         self.nodes() < SMALL_TREE && (self.probe.exact || self.route.len() <= 25)
     }
 
-    /// The logarithm of its time, in placements of the kernel.
+    /// The logarithm of what walking it costs.
     pub fn ln_cost(&self) -> f64 {
         self.ln_nodes + libm::log(self.route.placement_cost())
     }
 }
 
-/// The pool's orders by the model, each with the logarithm of its time, the cheapest first.
+/// The pool's orders by the model, each with the logarithm of its cost, the cheapest first.
 pub fn shortlist(pool: &Pool, staircases: &[Order]) -> Vec<(f64, Order)> {
     let model = Model::new(pool);
     let mut ranked = model.ranked(staircases);
     // Mirror images of an order often price exactly alike, and would crowd out the other shapes.
     ranked.dedup_by(|one, other| (one.0 - other.0).abs() < 1e-9);
     let mut list: Vec<(f64, Order)> = ranked.into_iter().take(8).map(|(price, order)| (price, order.clone())).collect();
-    if !pool.puzzle.hints.is_empty() {
+    if !pool.puzzle.hints.is_empty() || !pool.puzzle.grid.is_rectangle() {
         let order = order::most_constrained(pool);
-        let price = model.ln_nodes(&order) + libm::log(WALKER_COST);
+        let cost = if Network::new(&pool.puzzle.grid, &order).is_staircase() { 1.0 } else { WALKER_COST };
+        let price = model.ln_nodes(&order) + libm::log(cost);
         list.insert(list.partition_point(|each| each.0 <= price), (price, order));
     }
     list
-}
-
-/// Probe each route, on several threads if there is enough to do. They come back in their order.
-fn price_all(routes: &[Arc<Route>], size: usize, control: &Control) -> Result<Vec<Priced>, Stopped> {
-    let (tasks, threads) = (Mutex::new(routes.iter().enumerate()), if size >= 256 { routes.len() } else { 1 });
-    let price = |(at, route): (usize, &Arc<Route>)| (at, Priced::new(route.clone(), size, control));
-    let work = || std::iter::from_fn(|| next_task(&tasks)).map(price).collect::<Vec<_>>();
-    let mut priced: Vec<_> = control.parallel(threads, work).into_iter().flatten().collect();
-    priced.sort_by_key(|each| each.0);
-    priced.into_iter().map(|each| each.1).collect()
 }
 
 /// The best of a shortlist, for a search of about that many placements.
@@ -204,7 +196,8 @@ pub fn cheapest(
     let mut routes: Vec<Arc<Route>> = likely.map(|(_, order)| Arc::new(Route::new(pool.clone(), order))).collect();
     loop {
         let size = (boards / rounds / routes.len()).clamp(32, LARGEST_PROBE);
-        let mut priced = price_all(&routes, size, control)?;
+        let threads = if size >= 256 { routes.len() } else { 1 };
+        let mut priced = control.map(threads, routes, |route| Priced::new(route, size, control))?;
         priced.sort_by(|one, other| one.ln_cost().total_cmp(&other.ln_cost()));
         if priced.len() <= 3 {
             return Ok(priced.swap_remove(0));

@@ -75,10 +75,12 @@ pub fn cost(parts: &[Prepared]) -> Cost {
 
 /// The puzzle must have no obstacle.
 pub fn choose(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Vec<Prepared>, Stopped> {
+    let symmetry = Symmetry::of(puzzle);
+    let weight = (!symmetry.pins(puzzle).is_empty()).then(|| symmetry.class_size());
     let walks = |most_nodes| -> Result<Vec<Prepared>, Stopped> {
-        let walk = |(part, priced): (parts::Part, Priced)| {
+        let walk = |(pin, priced): (Option<Pin>, Priced)| {
             Prepared::for_walking(
-                Part::plain(part.order, part.pin, part.weight),
+                Part::plain(priced.route.order(), pin, weight),
                 priced.route.clone(),
                 priced.nodes(),
                 means,

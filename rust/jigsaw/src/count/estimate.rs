@@ -116,7 +116,7 @@ fn measure(mut prepared: Prepared, share: f64, means: Means, control: &Control) 
     }
     let (cells, kinds) = (prepared.route.len(), prepared.route.pool.kinds.len());
     let priced = Priced::new(prepared.route.clone(), size((cells * (200 + kinds)) as f64).min(8192), control)?;
-    let ln_pictures = priced.probe.levels.get(cells).filter(|_| priced.probe.survivors >= ENOUGH_SURVIVORS);
+    let ln_pictures = priced.probe.levels.get(cells).filter(|_| priced.probe.survivors[cells] >= ENOUGH_SURVIVORS);
     let pictures = ln_pictures.copied().map(libm::exp);
     Ok(Measured {
         prepared: Prepared::for_walking(prepared.part, prepared.route, priced.nodes(), means, control),

@@ -10,7 +10,7 @@ use crate::count::part::Part;
 use crate::count::plan;
 use crate::model::symmetry::Symmetry;
 use crate::tuning::{SMALL_TREE, THREAD_NANOS, WALK_SLICE};
-use crate::walk::kernel::{Parcel, Stacks};
+use crate::walk::bulk::{Parcel, Stacks};
 use crate::walk::route::Path;
 use crate::walk::sifter::{Sifter, Tree};
 use crate::walk::walker::Halt;
@@ -94,7 +94,7 @@ enum Work {
     Boards(Parcel),
 }
 
-/// One thread's means of walking: the kernel alone where the pictures need not be seen.
+/// One thread's means of walking: the bulk walk alone where the pictures need not be seen.
 enum Worker {
     Counting(Stacks),
     Sifting(Box<Sifter>),

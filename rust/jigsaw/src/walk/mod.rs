@@ -1,6 +1,6 @@
 //! Search trees, and the ways to walk them.
 
-pub mod kernel;
+pub mod bulk;
 pub mod order;
 pub mod population;
 pub mod route;

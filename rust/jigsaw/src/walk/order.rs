@@ -1,10 +1,11 @@
 //! Fill orders to choose from. Which gives the smallest tree depends on the puzzle, so they are priced by probing.
 //!
 //! In a *staircase* order the filled cells always form a staircase in one corner, so that a cell has at most two filled
-//! neighbours and two empty ones. Only those run on the kernels.
+//! neighbours and two empty ones. Only those suit the bulk walk. An outline takes the orders of its rectangle,
+//! one connected part after another, which keeps them staircases.
 
+use crate::model::grid::Grid;
 use crate::model::pool::Pool;
-use crate::model::puzzle::Grid;
 
 pub type Order = Vec<usize>;
 
@@ -42,10 +43,10 @@ impl View {
         if self.transposed { (grid.cols, grid.rows) } else { (grid.rows, grid.cols) }
     }
 
-    pub fn cell(self, grid: &Grid, row: usize, col: usize) -> usize {
+    fn cell(self, grid: &Grid, row: usize, col: usize) -> Option<usize> {
         let (row, col) = if self.transposed { (col, row) } else { (row, col) };
         let row = if self.from_bottom { grid.rows - 1 - row } else { row };
-        row * grid.cols + if self.from_right { grid.cols - 1 - col } else { col }
+        grid.cell_at(row, if self.from_right { grid.cols - 1 - col } else { col })
     }
 }
 
@@ -82,8 +83,21 @@ impl Shape {
                 }
             }
         }
-        cells.into_iter().map(|(row, col)| view.cell(grid, row, col)).collect()
+        let order = cells.into_iter().filter_map(|(row, col)| view.cell(grid, row, col)).collect();
+        if grid.is_rectangle() { order } else { by_component(grid, order) }
     }
+}
+
+/// The same order within each connected part, and the parts as they first appear in it.
+fn by_component(grid: &Grid, mut order: Order) -> Order {
+    let mut first = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(depth, &cell)| first[cell] = depth);
+    for cells in grid.components() {
+        let earliest = cells.iter().map(|&cell| first[cell]).min().unwrap_or(0);
+        cells.iter().for_each(|&cell| first[cell] = earliest);
+    }
+    order.sort_by_key(|&cell| first[cell]);
+    order
 }
 
 /// Row by row, along the shorter side.
@@ -92,7 +106,7 @@ pub fn short_rows(grid: &Grid) -> Order {
     Shape::RowsThenLs(view.size(grid).0).order(grid, view)
 }
 
-/// Always the cell with the fewest tiles likely to fit, so that the board grows out from its hints. No staircase.
+/// Always the cell with the fewest tiles likely to fit, so that the board grows out from its hints, or along its outline.
 pub fn most_constrained(pool: &Pool) -> Order {
     let grid = &pool.puzzle.grid;
     let labels = (pool.puzzle.labels - 1).max(2) as f64;

@@ -4,7 +4,6 @@
 //! keeps. A frontier slot is reused once its joint is matched, so a row is short and cheap to copy.
 
 use crate::model::pool::TileId;
-use crate::model::puzzle::facing;
 use crate::walk::route::{Entry, Route, packed};
 
 /// Where each step finds its known joints and leaves its open ones, as places in a row.
@@ -18,23 +17,9 @@ pub struct Frontier {
 impl Frontier {
     pub fn new(route: &Route) -> Self {
         let nowhere = route.pool.kinds.len();
-        let (mut slots, mut vacant, mut width) =
-            (Vec::<[usize; 4]>::with_capacity(route.len()), Vec::new(), nowhere + 1);
-        for step in &route.steps {
-            let mut here = [nowhere; 4];
-            for side in step.known.iter() {
-                here[side] = slots[usize::from(step.neighbours[side])][facing(side)];
-                vacant.push(here[side]);
-            }
-            for side in step.open.iter() {
-                here[side] = vacant.pop().unwrap_or_else(|| {
-                    width += 1;
-                    width - 1
-                });
-            }
-            slots.push(here);
-        }
-        Self { slots, width }
+        let (slots, count) = route.numbered_slots();
+        let place = |slot: Option<usize>| slot.map_or(nowhere, |slot| nowhere + 1 + slot);
+        Self { slots: slots.into_iter().map(|sides| sides.map(place)).collect(), width: nowhere + 1 + count }
     }
 
     pub fn empty_board(&self, route: &Route) -> Vec<u16> {

@@ -1,6 +1,6 @@
-//! The solutions below some paths, in the walker's order and at nearly the kernel's speed.
+//! The solutions below some paths, in the walker's order and at nearly the bulk walk's speed.
 //!
-//! The kernel says whether a group of paths leads to any solution, but not to which. A group that does is halved until
+//! The bulk walk says whether a group of paths leads to any solution, but not to which. A group that does is halved until
 //! one path is left, and the walker takes that. When the walker goes far without a solution, the branches that it has
 //! not tried become groups again.
 
@@ -9,9 +9,9 @@ use std::sync::Arc;
 use tilewright_control::{Kernel, Stopped};
 
 use crate::model::pool::TileId;
-use crate::tuning::{KERNEL_GLANCE, WALKER_PATIENCE};
+use crate::tuning::{BULK_GLANCE, WALKER_PATIENCE};
 use crate::walk::Check;
-use crate::walk::kernel::{Program, Stacks};
+use crate::walk::bulk::{Program, Stacks};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{Halt, Walker};
 
@@ -28,7 +28,7 @@ impl Tree {
     }
 }
 
-enum Task {
+enum Stage {
     Idle,
     Testing(Vec<Path>),
     Walking(Walker),
@@ -39,7 +39,7 @@ pub struct Sifter {
     stacks: Option<Stacks>,
     /// The next to sift is the last.
     groups: Vec<Vec<Path>>,
-    task: Task,
+    stage: Stage,
     /// Placements made, those made twice included.
     pub nodes: u64,
 }
@@ -47,23 +47,23 @@ pub struct Sifter {
 impl Sifter {
     pub fn new(tree: &Tree) -> Self {
         let stacks = tree.program.clone().map(Stacks::new);
-        Self { route: tree.route.clone(), stacks, groups: Vec::new(), task: Task::Idle, nodes: 0 }
+        Self { route: tree.route.clone(), stacks, groups: Vec::new(), stage: Stage::Idle, nodes: 0 }
     }
 
     /// Drop whatever work is left, and take on these groups, the last first.
     pub fn start(&mut self, groups: Vec<Vec<Path>>) {
-        (self.groups, self.task) = (groups, Task::Idle);
+        (self.groups, self.stage) = (groups, Stage::Idle);
     }
 
     /// The solution that `advance` has just reached.
     pub fn solution(&self) -> &[TileId] {
-        if let Task::Walking(walker) = &self.task { walker.path() } else { &[] }
+        if let Stage::Walking(walker) = &self.stage { walker.path() } else { &[] }
     }
 
     /// Go on to the next solution, or for about a tenth of a millisecond.
     pub fn advance(&mut self) -> Halt {
-        match (&mut self.task, &mut self.stacks) {
-            (Task::Walking(walker), stacks) => {
+        match (&mut self.stage, &mut self.stacks) {
+            (Stage::Walking(walker), stacks) => {
                 let halt = walker.advance(&self.route, WALKER_PATIENCE);
                 self.nodes += std::mem::take(&mut walker.nodes);
                 if halt == Halt::Reached || (halt == Halt::Paused && stacks.is_none()) {
@@ -71,21 +71,21 @@ impl Sifter {
                 }
                 self.regroup();
             }
-            (Task::Testing(group), Some(stacks)) => {
-                let finished = stacks.run(KERNEL_GLANCE);
+            (Stage::Testing(group), Some(stacks)) => {
+                let finished = stacks.run(BULK_GLANCE);
                 self.nodes += std::mem::take(&mut stacks.nodes);
                 if std::mem::take(&mut stacks.solutions) > 0 {
                     let group = std::mem::take(group);
                     self.narrow(group);
                 } else if finished {
-                    self.task = Task::Idle;
+                    self.stage = Stage::Idle;
                 }
             }
             (_, stacks) => {
                 let Some(group) = self.groups.pop() else { return Halt::Exhausted };
                 if let Some(stacks) = stacks {
                     stacks.start(group.clone());
-                    self.task = Task::Testing(group);
+                    self.stage = Stage::Testing(group);
                 } else {
                     self.narrow(group);
                 }
@@ -106,12 +106,12 @@ impl Sifter {
         }
     }
 
-    /// Turn the task in hand back into groups.
+    /// Turn the work in hand back into groups.
     fn regroup(&mut self) {
-        match std::mem::replace(&mut self.task, Task::Idle) {
-            Task::Walking(walker) => self.groups.extend(walker.unfinished()),
-            Task::Testing(group) => self.groups.push(group),
-            Task::Idle => {}
+        match std::mem::replace(&mut self.stage, Stage::Idle) {
+            Stage::Walking(walker) => self.groups.extend(walker.unfinished()),
+            Stage::Testing(group) => self.groups.push(group),
+            Stage::Idle => {}
         }
     }
 
@@ -122,12 +122,12 @@ impl Sifter {
     }
 
     fn narrow(&mut self, mut group: Vec<Path>) {
-        self.task = Task::Idle;
+        self.stage = Stage::Idle;
         if group.len() > 1 {
             self.groups.push(group.split_off(group.len() / 2));
             self.groups.push(group);
         } else if let Some(root) = group.first() {
-            self.task = Task::Walking(Walker::new(&self.route, root, self.route.len()));
+            self.stage = Stage::Walking(Walker::new(&self.route, root, self.route.len()));
         }
     }
 
@@ -136,14 +136,14 @@ impl Sifter {
         if !self.groups.is_empty() {
             return self.groups.remove(0);
         }
-        match &mut self.task {
-            Task::Walking(walker) => return walker.donate(),
-            // The kernel's work so far is lost, but the group will be in parts that can be shared.
-            Task::Testing(group) => {
+        match &mut self.stage {
+            Stage::Walking(walker) => return walker.donate(),
+            // The bulk walk's work so far is lost, but the group will be in parts that can be shared.
+            Stage::Testing(group) => {
                 let group = std::mem::take(group);
                 self.narrow(group);
             }
-            Task::Idle => {}
+            Stage::Idle => {}
         }
         Vec::new()
     }

@@ -8,7 +8,7 @@ use crate::model::pool::Pool;
 use crate::model::puzzle::facing;
 use crate::model::rng::Rng;
 use crate::testing::*;
-use crate::walk::kernel::{Program, Stacks};
+use crate::walk::bulk::{Program, Stacks};
 use crate::walk::order::{Shape, View};
 use crate::walk::route::{Path, Route};
 use crate::walk::sifter::{Sifter, Tree};

@@ -1,8 +1,8 @@
 //! Depth-first search, one placement at a time. It takes any puzzle and any fill order, keeps its own stack, and can
-//! pause anywhere. The kernels walk the same tree faster, but do not know the path that they are on.
+//! pause anywhere. The bulk walk covers the same tree faster, but does not know the path that it is on.
 
+use crate::model::grid::facing;
 use crate::model::pool::TileId;
-use crate::model::puzzle::facing;
 use crate::walk::route::{Path, Route, packed};
 
 /// A path, with what is needed to extend it.
@@ -93,8 +93,8 @@ pub struct Walker {
     pub nodes: u64,
     /// The longest path that it had to take back.
     longest: Path,
-    /// On the textbook's route, by depth, what the textbook spends below the path so far. It merges no twins and no
-    /// turns, so it walks a tree that fails once for each.
+    /// On the textbook's route, by depth, the placements that the textbook has wasted below the path so far. It tries
+    /// twins and equal turns separately, so it repeats each failed subtree once for each of them.
     wasted: Vec<u64>,
     /// The textbook makes at least this many placements before it gets this far.
     pub textbook_nodes: u64,
@@ -163,7 +163,8 @@ impl Walker {
         self.board.left[kind] += 1;
         if let Some([here, below]) = self.wasted.get_mut(depth..depth + 2) {
             let once = std::mem::take(below).saturating_add(1);
-            let times = u64::from(self.board.left[kind]) * route.pool.kinds[kind].repeats;
+            let copies = if route.pool.puzzle.reuses() { 1 } else { self.board.left[kind] };
+            let times = u64::from(copies) * route.pool.kinds[kind].repeats;
             *here = here.saturating_add(once.saturating_mul(times));
             self.textbook_nodes = self.textbook_nodes.max(once);
         }

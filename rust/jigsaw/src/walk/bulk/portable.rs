@@ -1,23 +1,25 @@
-//! The kernel that needs no special instructions: one board at a time, in 64-bit words.
+//! The expander that needs no special instructions: one board at a time, in 64-bit words.
 //!
-//! Both the child and the parent are always written, and a stack's length moves on only if they have candidates left.
+//! Both the child and the parent are always written, and a stack's length repackings on only if they have candidates left.
+//! It is no instance of the vector expander, as with one lane a table in memory finds the tile much sooner than
+//! comparing bytes does.
 
 #![allow(unsafe_code)]
 
-use super::layout::{Layout, Pass};
+use super::packing::{Bank, Packing};
 use super::{CAPACITY, Expander, LOAD, Stack};
 use crate::walk::route::Route;
 
-pub fn compile(route: &Route) -> Option<(Layout, Box<dyn Expander>)> {
-    let layout = Layout::new(route, 64, &[1, 2, 3, 4, 6])?;
-    let expander: Box<dyn Expander> = match layout.words {
-        1 => Box::new(Portable::<1>::new(&layout)),
-        2 => Box::new(Portable::<2>::new(&layout)),
-        3 => Box::new(Portable::<3>::new(&layout)),
-        4 => Box::new(Portable::<4>::new(&layout)),
-        _ => Box::new(Portable::<6>::new(&layout)),
+pub fn compile(route: &Route) -> Option<(Packing, Box<dyn Expander>)> {
+    let packing = Packing::new(route, 64, &[1, 2, 3, 4, 6])?;
+    let expander: Box<dyn Expander> = match packing.words {
+        1 => Box::new(Portable::<1>::new(&packing)),
+        2 => Box::new(Portable::<2>::new(&packing)),
+        3 => Box::new(Portable::<3>::new(&packing)),
+        4 => Box::new(Portable::<4>::new(&packing)),
+        _ => Box::new(Portable::<6>::new(&packing)),
     };
-    Some((layout, expander))
+    Some((packing, expander))
 }
 
 #[derive(Clone, Copy)]
@@ -51,24 +53,24 @@ struct Tables<const W: usize> {
 struct Portable<const W: usize>(Vec<Tables<W>>);
 
 impl<const W: usize> Tables<W> {
-    fn new(layout: &Layout, pass: &Pass) -> Self {
-        let (step, fits) = (&layout.moves[pass.depth], layout.fits(pass));
+    fn new(packing: &Packing, bank: &Bank) -> Self {
+        let (step, fits) = (&packing.repackings[bank.depth], packing.fits(bank));
         let (mut choices, mut changes) = (vec![0; fits.len() * 64], Box::new([[0u64; W]; 256]));
-        for (place, choice) in pass.choices.iter().enumerate() {
+        for (place, choice) in bank.candidates.iter().enumerate() {
             choices[choice.key * 64 + choice.bit] = place as u8; // a word has at most 64 kinds, of four tiles each
             step.opens
                 .iter()
                 .zip(choice.opens)
-                .for_each(|(field, code)| changes[place][field.word] |= code << field.shift);
-            changes[place][pass.word] = changes[place][pass.word].wrapping_sub(choice.take);
+                .for_each(|(slot, code)| changes[place][slot.word] |= code << slot.shift());
+            changes[place][bank.word] = changes[place][bank.word].wrapping_sub(choice.take);
         }
-        let recalls = step.recalls.iter().filter(|(slot, _)| slot.width > 0).map(|&(slot, shift)| {
-            let rotation = (64 + shift - slot.shift) % 64;
-            Recall { word: slot.word, rotation, mask: slot.mask().rotate_left(rotation) }
+        let recalls = step.recalls.iter().filter(|(slot, _)| slot.mask != 0).map(|&(slot, shift)| {
+            let rotation = (64 + shift - slot.shift()) % 64;
+            Recall { word: slot.word, rotation, mask: slot.mask.rotate_left(rotation) }
         });
-        let next = layout.moves.get(pass.depth + 1).map_or(0..0, |next| next.passes.clone());
+        let next = packing.repackings.get(bank.depth + 1).map_or(0..0, |next| next.banks.clone());
         let keep = std::array::from_fn(|word| step.keep[word]);
-        Self { word: pass.word, fits, choices, changes, keep, recalls: recalls.collect(), next }
+        Self { word: bank.word, fits, choices, changes, keep, recalls: recalls.collect(), next }
     }
 
     /// Make one placement on each of `count` boards, hand each child to `keep_child`, and return the end of the parents
@@ -87,8 +89,8 @@ impl<const W: usize> Tables<W> {
         let choices = self.choices.as_ptr();
         let recalls: [Recall; RECALLS] = std::array::from_fn(|at| self.recalls[at]);
         let mut kept = first;
-        // SAFETY: `kept` never passes the row being read. A masked key and a bit number are within `choices`, and the
-        // layout puts every slot in one of the `W` words.
+        // SAFETY: `kept` never banks the row being read. A masked key and a bit number are within `choices`, and the
+        // packing puts every slot in one of the `W` words.
         unsafe {
             for at in 0..count {
                 let row = first.add(at);
@@ -114,7 +116,7 @@ impl<const W: usize> Tables<W> {
     /// Write a board where `top` points, and return the new top: the next row if it has candidates, else the same.
     ///
     /// # Safety
-    /// `top` must point at a row, and `fits` and `word` be a pass's.
+    /// `top` must point at a row, and `fits` and `word` be a bank's.
     #[inline(always)]
     unsafe fn offer(fits: &[u64], word: usize, words: [u64; W], top: *mut Row<W>) -> *mut Row<W> {
         // SAFETY: the caller vouches for `top` and `word`, and the key is masked.
@@ -129,18 +131,18 @@ impl<const W: usize> Tables<W> {
 }
 
 impl<const W: usize> Portable<W> {
-    fn new(layout: &Layout) -> Self {
-        Self(layout.passes.iter().map(|pass| Tables::new(layout, pass)).collect())
+    fn new(packing: &Packing) -> Self {
+        Self(packing.banks.iter().map(|bank| Tables::new(packing, bank)).collect())
     }
 
     fn expand_with<const RECALLS: usize>(
         &self,
-        pass: usize,
+        bank: usize,
         parents: &mut Stack,
         count: usize,
         children: &mut [Stack],
     ) {
-        let (tables, rows) = (&self.0[pass], |stack: &mut Stack| stack.memory.as_mut_ptr().cast::<Row<W>>());
+        let (tables, rows) = (&self.0[bank], |stack: &mut Stack| stack.memory.as_mut_ptr().cast::<Row<W>>());
         let next = &self.0[tables.next.clone()];
         assert!(count <= parents.len.min(LOAD) && children.iter().all(|stack| stack.len < LOAD));
         // SAFETY: every stack has `CAPACITY` rows, so each child's has room for `count` more, and a board is on a stack
@@ -170,8 +172,9 @@ impl<const W: usize> Expander for Portable<W> {
         CAPACITY * (W + 1)
     }
 
-    fn read(&self, stack: &Stack, at: usize, state: &mut [u64]) {
-        state.copy_from_slice(&stack.memory[at * (W + 1)..][..W + 1]);
+    fn pop(&self, stack: &mut Stack, state: &mut [u64]) {
+        stack.len -= 1;
+        state.copy_from_slice(&stack.memory[stack.len * (W + 1)..][..W + 1]);
     }
 
     fn push(&self, stack: &mut Stack, state: &[u64]) {
@@ -179,11 +182,11 @@ impl<const W: usize> Expander for Portable<W> {
         stack.len += 1;
     }
 
-    fn expand(&self, pass: usize, parents: &mut Stack, count: usize, children: &mut [Stack]) {
-        match self.0[pass].recalls.len() {
-            0 => self.expand_with::<0>(pass, parents, count, children),
-            1 => self.expand_with::<1>(pass, parents, count, children),
-            _ => self.expand_with::<2>(pass, parents, count, children),
+    fn expand(&self, bank: usize, parents: &mut Stack, count: usize, children: &mut [Stack]) {
+        match self.0[bank].recalls.len() {
+            0 => self.expand_with::<0>(bank, parents, count, children),
+            1 => self.expand_with::<1>(bank, parents, count, children),
+            _ => self.expand_with::<2>(bank, parents, count, children),
         }
     }
 }

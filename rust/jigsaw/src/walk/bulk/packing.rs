@@ -10,10 +10,11 @@
 //!
 //! A kind has a counter whose top bit is set while a copy is left, and placing a copy subtracts from it. The candidates
 //! for a cell are then `fits[key] & word`. A kind such as `aaab`, which fits one key in two turns, has two counters.
-//! Candidates that one word cannot hold go to further *passes* of the same step.
+//! Candidates that one word cannot hold go to further *banks* of the same step.
 
 use crate::model::pool::TileId;
-use crate::model::puzzle::{Label, facing};
+use crate::model::puzzle::Label;
+use crate::model::slots::{Slot, Space, bits_for};
 use crate::walk::route::Route;
 
 /// Beyond this, the tables outgrow the cache and the walker is as quick.
@@ -22,52 +23,41 @@ const MOST_JOINT_BITS: u32 = 8;
 /// Each step has tables and a stack of its own, and for more they take too long to set up.
 const MOST_STEPS: usize = 1024;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Field {
-    pub word: usize,
-    pub shift: u32,
-    pub width: u32,
-}
-
-impl Field {
-    pub fn mask(self) -> u64 {
-        ((1 << self.width) - 1) << self.shift
-    }
-}
-
-/// One tile that a pass can place.
+/// One tile that a bank can place.
 #[derive(Clone, Copy, Debug)]
-pub struct Choice {
+pub struct Candidate {
     pub key: usize,
-    /// Its kind's bit in the pass's word.
+    /// Its kind's bit in the bank's word.
     pub bit: usize,
     /// Which of its kind's tiles it is, from 0 to 3.
-    #[cfg_attr(not(x86_kernels), expect(dead_code, reason = "only the vector kernel needs it"))]
+    #[cfg_attr(not(x86_kernels), expect(dead_code, reason = "only the vector expander needs it"))]
     pub turn: usize,
-    /// What placing it subtracts from the pass's word.
+    /// What placing it subtracts from the bank's word.
     pub take: u64,
     /// The codes of its joints on the open sides.
     pub opens: [u64; 2],
 }
 
+/// The candidates of one step whose kinds lie in one word.
 #[derive(Clone, Debug)]
-pub struct Pass {
+pub struct Bank {
     pub depth: usize,
     pub word: usize,
     /// No two have the same key and bit.
-    pub choices: Vec<Choice>,
+    pub candidates: Vec<Candidate>,
 }
 
+/// What one step does to a board, whichever tile it places.
 #[derive(Clone, Debug, Default)]
-pub struct Move {
+pub struct Repacking {
     pub key_bits: u32,
     /// By word, the bits that the child inherits.
     pub keep: Vec<u64>,
     /// Where the child has the joints of the open sides.
-    pub opens: [Field; 2],
+    pub opens: [Slot; 2],
     /// Slots of the parent that become part of the child's key, each with its shift there.
-    pub recalls: [(Field, u32); 2],
-    pub passes: std::ops::Range<usize>,
+    pub recalls: [(Slot, u32); 2],
+    pub banks: std::ops::Range<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -78,66 +68,46 @@ struct Counters {
 }
 
 #[derive(Debug)]
-pub struct Layout {
+pub struct Packing {
     pub words: usize,
-    pub moves: Vec<Move>,
-    pub passes: Vec<Pass>,
+    pub repackings: Vec<Repacking>,
+    pub banks: Vec<Bank>,
     empty_board: Vec<u64>,
     /// By kind.
     counters: Vec<Counters>,
     alphabets: Vec<[Vec<Label>; 4]>,
 }
 
-/// The bits of each word that are in use.
-struct Space {
-    used: Vec<u64>,
-    word_bits: u32,
-}
-
-impl Space {
-    fn claim_in(&mut self, word: usize, width: u32) -> Option<Field> {
-        let shifts = 0..=self.word_bits.checked_sub(width)?;
-        let field =
-            shifts.map(|shift| Field { word, shift, width }).find(|field| field.mask() & self.used[word] == 0)?;
-        self.used[word] |= field.mask();
-        Some(field)
-    }
-
-    fn room(&self, word: usize) -> u32 {
-        self.word_bits - self.used[word].count_ones()
-    }
-}
-
-fn bits_for(values: usize) -> u32 {
-    values.next_power_of_two().ilog2()
-}
-
-impl Layout {
-    /// The layout in the fewest of `word_counts` words. `None` unless the order is a staircase and the state fits.
+impl Packing {
+    /// The packing in the fewest of `word_counts` words. `None` unless the order is a staircase and the state fits.
     pub fn new(route: &Route, word_bits: u32, word_counts: &[usize]) -> Option<Self> {
-        let most_kinds = word_counts.last()? * word_bits as usize;
-        if route.pool.kinds.len() > most_kinds || route.len() > MOST_STEPS || !route.is_staircase() {
+        let most_tiles = 4 * word_counts.last()? * word_bits as usize;
+        if route.pool.domains.iter().any(|domain| domain.len() > most_tiles)
+            || route.len() > MOST_STEPS
+            || !route.is_staircase()
+        {
             return None;
         }
         let alphabets = alphabets(route);
         let widths: Vec<[u32; 4]> =
             alphabets.iter().map(|sides| sides.each_ref().map(|each| bits_for(each.len()))).collect();
         let key_bits = |depth: usize| route.steps[depth].known.iter().map(|side| widths[depth][side]).sum::<u32>();
-        let key = Field { word: 0, shift: 0, width: (0..route.len()).map(key_bits).max()? };
-        if key.width > MOST_KEY_BITS || widths.as_flattened().iter().any(|&width| width > MOST_JOINT_BITS) {
+        let key_width = (0..route.len()).map(key_bits).max()?;
+        if key_width > MOST_KEY_BITS || widths.as_flattened().iter().any(|&width| width > MOST_JOINT_BITS) {
             return None;
         }
-        let mut layout = word_counts.iter().find_map(|&words| {
-            let mut space = Space { used: vec![0; words], word_bits };
-            space.used[0] = key.mask();
-            let mut empty_board = vec![0; words];
+        let mut packing = word_counts.iter().find_map(|&words| {
+            let (mut space, mut empty_board) = (Space::new(words, word_bits), vec![0; words]);
+            let key = space.claim_in(0, key_width)?;
             let counters = claim_counters(route, &mut space, &mut empty_board)?;
-            let moves = claim_slots(route, &widths, key, &mut space)?;
-            Some(Self { words, moves, passes: Vec::new(), empty_board, counters, alphabets: Vec::new() })
+            let slots = route.slots(&mut space, 1, |depth, side| widths[depth][side])?;
+            let repacking = |depth| Repacking::new(route, depth, (&slots, &widths), key, words);
+            let repackings = (0..route.len()).map(repacking).collect();
+            Some(Self { words, repackings, banks: Vec::new(), empty_board, counters, alphabets: Vec::new() })
         })?;
-        layout.alphabets = alphabets;
-        (0..route.len()).for_each(|depth| layout.add_passes(route, depth));
-        Some(layout)
+        packing.alphabets = alphabets;
+        (0..route.len()).for_each(|depth| packing.add_banks(route, depth));
+        Some(packing)
     }
 
     fn code(&self, route: &Route, depth: usize, tile: TileId, side: usize) -> Option<u64> {
@@ -149,8 +119,8 @@ impl Layout {
         [(); 2].map(|()| codes.next().flatten().unwrap_or(0))
     }
 
-    fn add_passes(&mut self, route: &Route, depth: usize) {
-        let (step, pool, first) = (&route.steps[depth], &route.pool, self.passes.len());
+    fn add_banks(&mut self, route: &Route, depth: usize) {
+        let (step, pool, first) = (&route.steps[depth], &route.pool, self.banks.len());
         let mut names = Vec::new();
         for tiles in pool.domain(step.cell).chunk_by(|&one, &other| pool.kind_of(one) == pool.kind_of(other)) {
             let counters = &self.counters[pool.kind_of(tiles[0])];
@@ -164,13 +134,13 @@ impl Layout {
                 let rank = keys.iter().filter(|&&earlier| earlier == Some(key)).count();
                 keys[turn] = Some(key);
                 let name = (counters.word, rank / counters.bits.len());
-                let pass = names.iter().position(|&each| each == name).unwrap_or_else(|| {
+                let bank = names.iter().position(|&each| each == name).unwrap_or_else(|| {
                     names.push(name);
-                    self.passes.push(Pass { depth, word: counters.word, choices: Vec::new() });
+                    self.banks.push(Bank { depth, word: counters.word, candidates: Vec::new() });
                     names.len() - 1
                 });
                 let (bit, opens) = (counters.bits[rank % counters.bits.len()], self.open_codes(route, depth, tile));
-                self.passes[first + pass].choices.push(Choice {
+                self.banks[first + bank].candidates.push(Candidate {
                     key: key as usize,
                     bit,
                     turn,
@@ -179,18 +149,18 @@ impl Layout {
                 });
             }
         }
-        self.moves[depth].passes = first..self.passes.len();
+        self.repackings[depth].banks = first..self.banks.len();
     }
 
     /// The words of the board that a path leads to.
     pub fn pack(&self, route: &Route, path: &[TileId], state: &mut [u64]) {
         state[..self.words].copy_from_slice(&self.empty_board);
-        for (depth, (&tile, step)) in path.iter().zip(&self.moves).enumerate() {
-            let recalled = step.recalls.map(|(slot, shift)| (state[slot.word] & slot.mask()) >> slot.shift << shift);
+        for (depth, (&tile, step)) in path.iter().zip(&self.repackings).enumerate() {
+            let recalled = step.recalls.map(|(slot, shift)| (state[slot.word] & slot.mask) >> slot.shift() << shift);
             state.iter_mut().zip(&step.keep).for_each(|(word, keep)| *word &= keep);
             state[0] |= recalled[0] | recalled[1];
-            for (field, code) in step.opens.into_iter().zip(self.open_codes(route, depth, tile)) {
-                state[field.word] |= code << field.shift;
+            for (slot, code) in step.opens.into_iter().zip(self.open_codes(route, depth, tile)) {
+                state[slot.word] |= code << slot.shift();
             }
             let counters = &self.counters[route.pool.kind_of(tile)];
             state[counters.word] -= counters.take;
@@ -198,9 +168,9 @@ impl Layout {
     }
 
     /// By key, the bits of the kinds that fit.
-    pub fn fits(&self, pass: &Pass) -> Vec<u64> {
-        let mut fits = vec![0; 1 << self.moves[pass.depth].key_bits];
-        pass.choices.iter().for_each(|choice| fits[choice.key] |= 1 << choice.bit);
+    pub fn fits(&self, bank: &Bank) -> Vec<u64> {
+        let mut fits = vec![0; 1 << self.repackings[bank.depth].key_bits];
+        bank.candidates.iter().for_each(|candidate| fits[candidate.key] |= 1 << candidate.bit);
         fits
     }
 }
@@ -211,7 +181,8 @@ fn alphabets(route: &Route) -> Vec<[Vec<Label>; 4]> {
     for step in &route.steps {
         let mut here: [Vec<Label>; 4] = Default::default();
         for side in step.known.iter() {
-            here[side].clone_from(&alphabets[usize::from(step.neighbours[side])][facing(side)]);
+            let (maker, theirs) = step.across(side);
+            here[side].clone_from(&alphabets[maker][theirs]);
         }
         for side in step.open.iter() {
             here[side].extend(route.pool.domain(step.cell).iter().map(|&tile| route.pool.joint(tile, side)));
@@ -223,10 +194,18 @@ fn alphabets(route: &Route) -> Vec<[Vec<Label>; 4]> {
     alphabets
 }
 
-/// Kinds that compete for the same cells go in one word where they can, since each further word costs a pass.
+/// Kinds that compete for the same cells go in one word where they can, since each further word costs a bank, and a stack.
 fn claim_counters(route: &Route, space: &mut Space, empty_board: &mut [u64]) -> Option<Vec<Counters>> {
     let pool = &route.pool;
-    let mut shapes: Vec<(usize, u32)> = pool.kinds.iter().map(|kind| (1, bits_for(kind.count()) + 1)).collect();
+    // A kind with a copy for every cell needs only the top bit, which is never cleared.
+    let runs_out = |kind: usize| pool.kinds[kind].count() < route.len();
+    let counted = |kind: usize| if runs_out(kind) { pool.kinds[kind].count() } else { 1 };
+    // By kind, its counters and their width. A spare piece that fits no cell has none.
+    let mut shapes: Vec<(usize, u32)> = (0..pool.kinds.len()).map(|kind| (0, bits_for(counted(kind)) + 1)).collect();
+    let mut domains = pool.domain_of.clone();
+    domains.sort_unstable();
+    domains.dedup();
+    domains.iter().flat_map(|&domain| &pool.domains[domain]).for_each(|&tile| shapes[pool.kind_of(tile)].0 = 1);
     for step in route.steps.iter().filter(|step| step.known.len() == 2) {
         for tiles in pool.domain(step.cell).chunk_by(|&one, &other| pool.kind_of(one) == pool.kind_of(other)) {
             let alike = |one, other| step.known.iter().all(|side| pool.joint(one, side) == pool.joint(other, side));
@@ -244,7 +223,7 @@ fn claim_counters(route: &Route, space: &mut Space, empty_board: &mut [u64]) -> 
     let mut all = vec![Counters::default(); kinds.len()];
     for mut rest in groups {
         while !rest.is_empty() {
-            let (words, needed) = (0..space.used.len(), rest.iter().map(size).sum::<u32>());
+            let (words, needed) = (0..space.words(), rest.iter().map(size).sum::<u32>());
             let snug = words.clone().filter(|&word| space.room(word) >= needed).min_by_key(|&word| space.room(word));
             let word = snug.or(words.max_by_key(|&word| space.room(word)))?;
             if size(&rest[0]) > space.room(word) {
@@ -254,10 +233,10 @@ fn claim_counters(route: &Route, space: &mut Space, empty_board: &mut [u64]) -> 
                 let (copies, width) = shapes[kind];
                 all[kind].word = word;
                 for _ in 0..copies {
-                    let shift = space.claim_in(word, width)?.shift;
-                    all[kind].take |= 1 << shift;
+                    let shift = space.claim_in(word, width)?.shift();
+                    all[kind].take |= u64::from(runs_out(kind)) << shift;
                     all[kind].bits.push((shift + width - 1) as usize);
-                    empty_board[word] |= ((1 << (width - 1)) + pool.kinds[kind].count() as u64 - 1) << shift;
+                    empty_board[word] |= ((1 << (width - 1)) + counted(kind) as u64 - 1) << shift;
                 }
                 rest = others;
             }
@@ -266,35 +245,28 @@ fn claim_counters(route: &Route, space: &mut Space, empty_board: &mut [u64]) -> 
     Some(all)
 }
 
-fn claim_slots(route: &Route, widths: &[[u32; 4]], key: Field, space: &mut Space) -> Option<Vec<Move>> {
-    let mut slots = vec![[Field::default(); 4]; route.len()];
-    let mut moves = Vec::with_capacity(route.len());
-    let mut key_bits = 0;
-    for (depth, step) in route.steps.iter().enumerate() {
-        let mut here = Move { key_bits, keep: vec![u64::MAX; space.used.len()], ..Move::default() };
-        here.keep[0] &= !key.mask();
-        key_bits = 0;
-        let next = route.steps.get(depth + 1);
-        for (at, side) in next.iter().flat_map(|next| next.known.iter()).enumerate() {
-            let (maker, width) = (usize::from(next?.neighbours[side]), widths[depth + 1][side]);
-            let slot = &mut slots[maker][facing(side)];
-            if maker == depth {
-                *slot = Field { word: 0, shift: key_bits, width };
-            } else {
-                here.recalls[at] = (*slot, key_bits);
-                here.keep[slot.word] &= !slot.mask();
-                space.used[slot.word] &= !slot.mask();
+impl Repacking {
+    /// `joints` has the slots and the widths, by depth and side.
+    fn new(route: &Route, depth: usize, joints: (&[[Slot; 4]], &[[u32; 4]]), key: Slot, words: usize) -> Self {
+        let ((slots, widths), step) = (joints, &route.steps[depth]);
+        let key_bits = step.known.iter().map(|side| widths[depth][side]).sum();
+        let mut repacking = Self { key_bits, keep: vec![u64::MAX; words], ..Self::default() };
+        repacking.keep[0] &= !key.mask;
+        let (mut opens, mut shift) = (slots[depth], 0);
+        if let Some(next) = route.steps.get(depth + 1) {
+            for (at, side) in next.known.iter().enumerate() {
+                let (slot, width, (maker, theirs)) =
+                    (slots[depth + 1][side], widths[depth + 1][side], next.across(side));
+                if maker == depth {
+                    opens[theirs] = Slot { word: 0, mask: ((1 << width) - 1) << shift };
+                } else {
+                    repacking.recalls[at] = (slot, shift);
+                    repacking.keep[slot.word] &= !slot.mask;
+                }
+                shift += width;
             }
-            key_bits += width;
         }
-        for (at, side) in step.open.iter().enumerate() {
-            if usize::from(step.neighbours[side]) != depth + 1 {
-                slots[depth][side] =
-                    (0..space.used.len()).find_map(|word| space.claim_in(word, widths[depth][side]))?;
-            }
-            here.opens[at] = slots[depth][side];
-        }
-        moves.push(here);
+        step.open.iter().enumerate().for_each(|(at, side)| repacking.opens[at] = opens[side]);
+        repacking
     }
-    Some(moves)
 }
