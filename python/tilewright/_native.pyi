@@ -96,15 +96,19 @@ class JigsawObstacle:
 @final
 class JigsawFound:
     status: Final[Literal["solved", "impossible", "timeout"]]
-    pieces: Final[list[int]]
-    turns: Final[list[int]]
-    labels: Final[list[int]]
-    cells: Final[list[int]]
+    board: Final[bytes]
     nodes: Final[int]
+    techniques: Final[list[tuple[str, int, int]]]
     raised: Final[BaseException | None]
 
 def jigsaw_solve(puzzle: Jigsaw, canonical: bool, seed: int, run: Run) -> JigsawFound: ...
 def jigsaw_solutions(puzzle: Jigsaw, run: Run) -> JigsawSolutions | None: ...
+def jigsaw_laid(
+    board: bytes, serials: tuple[int, ...], labels: tuple[str, ...]
+) -> tuple[tuple[int, ...], tuple[int, ...], tuple[str, ...]]: ...
+def jigsaw_solve_each(like: Jigsaw, labels: bytes, canonical: bool, run: Run) -> tuple[bytes, bytes, bytes]: ...
+def jigsaw_count_each(like: Jigsaw, labels: bytes, limit: int | None, run: Run) -> tuple[bytes, bytes]: ...
+def jigsaw_answers(boards: bytes, cells: int, lines: bytes, pieces: int, words: list[bytes]) -> bytes: ...
 
 @final
 class JigsawSolutions:

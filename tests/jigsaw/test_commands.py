@@ -87,7 +87,7 @@ def test_a_time_limit_is_exit_3(engine, tmp_path):
 def test_json_counts_the_placements(engine):
     assert 6 <= json.loads(outcome("solve", EXAMPLE, "--json", "--engine", engine)[1])["nodes"] < 20
     stopped = json.loads(outcome("solve", "--json", "--time-limit", 0.2, "--engine", engine, stdin=HOPELESS)[1])
-    assert stopped["nodes"] >= len(stopped["best"]) > 0
+    assert stopped["nodes"] >= len(stopped["placements"]) > 0
 
 
 @ENGINES
@@ -100,7 +100,7 @@ def test_ctrl_c_prints_the_fullest_board_if_asked(engine, flags, tmp_path, capsy
     out, err = capsys.readouterr()
     assert (code, err) == (130, "tilewright: interrupted\n")
     if "--json" in flags:
-        assert len(json.loads(out)["best"]) > 10
+        assert len(json.loads(out)["placements"]) > 10
     else:
         assert len(out.splitlines()) == 100 * len(flags) and out.count("-\n") < 90
 

@@ -11,7 +11,13 @@ def add_solving(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strategy", choices=("auto", "canonical"), help="canonical is the textbook's answer (default: auto)"
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="varies the search of auto (default: 0)")
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="chooses auto's answer for a hard puzzle, or with --reuse (default: 0)",
+    )
     add_running(parser)
 
 

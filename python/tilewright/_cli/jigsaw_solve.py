@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     if args.all or not isinstance(last.stopped, TimeLimitExceeded):
         raise last.stopped
-    filled = f"the fullest board has {len(last.fullest)} of {puzzle.rows * puzzle.cols} pieces"
+    filled = f"the fullest board has {len(last.fullest)} of {len(puzzle._places)} pieces"
     say(f"{last.stopped}: {filled}{'' if args.partial or args.json else ' (--partial prints it)'}")
     return OUT_OF_TIME
 
@@ -93,4 +93,5 @@ def _as_json(puzzle: Puzzle, found: Search, nodes: int, started: float) -> str:
     listed = [each._asdict() for each in found.placements]
     fields = {"status": found.status, "seconds": time.perf_counter() - started, "nodes": nodes}
     board = {"rows": puzzle.rows, "cols": puzzle.cols, "placements": listed}
-    return json_line(fields | board | ({"best": listed} if found.stopped else {}))
+    techniques = {name: {"nodes": made, "wins": wins} for name, made, wins in found.techniques}
+    return json_line(fields | board | {"techniques": techniques})

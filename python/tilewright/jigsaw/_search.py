@@ -1,5 +1,6 @@
 """All that a search reached, for the commands. `solve` returns only a part of it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._base._values import Status
@@ -11,6 +12,7 @@ class Search(NamedTuple):
     nodes: int  # the placements made
     fullest: tuple[Placement, ...] = ()  # if it was stopped
     stopped: BaseException | None = None  # by the time limit, Ctrl-C or the progress callback
+    techniques: Sequence[tuple[str, int, int]] = ()  # each one's name, placements and wins
 
     @property
     def status(self) -> Status:

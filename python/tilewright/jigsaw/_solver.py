@@ -1,35 +1,40 @@
 """Finding one solution, or each in turn."""
 
 from collections.abc import Iterator
-from operator import itemgetter
+from typing import SupportsIndex, get_args
 
 from .._base._arguments import one_of, whole
+from .._base._choices import Strategy
 from .._base._clock import Deadline, Reporter
 from .._base._errors import TimeLimitExceeded
 from .._base._run import OnProgress, Run, run_terms
-from .._native import JigsawFound, OutOfTime, jigsaw_solutions, jigsaw_solve
+from .._native import OutOfTime, jigsaw_laid, jigsaw_solutions, jigsaw_solve
 from ._flat import to_engine
 from ._model import Placement, Puzzle, Solution
 from ._search import Search
 from ._warning import warn_of_other_readings
 
-STRATEGIES = ("auto", "canonical")
+STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 
 
 def solve(
     puzzle: Puzzle,
     *,
-    strategy: str = "auto",
-    seed: int = 0,
+    strategy: Strategy = "auto",
+    seed: SupportsIndex = 0,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
 ) -> Solution | None:
-    """A solution, or None, which is a proof that there is none.
+    """A solution of `puzzle`, or None, which is a proof that there is none.
 
-    `canonical` gives the textbook search's first solution. `auto` gives that one where it is within a million
-    placements, and otherwise one that depends only on the puzzle and `seed`. At the time limit it raises
-    `TimeLimitExceeded`, whose `best` is the fullest board reached.
+    The `strategy` "canonical" gives the textbook search's first solution. "auto" gives that one too if it is within a
+    million placements. Only beyond that, or with reusable tiles, does `seed` choose which solution is found.
+    After `time_limit` seconds it raises `TimeLimitExceeded`, whose `best` is the fullest board reached. The answer does
+    not depend on `threads` (default: every core). `progress` is called with a `Progress` while the search runs.
+
+    >>> jigsaw.solve(jigsaw.Puzzle(1, 2, ["0a00", "a000"])).placements[1]
+    Placement(row=0, col=1, serial=2, turns=3, edges=('0', '0', '0', 'a'))
     """
     strategy, seed = one_of("strategy", strategy, STRATEGIES), whole("seed", seed)
     solution = search(puzzle, strategy, seed, time_limit, threads, progress).result()
@@ -39,16 +44,22 @@ def solve(
 
 
 def search(
-    puzzle: Puzzle, strategy: str, seed: int, time_limit: float | None, threads: int | None, progress: OnProgress | None
+    puzzle: Puzzle,
+    strategy: str,
+    seed: int,
+    time_limit: float | None,
+    threads: SupportsIndex | None,
+    progress: OnProgress | None,
 ) -> Search:
     terms = run_terms(time_limit, threads, progress)
     found = jigsaw_solve(to_engine(puzzle), strategy == "canonical", seed % 2**64, terms)
     if found.status == "timeout":
-        fullest = _placements(puzzle, found)
-        return Search(None, found.nodes, fullest, found.raised or TimeLimitExceeded(best=fullest))
+        fullest = _placements(puzzle, found.board)
+        return Search(None, found.nodes, fullest, found.raised or TimeLimitExceeded(best=fullest), found.techniques)
     if found.raised:
         raise found.raised
-    return Search(_solution(puzzle, found) if found.status == "solved" else None, found.nodes)
+    solution = solution_of(puzzle, found.board) if found.status == "solved" else None
+    return Search(solution, found.nodes, (), None, found.techniques)
 
 
 def solutions(
@@ -87,23 +98,21 @@ def searches(
         try:
             boards = jigsaw_solutions(engine, terms())
             while boards and (found := boards.next(terms())):
-                yield Search(_solution(puzzle, found), found.nodes)
+                yield Search(solution_of(puzzle, found.board), found.nodes, (), None, found.techniques)
         except OutOfTime:
             raise TimeLimitExceeded from None
 
     return each()
 
 
-def _solution(puzzle: Puzzle, found: JigsawFound) -> Solution:
-    serials, labels = puzzle._serials, itemgetter(*found.labels)(puzzle._labels)
-    placed = tuple([serials[piece] for piece in found.pieces])
-    return Solution._trusted(puzzle.rows, puzzle.cols, placed, tuple(found.turns), labels)
+def solution_of(puzzle: Puzzle, board: bytes) -> Solution:
+    """`board` is the engine's: a 16-bit code for each cell."""
+    laid = jigsaw_laid(board, puzzle._serials, puzzle._labels)
+    return Solution._trusted(puzzle.rows, puzzle.cols, *laid, puzzle.outline)
 
 
-def _placements(puzzle: Puzzle, found: JigsawFound) -> tuple[Placement, ...]:
-    labels = map(puzzle._labels.__getitem__, found.labels)
-    lying = zip(found.cells, found.pieces, found.turns, zip(labels, labels, labels, labels, strict=True), strict=True)
-    return tuple(
-        Placement(*divmod(cell, puzzle.cols), puzzle._serials[piece], turns, edges)
-        for cell, piece, turns, edges in lying
-    )
+def _placements(puzzle: Puzzle, board: bytes) -> tuple[Placement, ...]:
+    serials, turns, labels = jigsaw_laid(board, puzzle._serials, puzzle._labels)
+    filled = [place for place, code in zip(puzzle._places, memoryview(board).cast("h"), strict=True) if code >= 0]
+    edges = zip(labels[0::4], labels[1::4], labels[2::4], labels[3::4], strict=True)
+    return tuple(Placement(*place, *piece) for place, *piece in zip(filled, serials, turns, edges, strict=True))

@@ -9,12 +9,14 @@
 //! | `cost` | Probes of a tree's size, and the choice of the cheapest |
 //! | `beam` | Beam search |
 //! | [`find`], [`count`], [`best`] | One question each |
+//! | [`many`] | `find` and `count` for a chunk of small puzzles |
 
 mod beam;
 pub mod best;
 mod cost;
 pub mod count;
 pub mod find;
+pub mod many;
 mod model;
 #[cfg(test)]
 mod testing;

@@ -3,6 +3,7 @@
 mod best;
 mod count;
 mod find;
+mod many;
 mod puzzle;
 
 use pyo3::prelude::*;
@@ -10,6 +11,7 @@ use pyo3::prelude::*;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     puzzle::register(module)?;
     find::register(module)?;
+    many::register(module)?;
     count::register(module)?;
     best::register(module)
 }

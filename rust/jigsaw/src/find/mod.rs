@@ -6,6 +6,7 @@
 
 mod dive;
 mod index;
+pub(crate) mod light;
 mod partial;
 mod portfolio;
 mod repair;
@@ -18,4 +19,4 @@ mod tests;
 
 pub use solutions::Solutions;
 pub(crate) use solutions::sample;
-pub use solve::{Answer, Solver, Strategy, solve};
+pub use solve::{Answer, Opening, Solver, Strategy, solve};

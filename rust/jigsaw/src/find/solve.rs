@@ -1,18 +1,20 @@
-//! Finding one solution: the textbook search first, and then the portfolio.
+//! Finding one solution: the light search, then the textbook search on the walker, and then the portfolio.
 //!
 //! Most puzzles fall to the textbook search before anything cleverer could be set up, and users are promised its answer
-//! for those. The walker makes no placement that the textbook does not, so it gets there at least as soon.
+//! for those. The first two stages both follow the textbook's order and make no placement that it does not, so they
+//! reach its answer at least as soon.
 
 use std::sync::Arc;
 
 use tilewright_control::{Control, Stopped};
 
+use crate::find::light::Light;
 use crate::find::partial::Fullest;
 use crate::find::portfolio;
 use crate::find::schedule::Schedule;
 use crate::model::pool::Pool;
 use crate::model::puzzle::{Placement, Puzzle};
-use crate::tuning::{TEXTBOOK_PLACEMENTS, TEXTBOOK_PLACEMENTS_PER_CHECK, WALKER_COST};
+use crate::tuning::{LIGHT_PLACEMENTS, TEXTBOOK_PLACEMENTS, TEXTBOOK_PLACEMENTS_PER_CHECK, WALKER_COST};
 use crate::walk::route::Route;
 use crate::walk::walker::{Halt, Walker};
 
@@ -31,7 +33,51 @@ pub enum Answer {
     OutOfTime(Vec<Option<Placement>>),
 }
 
-/// A search that can be carried out in parts.
+/// The first stage of a solve. It takes a fraction of a millisecond at most, and heeds no time limit.
+pub struct Opening<'a> {
+    puzzle: &'a Puzzle,
+    strategy: Strategy,
+    answer: Option<Answer>,
+    nodes: u64,
+}
+
+impl<'a> Opening<'a> {
+    pub fn new(puzzle: &'a Puzzle, strategy: Strategy, control: &Control) -> Self {
+        let mut board = Vec::new();
+        let (halt, nodes) = Self::search_for(puzzle, strategy, control)
+            .map_or((Halt::Paused, 0), |mut light| light.first(&puzzle.pieces, LIGHT_PLACEMENTS, &mut board));
+        let answer = match halt {
+            Halt::Reached => Some(Answer::Solved(board)),
+            Halt::Exhausted => Some(Answer::Impossible),
+            Halt::Paused => None,
+        };
+        Self { puzzle, strategy, answer, nodes }
+    }
+
+    /// With reusable tiles, `Auto` looks for a varied picture, which the textbook's first seldom is.
+    pub(crate) fn search_for(puzzle: &Puzzle, strategy: Strategy, control: &Control) -> Option<Light> {
+        let follows_textbook = strategy == Strategy::Canonical || !puzzle.reuses();
+        (follows_textbook && control.uses("light")).then(|| Light::new(puzzle)).flatten()
+    }
+
+    /// Then `finish` returns at once.
+    pub fn has_answer(&self) -> bool {
+        self.answer.is_some()
+    }
+
+    /// Go on with the other stages. `control` is told of this one's placements too.
+    pub fn finish(self, control: &Control) -> Answer {
+        if self.nodes > 0 || self.has_answer() {
+            control.add_nodes(self.nodes);
+            control.credit("light", self.nodes, self.has_answer().into());
+        }
+        self.answer.unwrap_or_else(|| {
+            Solver::new(self.puzzle).map_or(Answer::Impossible, |solver| solver.finish(self.strategy, control))
+        })
+    }
+}
+
+/// The later stages, which can be carried out in parts.
 pub struct Solver {
     route: Route,
     walker: Walker,
@@ -94,17 +140,19 @@ impl Solver {
         WALKER_COST * self.nodes() as f64
     }
 
-    fn report(&mut self, control: &Control) {
-        control.add_nodes(self.walker.nodes - std::mem::replace(&mut self.reported, self.walker.nodes));
+    fn report(&mut self, has_won: bool, control: &Control) {
+        let nodes = self.walker.nodes - std::mem::replace(&mut self.reported, self.walker.nodes);
+        control.add_nodes(nodes);
+        control.credit("textbook", nodes, has_won.into());
     }
 
     /// Go on until `budget` is spent in all.
     fn search(&mut self, strategy: Strategy, budget: f64, control: &Control) -> Result<Option<Answer>, Stopped> {
-        self.report(control);
+        self.report(false, control);
         while self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS {
             control.check()?;
             let answer = self.attempt(TEXTBOOK_PLACEMENTS_PER_CHECK);
-            self.report(control);
+            self.report(answer.is_some(), control);
             if answer.is_some() || self.spent() > budget {
                 return Ok(answer);
             }
@@ -125,5 +173,5 @@ impl Solver {
 }
 
 pub fn solve(puzzle: &Puzzle, strategy: Strategy, control: &Control) -> Answer {
-    Solver::new(puzzle).map_or(Answer::Impossible, |solver| solver.finish(strategy, control))
+    Opening::new(puzzle, strategy, control).finish(control)
 }

@@ -5,10 +5,12 @@ mod best;
 mod count;
 mod dive;
 mod find;
+mod light;
 mod walk;
 
 pub use best::*;
 pub use count::*;
 pub use dive::*;
 pub use find::*;
+pub use light::*;
 pub use walk::*;
