@@ -5,7 +5,7 @@
 
 import copyreg
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import Any, ClassVar, Generic, Literal, NoReturn, Self, TypeVar
 
@@ -13,7 +13,6 @@ from ._errors import InputError, describe
 from ._pickling import public
 
 _T = TypeVar("_T")
-_set = object.__setattr__
 
 
 class Value:
@@ -25,10 +24,15 @@ class Value:
     __slots__ = ()
     _fields: ClassVar[tuple[str, ...]]
     _later_fields: ClassVar[tuple[object, ...]] = ()  # the defaults of the last fields, which older pickles lack
+    _setters: ClassVar[tuple[Callable[[Any, object], None], ...]]  # of the slots: quicker than setting them by name
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._setters = tuple(getattr(cls, name).__set__ for name in getattr(cls, "_fields", ()))
 
     def _fill(self, *values: object) -> None:
-        for name, value in zip(self._fields, values, strict=True):
-            _set(self, name, value)
+        for put, value in zip(self._setters, values, strict=True):
+            put(self, value)
 
     @classmethod
     def _trusted(cls, *values: object) -> Self:
@@ -41,8 +45,8 @@ class Value:
     def _many(cls, count: int, *columns: Iterable[object]) -> list[Self]:
         """Many values at once, unchecked, from a column for each of `_fields`. No Python code runs for each one."""
         made = list(map(object.__new__, repeat(cls, count)))
-        for name, column in zip(cls._fields, columns, strict=True):
-            deque(map(getattr(cls, name).__set__, made, column), 0)
+        for put, column in zip(cls._setters, columns, strict=True):
+            deque(map(put, made, column), 0)
         return made
 
     def _values(self) -> tuple[Any, ...]:
@@ -71,8 +75,8 @@ class Value:
             raise InputError(f"this {type(self).__name__} was pickled by a later version: upgrade tilewright")
         if lacking:
             values += self._later_fields[-lacking:]
-        for name, value in zip(self._fields, values, strict=True):
-            _set(self, name, value)
+        for put, value in zip(self._setters, values):  # noqa: B905 - the lengths agree, and a keyword slows `zip`
+            put(self, value)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._fields)})"

@@ -5,6 +5,7 @@ hundred small objects would cost more than solving an easy puzzle.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex
 
 from .._base._arguments import instance, one_of, whole
@@ -12,7 +13,7 @@ from .._base._choices import Match
 from .._base._errors import InputError, counted, quoted
 from .._base._pickling import public
 from .._base._values import Value
-from ._labels import MATCHES, RIM, Edges, Pair, checked_pairs, normal_label, partner, turned
+from ._labels import MATCHES, RIM, Edges, Pair, Spelling, checked_pairs, normal_label, partner, turned
 from ._outline import TAKES, Outline, Place, joined, outline_for, places
 
 if TYPE_CHECKING:
@@ -114,6 +115,7 @@ class Puzzle(Value):
     reuse: bool
     _pieces: tuple[Piece, ...]
     _partners: dict[str, str]
+    _spelling: Spelling
 
     def __init__(
         self,
@@ -191,6 +193,13 @@ class Puzzle(Value):
         """A new puzzle, checked, with other values for some of the constructor's arguments."""
         return Puzzle(**{name: getattr(self, name) for name in _ARGUMENTS} | changes)
 
+    def _with_pieces(self, serials: tuple[int, ...], labels: tuple[str, ...]) -> "Puzzle":
+        """The same board and variants with other pieces, unchecked."""
+        other = self._trusted(self.rows, self.cols, serials, labels, *_variants_of(self))
+        if hasattr(self, "_spelling"):
+            object.__setattr__(other, "_spelling", self._spelling)
+        return other
+
     @property
     def pieces(self) -> tuple[Piece, ...]:
         if not hasattr(self, "_pieces"):
@@ -220,6 +229,7 @@ class Puzzle(Value):
 
 
 _ARGUMENTS = ("rows", "cols", "pieces", *Puzzle._fields[4:])
+_variants_of = attrgetter(*Puzzle._fields[4:])
 
 
 @public
