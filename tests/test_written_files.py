@@ -202,7 +202,7 @@ ENDINGS = {
     "csv": lambda data: b"," in data and b" " not in data,
     "svg": lambda data: b"<svg" in data[:200],
     "PNG": lambda data: data.startswith(b"\x89PNG"),
-    "json": lambda data: all(map(json.loads, data.splitlines())),
+    "json": lambda data: json.JSONDecoder().raw_decode(data.decode())[0],
     "jpg": lambda data: False,
 }
 HONOURED = {

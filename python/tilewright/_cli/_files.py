@@ -42,12 +42,11 @@ def check_files(command: str, args: argparse.Namespace) -> None:
         if written[name] is not None and written[name] == written["output"]:
             raise InputError(f"the output would overwrite the {name}: name another file", file)
     for name, identity in written.items():
-        if isinstance(identity, tuple):  # a file that is not there yet is no input
-            for role, file in _named(args, READ):
+        is_there = os.path.exists(identity) if isinstance(identity, str) else identity is not None
+        for role, file in _named(args, READ) if is_there else ():
+            if identity == (_standard(sys.stdin) if file == "-" else _identity(file)):
                 streamed = stream_of(output) is not None if name == "output" else file == "-"
-                if (command, name, role) in _MAY_BE_ONE and not streamed:
-                    continue
-                if identity == (_standard(sys.stdin) if file == "-" else _identity(file)):
+                if streamed or (command, name, role) not in _MAY_BE_ONE:
                     place = "standard input" if file == "-" else file
                     raise InputError(f"the {name} would overwrite this input: name another file", place)
 
@@ -83,11 +82,14 @@ def _named(args: argparse.Namespace, names: tuple[str, ...]) -> Iterator[tuple[s
 def _identity(file: str) -> _Identity | None:
     """None for a pipe or a device, which may well be both read and written."""
     try:
-        return _of_status(os.stat(file))
+        status = os.stat(file)
+        if status.st_ino or not stat.S_ISREG(status.st_mode):  # some network drives give every file the number 0
+            return _of_status(status)
     except FileNotFoundError:
-        return os.path.normcase(os.path.realpath(file))
+        pass
     except (OSError, ValueError):
         return None
+    return os.path.normcase(os.path.realpath(file))
 
 
 def _standard(stream: IO[Any] | None) -> _Identity | None:
@@ -105,15 +107,16 @@ def _ending(output: str | None, args: argparse.Namespace) -> str | None:
     """A name that ends in .json turns `--json` on. `--to` honours the ending that it names."""
     ending = os.path.splitext(output or "")[1].lower()
     endings, style = getattr(args, "endings", ()), getattr(args, "to", None)
+    if getattr(args, "is_picture", False) and output not in (None, "-") and ending not in endings:
+        raise InputError(f"the picture's name must end in {' or '.join(endings)}", output)
     if ending not in _NOT_PLAIN_TEXT or ending in _OF_STYLE.get(style, ()):
         return None
     if ending in _JSON and hasattr(args, "json") and style in (None, "contest"):
         args.json = True
         return None
     if getattr(args, "json", False):
-        raise InputError(f"--json writes no {ending} file: the name must end in .json", output)
+        raise InputError(f"--json writes no {ending} file: end the name in .json", output)
     if ending not in endings:
-        cause = f"--to {style} writes" if style not in (None, "contest") else "this command writes"
-        advice = f"the name must end in {' or '.join(endings)}" if endings else "give it another ending, such as .txt"
-        raise InputError(f"{cause} no {ending} file: {advice}", output)
+        cause = f"--to {style}" if style not in (None, "contest") else "this command"
+        raise InputError(f"{cause} writes no {ending} file: end the name in {' or '.join([*endings, '.txt'])}", output)
     return ending

@@ -10,7 +10,7 @@ from .._base._errors import InputError
 
 def add_picture(parser: argparse.ArgumentParser, kinds: tuple[str, ...]) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=f"a {' or '.join(kinds)} file (default: the terminal)")
-    parser.set_defaults(endings=kinds)
+    parser.set_defaults(endings=kinds, is_picture=True)
 
 
 def picture_kind(output: str | None, kinds: tuple[str, ...]) -> str | None:

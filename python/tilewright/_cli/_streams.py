@@ -18,7 +18,6 @@ INTERNAL_FAULT = 70  # EX_SOFTWARE: no verdict of ours or of any judge's has thi
 INTERRUPTED = 130
 
 _STARTED = time.monotonic()
-_WORTH_A_SYNC = 10  # seconds of work
 _MOST_LINKS = 40  # as Linux follows
 
 
@@ -132,7 +131,7 @@ def write(file: str | None, chunks: Iterable[str | bytes], *, sync: bool = False
         elif file is not None:
             from .._io._writing import write_whole
 
-            write_whole(file, encoded, sync=sync or time.monotonic() - _STARTED > _WORTH_A_SYNC)
+            write_whole(file, encoded, sync=sync, begun=_STARTED)
     except OSError as error:
         if not is_closed_pipe(error):
             raise

@@ -94,18 +94,14 @@ class RecordFile:
         """Append them in one write, and give the offset of each."""
         lines = [f"{_to_json(record)}\n" for record in records]  # ASCII, so a character is a byte
         offsets = list(accumulate(map(len, lines), initial=self._end))[:-1]
-        self.append_lines("".join(lines).encode())
-        return offsets
-
-    def append_lines(self, lines: bytes) -> None:
-        """Records that are already JSON, each with its line feed, in one write."""
-        self._write(lines)
+        self._write("".join(lines).encode())
         if (started := time.monotonic()) >= self._sync_due:
             try:
                 self._sync()
             except OSError as error:
                 raise self._unwritable(error) from error
             self._sync_due += _WORK_PER_SYNC * (time.monotonic() - started)
+        return offsets
 
     def check_version(self, line: Line, known: int) -> None:
         version = line.record.get("version")

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import math
 import os
 import re
 import stat
@@ -14,6 +15,7 @@ from functools import cache, partial
 from ._locking import try_lock
 
 _STARTED = time.time()
+_WORTH_A_SYNC = 10  # seconds of work
 
 
 def check_writable(file: str) -> None:
@@ -32,10 +34,13 @@ def differs(file: str, data: bytes) -> bool:
         return stream.read() != data
 
 
-def write_whole(file: str, chunks: Iterable[bytes], *, sync: bool = False) -> None:
-    """It keeps the file's owner and permissions, and any symbolic link to it. With `sync`, it survives a power cut."""
+def write_whole(file: str, chunks: Iterable[bytes], *, sync: bool = False, begun: float = math.inf) -> None:
+    """It keeps the file's owner and permissions, and any symbolic link to it.
+
+    It survives a power cut with `sync`, or if it is the end of long work, `begun` at that monotonic time.
+    """
     check_writable(file)
-    _write(file, chunks, _status(file), sync=sync, executable=False)
+    _write(file, chunks, _status(file), -math.inf if sync else begun + _WORTH_A_SYNC, executable=False)
 
 
 def write_together(files: dict[str, bytes], *, executable: bool = False) -> None:
@@ -48,14 +53,16 @@ def write_together(files: dict[str, bytes], *, executable: bool = False) -> None
     for file in stale[1:]:  # the first is replaced before anything else is written
         os.unlink(os.path.realpath(file))
     for file in stale + others:
-        _write(file, [files[file]], olds[file], sync=False, executable=executable)
+        _write(file, [files[file]], olds[file], math.inf, executable=executable)
 
 
 def _status(file: str) -> os.stat_result | None:
     return os.stat(file) if os.path.exists(file) else None
 
 
-def _write(file: str, chunks: Iterable[bytes], old: os.stat_result | None, *, sync: bool, executable: bool) -> None:
+def _write(
+    file: str, chunks: Iterable[bytes], old: os.stat_result | None, sync_due: float, *, executable: bool
+) -> None:
     target = os.path.realpath(file)
     draft = os.path.join(os.path.dirname(target), f".tilewright-{os.urandom(6).hex()}.part")
     try:
@@ -70,7 +77,7 @@ def _write(file: str, chunks: Iterable[bytes], old: os.stat_result | None, *, sy
             stream.writelines(chunks)
             stream.flush()
             _set_access(raw.fileno(), old, executable)
-            if sync:
+            if sync := time.monotonic() >= sync_due:
                 os.fsync(raw.fileno())
             if sys.platform == "win32":  # which renames no open file
                 stream.close()
