@@ -13,7 +13,7 @@ from helpers import run
 from tilewright import InputError, boards
 from tilewright.boards import Sheet
 from tilewright.boards._formats import load
-from tilewright.boards._formats._image import sheet_of_image
+from tilewright.boards._formats._image import stack_of_image
 
 MASK = np.random.default_rng(1).random((5, 11)) < 0.5
 SHEET = Sheet.from_array(MASK.tolist())
@@ -47,10 +47,8 @@ def test_every_kind_of_array(dtype, order, mask):
 
 
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
-def test_every_version_without_numpy(version, monkeypatch):
-    data = npy(MASK, version)
-    monkeypatch.setitem(sys.modules, "numpy", None)
-    assert boards.parse(data) == [SHEET]
+def test_every_version(version):
+    assert boards.parse(npy(MASK, version)) == [SHEET]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +56,7 @@ def test_every_version_without_numpy(version, monkeypatch):
     [
         (npy(np.array([[0, 1], [np.nan, 0]], ">f2", order="F")), "row 1, column 0 is NaN"),
         (npy(np.zeros(4)), "2 dimensions"),
-        (npy(np.zeros((2, 2, 3))), "2 dimensions"),
+        (npy(np.zeros((2, 2, 3, 1))), "2 dimensions"),
         (npy(np.zeros((0, 3))), "1 or more"),
         (npy(np.zeros((2, 2), object)), "booleans, integers or floats"),
         (npy(np.zeros((2, 2), complex)), "booleans, integers or floats"),
@@ -138,12 +136,13 @@ def test_the_lighter_of_two_values_is_1(pixels):
 )
 def test_the_threshold(values, dtype, format):
     data = saved(np.array([values], dtype), format)
-    assert cells(data) == ("0011",)
+    row, notice = cells(data)
+    assert row == "0011" and f"levels {values[2]}, {values[3]} became 1" in notice
     assert cells(data, threshold=values[1]) == ("0111",)
     assert cells(data, threshold=values[2] + 0.125) == ("0001",)
     assert cells(data, threshold=-1e30) == ("1111",)
     row, notice = cells(data, threshold=1e30)
-    assert row == "0000" and "no pixel reaches" in notice
+    assert row == "0000" and "no cell reaches" in notice
 
 
 def test_transparent_is_0_and_no_value():
@@ -185,17 +184,17 @@ def test_levels_are_those_that_the_file_holds(image):
 def test_16_bit_colour():
     data = png([(0, 0, 1), (0, 0, 0)], 2)
     assert cells(data) == ("10",)
-    assert sheet_of_image(Image.open(io.BytesIO(data)), pytest.fail) == Sheet.from_array([[1, 0]])
-    assert cells(png([(32767,) * 3, (32768,) * 3, (0, 0, 0)], 2)) == ("010",)
+    assert stack_of_image(Image.open(io.BytesIO(data)), pytest.fail).sheets()[0] == Sheet.from_array([[1, 0]])
+    assert cells(png([(32767,) * 3, (32768,) * 3, (0, 0, 0)], 2))[0] == "010"
     assert cells(png([(1, 2, 3), (1, 2, 4)], 2, extra=b"tRNS\0\1\0\2\0\3"), ones=["opaque"]) == ("01",)
 
 
 def test_transparency_that_may_surprise_is_reported():
     data = saved(np.array([[(0, 0), (20, 255), (20, 255)]], "u1"))
-    assert cells(data) == (
-        "000",
-        "dark pixels became 0, like the transparent ones: --ones opaque makes every opaque pixel 1",
-    )
+    with pytest.raises(InputError, match=r"20, transparent would all become 0: .* --ones opaque"):
+        cells(data)
+    row, *notices = cells(saved(np.array([[(0, 0), (20, 255), (200, 255)]], "u1")))
+    assert row == "001" and "--ones opaque makes every opaque pixel 1" in notices[-1]
     assert cells(data, ones=["opaque"]) == cells(data, ones=[0, 20]) == ("011",)
     assert cells(data, zeros=["opaque"]) == cells(data, ones=["opaque"], invert=True) == ("100",)
     light = saved(np.array([[(0, 0), (255, 255)]], "u1"))
@@ -204,14 +203,14 @@ def test_transparency_that_may_surprise_is_reported():
 
 def test_a_mask_of_classes():
     row, notice = cells(saved(np.array([[0, 1, 2, 255]], "u1")))
-    assert row == "0001" and "levels 1, 2 are dark" in notice and "--zeros 0" in notice
+    assert row == "0001" and "levels 255 became 1, and 0, 1, 2 became 0" in notice and "--zeros 0" in notice
 
 
 def test_a_palette():
     image = Image.frombytes("P", (4, 1), bytes([0, 1, 2, 1]))
     image.putpalette([0, 0, 0, 255, 255, 0, 0, 0, 255])
     row, notice = cells(saved(image))
-    assert row == "0101" and "indices 0, 1, 2, of which 1 became 1" in notice and "--ones" in notice
+    assert row == "0101" and "indices 1 became 1, and 0, 2 became 0" in notice and "--ones" in notice
     assert cells(saved(image), zeros=[0]) == cells(saved(image), ones=[1, 2]) == ("0111",)
 
 
@@ -228,7 +227,7 @@ def test_an_open_image_is_read_as_its_file_and_left_alone():
     data = saved(np.dstack([MASK * 200, MASK * 255]).astype("u1"), exif=exif)
     with Image.open(io.BytesIO(data)) as image:
         before = image.tobytes()
-        assert [sheet_of_image(image, pytest.fail)] == boards.parse(data)
+        assert [stack_of_image(image, pytest.fail).sheets()[0]] == boards.parse(data)
         assert image.tobytes() == before
 
 

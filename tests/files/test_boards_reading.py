@@ -32,9 +32,6 @@ class TestEveryFormat:
     def test_invert(self, text):
         assert loaded(text, invert=True)[0] == [Sheet.from_array([[1 - cell for cell in row] for row in CELLS])]
 
-    def test_a_threshold_is_not_ignored_in_silence(self, text):
-        assert loaded(text, threshold=3) == ([SHEET], ["--threshold applies only to images, so it was not used"])
-
 
 @pytest.mark.parametrize(
     "text",
@@ -106,7 +103,7 @@ def test_a_rule_that_may_surprise_is_reported(text, notice):
 
 def test_what_may_not_be_cells_is_reported():
     assert "looks like the size" in loaded("3 2\n1 0\n0 1\n1 1\n")[1][0]
-    assert "such as '0101', was read as one cell" in loaded("0101 1100\n1010 0011\n")[1][0]
+    assert "such as '0101', was read as one cell" in loaded("0101 0000\n0000 0101\n")[1][0]
     assert "first row counts up" in loaded("0,1,2,3\n" + CSV)[1][0]
     assert "first column counts up" in loaded("1,0\n2,0\n3,1\n")[1][0]
 
@@ -134,7 +131,8 @@ def test_what_may_not_be_cells_is_reported():
         ("1\n0 4\n", 2, "1 or more"),
         ("1\n65536 65537\n", 2, "at most 4,294,967,296 cells"),
         (CONTEST[2:], 1, "number of cases above it"),
-        ("3 4\n" + CSV, 1, "a grid has no header"),
+        ("4 4\n" + CSV, 1, "gives the size as 4 x 4, but the grid has 3 rows of 4 cells"),
+        ("0101 1100\n1010 0011\n", 1, "bits in groups"),
         ("Case #1: 2\n2 2\n1 4\n", 1, "an answer, not an input"),
         ("P1\n" + CONTEST, None, "if it is a title, give --format"),
         ("c d 0 0\n0 d b 0\nc 0 d a\n", 1, "jigsaw"),

@@ -45,7 +45,9 @@ def test_spellings(text):
 
 def test_a_guess_is_reported():
     assert loaded(MAP)[1] == ["this is a map: '.' was read as 1, and '#' as 0; --ones or --zeros says otherwise"]
-    assert loaded(MAP, ones=["."]) == loaded(MAP, zeros="#") == loaded(MOVING_AI) == (CELLS, [])
+    assert loaded(MAP, ones=["."]) == loaded(MAP, zeros="#") == (CELLS, [])
+    assert "'.', 'G', 'S' became 1, and '@', 'O', 'T', 'W' became 0" in loaded(MOVING_AI)[1][0]
+    assert loaded("type octile\nheight 1\nwidth 2\nmap\n@.\n") == (["01"], [])
     assert "skipped line 1 as a title" in loaded(f"Level\n{MAP}", ones=["."])[1][0]
 
 

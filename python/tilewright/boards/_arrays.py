@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 from .._base._errors import InputError
 from ._model import Stack, check_size
-from ._packing import CELLS_A_BAND, NotANumber, array_of, bad_cell, bits_of, packed, unmasked
-
-if TYPE_CHECKING:
-    from ._packing import Array
+from ._packing import CELLS_A_BAND, Array, array_of, bits_of, packed, unmasked
 
 
 def as_array(given: Any) -> Array:
@@ -25,18 +22,14 @@ def as_array(given: Any) -> Array:
     return _from_items(array) if array.dtype.kind == "O" and len(array) else array
 
 
-def stacks(given: Any, ones: Callable[[Array], Array] | None = None, first: int = 0) -> Iterator[Stack]:
-    """The sheets of an (n, rows, cols) array, some at a time. Messages number the items from `first`."""
+def stacks(given: Any) -> Iterator[Stack]:
+    """The sheets of an (n, rows, cols) array, some at a time."""
     array = as_array(given)
     _, rows, cols = array.shape
     step = max(CELLS_A_BAND // (rows * cols), 1)
     for at in range(0, len(array), step):
         some = array[at : at + step]
-        try:
-            yield Stack(len(some), rows, cols, bits_of(some.reshape(-1, cols), ones))
-        except NotANumber as error:
-            item, row = divmod(error.row, rows)
-            raise InputError(f"item {first + at + item}: {bad_cell(row, error.col, 'NaN')}") from None
+        yield Stack(len(some), rows, cols, bits_of(some, at))
 
 
 def _from_items(items: Any) -> Array:

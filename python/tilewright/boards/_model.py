@@ -1,10 +1,9 @@
 """Sheets, and the squares and rectangles cut from them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, SupportsFloat, TypeAlias
 
+from .._base._pickling import public
 from .._base._values import Value
 from ._cells import MOST_CELLS as MOST_CELLS
 from ._cells import check_size as check_size
@@ -21,10 +20,11 @@ class _Image(Protocol):
     def getbands(self) -> tuple[str, ...]: ...
 
 
-ArrayLike: TypeAlias = "_Array | memoryview[Any] | Sequence[Sequence[SupportsFloat] | _Array]"
-SheetLike: TypeAlias = "ArrayLike | _Image"  # a `Sheet` is an `_Array`
+ArrayLike: TypeAlias = _Array | memoryview | Sequence[Sequence[SupportsFloat] | _Array]
+SheetLike: TypeAlias = ArrayLike | _Image  # a `Sheet` is an `_Array`
 
 
+@public
 class Square(NamedTuple):
     """One cut: the `row` and `col` of its top left cell, counted from 0, and its side.
 
@@ -37,6 +37,7 @@ class Square(NamedTuple):
     size: int
 
 
+@public
 class Rectangle(NamedTuple):
     """A block of cells: the `row` and `col` of its top left one, counted from 0, and how many `rows` and `cols` it has.
 
@@ -50,6 +51,7 @@ class Rectangle(NamedTuple):
     cols: int
 
 
+@public
 class Sheet(Value):
     """A grid of black (0) and white (1) cells. `Sheet(array)` is the same as `Sheet.from_array(array)`.
 
@@ -72,7 +74,7 @@ class Sheet(Value):
         self._fill(*packed(array))
 
     @classmethod
-    def from_array(cls, array: ArrayLike) -> Sheet:
+    def from_array(cls, array: ArrayLike) -> "Sheet":
         """A copy of `array`: nested lists, a 2-D NumPy array, or anything with `__array__` or a buffer.
 
         A cell that is not zero is 1. NaN and masked cells are errors.
@@ -88,7 +90,7 @@ class Sheet(Value):
         return [int.from_bytes(self._bits[at : at + stride]) >> spare for at in range(0, len(self._bits), stride)]
 
     @classmethod
-    def _from_row_values(cls, values: list[int], cols: int) -> Sheet:
+    def _from_row_values(cls, values: list[int], cols: int) -> "Sheet":
         stride, spare = (cols + 7) // 8, -cols % 8
         return cls._trusted(len(values), cols, b"".join((value << spare).to_bytes(stride) for value in values))
 
@@ -120,10 +122,16 @@ class Stack(NamedTuple):
     bits: bytes
 
     @classmethod
-    def of(cls, sheet: Sheet) -> Stack:
+    def of(cls, sheet: Sheet) -> "Stack":
         return cls(1, sheet.rows, sheet.cols, sheet._bits)
 
     def sheets(self) -> list[Sheet]:
         _, rows, cols, bits = self
         step = rows * ((cols + 7) // 8)
         return [Sheet._trusted(rows, cols, bits[at : at + step]) for at in range(0, len(bits), step)]
+
+    def inverted(self) -> "Stack":
+        bits = bytearray(self.bits).translate(bytes(range(255, -1, -1)))
+        stride, used = (self.cols + 7) // 8, 0xFF << -self.cols % 8
+        bits[stride - 1 :: stride] = bits[stride - 1 :: stride].translate(bytes(byte & used for byte in range(256)))
+        return self._replace(bits=bytes(bits))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Callable, Mapping, Sequence, Set
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence, Set
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._base._errors import InputError, quoted
 from ._cells import check_size, packed_row
@@ -13,8 +13,7 @@ from ._cells import check_size, packed_row
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Array = NDArray[Any]
-
+Array: TypeAlias = "NDArray[Any]"
 CELLS_A_BAND = 1 << 20  # worked on at a time, so that the copies stay in the processor's cache and Ctrl-C is seen
 _DIGITS = b"0" + b"1" * 255
 
@@ -32,19 +31,22 @@ def packed(given: Any) -> tuple[int, int, bytes]:
     return _from_rows(array.tolist()) if array.dtype.kind == "O" else (rows, cols, bits_of(array))
 
 
-def bits_of(array: Array, ones: Callable[[Array], Array] | None = None) -> bytes:
-    """The bits of a 2-D array. `ones` says which cells of a part of it are 1, if not those that are not zero."""
+def bits_of(array: Array, first: int | None = None) -> bytes:
+    """The bits of a sheet, or of a 3-D array of sheets that begins with item `first`. A cell that is not zero is 1."""
     import numpy
 
-    rows, cols = array.shape
+    sheet_rows, cols = array.shape[-2:]
+    array = array.reshape(-1, cols)
     bits, height = io.BytesIO(), max(CELLS_A_BAND // cols, 1)
-    for top in range(0, rows, height):
+    for top in range(0, len(array), height):
         for left in range(0, cols, CELLS_A_BAND):
             band = array[top : top + height, left : left + CELLS_A_BAND]
             if band.dtype.kind == "f" and numpy.isnan(band).any():
                 row, col = numpy.argwhere(numpy.isnan(band))[0].tolist()
-                raise NotANumber(top + row, left + col)
-            bits.write(packed_rows(ones(band) if ones else band if band.itemsize == 1 else band != 0))
+                item, row = divmod(top + row, sheet_rows)
+                which = "" if first is None else f"item {first + item}: "
+                raise InputError(which + bad_cell(row, left + col, "NaN"))
+            bits.write(packed_rows(band if band.itemsize == 1 else band != 0))
     return bits.getvalue()
 
 
@@ -66,15 +68,6 @@ def check_type(dtype: Any) -> None:
             f"a sheet's cells are booleans, integers or floats, but these are {quoted(str(dtype))}: "
             "use a comparison instead, such as array != 0"
         )
-
-
-class NotANumber(InputError):
-    def __init__(self, row: int, col: int) -> None:
-        super().__init__(bad_cell(row, col, "NaN"))
-        self.row, self.col = row, col
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return InputError, (*self.args, self.path)
 
 
 def array_of(given: Any) -> Array:

@@ -2,48 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import chain
+from typing import Any, SupportsFloat
 
 from ..._base._clock import Deadline
-from ..._base._errors import InputError, quoted
-from ..._io._text import Content, Notify, Source, content, located, name_of, read_source, warn
-from .._model import MOST_CELLS, Sheet, SheetLike, Stack
-from ._bits import inverted
-from ._given import as_sheet, is_one_sheet
+from ..._base._errors import InputError
+from ..._io._text import Content, Notify, Source, chunks_of, content, name_of, warn
+from .._model import MOST_CELLS, Sheet, Stack
 from ._options import FORMATS as FORMATS
-from ._options import checked_reading
-from ._recognise import read_any
+from ._options import Format, Values, checked_reading
+from ._recognise import BLOCK, NPY, recognised, start_of
+from ._writing import case_parts as case_parts
+from ._writing import format_answer as format_answer
+from ._writing import format_input as format_input
 
-MOST_BYTES = 8 * MOST_CELLS + (1 << 20)  # the largest sheet, as an array of doubles
+MOST_BYTES = 8 * MOST_CELLS + (1 << 20)  # of a file that is held whole: the largest sheet, as an array of doubles
+_ANY_LENGTH = 1 << 63
 
 
 def parse(
     text_or_bytes: Content,
     *,
-    format: str | None = None,
-    threshold: float | None = None,
+    format: Format | None = None,
+    threshold: SupportsFloat | None = None,
     invert: bool = False,
-    ones: Iterable[str | float] | None = None,
-    zeros: Iterable[str | float] | None = None,
+    ones: Values | None = None,
+    zeros: Values | None = None,
 ) -> list[Sheet]:
-    """The sheets in a file's content. A guess or a skipped line, such as a title, is reported as a warning.
+    r"""The sheets in a file's content. A guess or a skipped line, such as a title, is reported as a warning.
 
-    `format` is recognised if not given. In an image of more than two values, a pixel at `threshold` or above is 1.
-    `ones` or `zeros` lists the values of that colour: characters of a map, numbers, palette indices, grey levels or
-    `"opaque"`. `invert` then swaps the colours.
+    `format` is recognised if not given. A number or a grey level at `threshold` or above is 1. `ones` or `zeros` lists
+    the values of that colour: characters of a map, numbers, palette indices, grey levels or `"opaque"`. `invert` then
+    swaps the colours.
+
+    >>> boards.parse("0.9, 0.2\n0.1, 0.8", threshold=0.5) == boards.parse("#.\n.#", ones=["#"])
+    True
     """
     notices: list[str] = []
-    sheets = load(
-        content(text_or_bytes),
-        notify=notices.append,
-        format=format,
-        threshold=threshold,
-        invert=invert,
-        ones=ones,
-        zeros=zeros,
-    )
+    reading = {"format": format, "threshold": threshold, "invert": invert, "ones": ones, "zeros": zeros}
+    sheets = load(content(text_or_bytes), path=None, notify=notices.append, deadline=None, **reading)
     warn(notices)
     return list(sheets)
 
@@ -51,17 +51,21 @@ def parse(
 def read(
     path_or_file: Source,
     *,
-    format: str | None = None,
-    threshold: float | None = None,
+    format: Format | None = None,
+    threshold: SupportsFloat | None = None,
     invert: bool = False,
-    ones: Iterable[str | float] | None = None,
-    zeros: Iterable[str | float] | None = None,
+    ones: Values | None = None,
+    zeros: Values | None = None,
 ) -> list[Sheet]:
-    """The sheets at a path or in an open file. The keywords are those of `parse`."""
+    """The sheets at a path or in an open file. `format`, `threshold`, `invert`, `ones` and `zeros` are as in `parse`.
+
+    >>> import io
+    >>> boards.read(io.StringIO("[[1, 1, 0], [0, 1, 1]]"))
+    [<Sheet of 2 x 3>]
+    """
     notices: list[str] = []
-    sheets = load_file(
-        path_or_file, notify=notices.append, format=format, threshold=threshold, invert=invert, ones=ones, zeros=zeros
-    )
+    reading = {"format": format, "threshold": threshold, "invert": invert, "ones": ones, "zeros": zeros}
+    sheets = load_file(path_or_file, notify=notices.append, **reading)
     warn(notices)
     return list(sheets)
 
@@ -73,64 +77,76 @@ class Loaded(list[Sheet]):
 
 
 class SheetFile:
-    """A file that is being read. Iterating it, once, gives its sheets as they come."""
+    """A file whose format is known. Iterating it, once, reads the sheets.
 
-    def __init__(self, sheets: Loaded, path: str | None) -> None:
-        self.format, self.path, self._sheets = sheets.format, path, sheets
+    Errors and notices name the file. The notices come before the last stack, so a file that fails gives none.
+    """
+
+    def __init__(
+        self, chunks: Iterator[bytes], path: str | None, notify: Notify, deadline: Deadline | None, **options: Any
+    ) -> None:
+        self.path, self._notify = path, notify
+        self._notices: list[str] = []
+        reading = checked_reading(**options)
+        try:
+            self.format, self._stacks = recognised(chunks, reading, self._notices.append, deadline or Deadline(None))
+        except InputError as error:
+            error.path = error.path or path
+            raise
+        if reading.invert:
+            self._stacks = map(Stack.inverted, self._stacks)
 
     def __iter__(self) -> Iterator[Stack]:
-        return map(Stack.of, self._sheets)
+        try:
+            last = next(self._stacks)
+            for stack in self._stacks:
+                yield last
+                last = stack
+        except InputError as error:
+            error.path = error.path or self.path
+            raise
+        for notice in self._notices:
+            self._notify(f"{self.path}: {notice}" if self.path else notice)
+        yield last
+
+    def whole(self) -> Loaded:
+        sheets = Loaded(chain.from_iterable(map(Stack.sheets, self)))
+        sheets.format = self.format
+        return sheets
 
 
 @contextmanager
 def open_sheets(
     source: Source, *, notify: Notify, deadline: Deadline | None = None, **reading: Any
 ) -> Iterator[SheetFile]:
-    yield SheetFile(load_file(source, notify=notify, deadline=deadline, **reading), name_of(source))
+    """For a caller that takes the sheets as they come, so that its memory need not grow with the file."""
+    with closing(chunks_of(source, _ANY_LENGTH)) as chunks:
+        yield SheetFile(chunks, name_of(source), notify, deadline, **reading)
 
 
 def load_file(path_or_file: Source, *, notify: Notify, **reading: Any) -> Loaded:
-    data, path = read_source(path_or_file, MOST_BYTES)
-    return load(data, path=path, notify=notify, **reading)
+    with open_sheets(path_or_file, notify=notify, **reading) as file:
+        return file.whole()
 
 
 def load(
-    data: bytes | str, *, path: str | None = None, notify: Notify, deadline: Deadline | None = None, **options: Any
+    data: bytes | str, *, path: str | None = None, notify: Notify, deadline: Deadline | None = None, **reading: Any
 ) -> Loaded:
     """`parse`, for a caller that shows the notices itself."""
-    reading = checked_reading(**options)
-    sheets = located(path, notify, lambda note: read_any(data, reading, note))
-    loaded = Loaded(map(inverted, sheets) if reading.invert else sheets)
-    loaded.format = reading.format or "contest"
-    return loaded
+    parts: Iterable[bytes | str] = (data[at : at + BLOCK] for at in range(0, len(data), BLOCK))
+    chunks = (part.encode(errors="surrogatepass") if isinstance(part, str) else part for part in parts)
+    return SheetFile(chunks, path, notify, deadline, **reading).whole()
 
 
-def format_input(sheets: SheetLike | Iterable[SheetLike]) -> str:
-    """The sheets as the cases of a contest file."""
-    cases = [sheets] if is_one_sheet(sheets) else _listed("sheets", sheets)
-    if not cases:
-        raise InputError("a file has at least one sheet")
-    parts = [f"{len(cases)}\n"]
-    for sheet in (as_sheet(case, "a sheet") for case in cases):
-        rows = sheet._bits.hex("\n", (sheet.cols + 7) // 8).upper() + "\n"
-        if (sheet.cols + 3) // 4 % 2:
-            rows = rows.replace("0\n", "\n")
-        parts += f"{sheet.rows} {sheet.cols}\n", rows
-    return "".join(parts)
+def items_of(source: Source) -> bytes | Iterator[bytes]:
+    """What `batch` takes for an input: a file's bytes, or for a 3-D array each slice as the bytes of a 2-D one."""
+    chunks = chunks_of(source, MOST_BYTES)
+    start = start_of(chunks)
+    if start.startswith(NPY):
+        from ._npy import slices
 
-
-def format_answer(list_of_counts: Iterable[Mapping[int, int]]) -> str:
-    """The contest's answer, from what `solve` gave for each case."""
-    lines = []
-    for case, counts in enumerate(_listed("list_of_counts", list_of_counts), 1):
-        if not isinstance(counts, dict | Mapping):
-            raise InputError(f"a case's answer is a dict of size: count, not {quoted(counts)}")
-        lines.append(f"Case #{case}: {len(counts)}\n")
-        lines += [f"{size} {counts[size]}\n" for size in sorted(counts, reverse=True)]
-    return "".join(lines)
-
-
-def _listed(name: str, items: Any) -> list[Any]:
-    if isinstance(items, Mapping | str | bytes) or not isinstance(items, Iterable):
-        raise InputError(f"{name} must be a list, with an item for each case, not {quoted(items)}")
-    return list(items)
+        if found := slices(start, chunks):
+            return found
+    whole = io.BytesIO()
+    whole.writelines(chain([start], chunks))
+    return whole.getvalue()

@@ -1,60 +1,125 @@
-"""The contest's format: the number of cases, and for each its size and its rows in hexadecimal."""
+"""The contest's format: the number of cases, and for each its size and its rows in hexadecimal.
+
+Tidy text is decoded a block at a time, across cases where they have one size. A block with anything else in it, such as
+a comment or a fault, is read line by line.
+"""
 
 import io
 import re
 from binascii import a2b_hex
+from collections.abc import Iterator
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import Line, Lines, whole_numbers
-from .._model import Sheet, check_size
+from ..._io._lines import Line, Lines, is_number, whole_numbers
+from ..._io._text import Notify
+from .._model import Stack, check_size
+from ._options import Reading
 
+BLOCK = 1 << 16  # characters read at a time: few enough that their copies stay in the processor's cache
 _NOT_HEXADECIMAL = "[^0-9A-Fa-f]"
-_BLOCK = 1 << 16  # characters decoded at a time: few enough that their copies stay in the processor's cache
 
 
-def read_contest(first: Line, rest: Lines) -> list[Sheet]:
+def is_contest(lines: list[Line]) -> bool:
+    """From the first three lines: one number, then two, and then not two more, which would be rows of a grid."""
+    if not lines or not whole_numbers(lines[0].words, 1):
+        return False
+    if len(lines) == 1:
+        return lines[0].words[0].strip("01") != "" and len(lines[0].words[0]) < 4
+    is_pair = [len(line.words) == 2 and all(map(is_number, line.words)) for line in lines[1:3]]
+    return is_pair in ([True], [True, False])
+
+
+def read_contest(lines: Lines, reading: Reading, notify: Notify) -> Iterator[Stack]:
+    if not reading.choice:
+        if reading.threshold is not None:
+            notify("a contest file's cells are bits, so --threshold was not used")
+        yield from _cases(lines)
+        return
+    from ._colours import Colours
+
+    colours = Colours(reading)
+    zero, one = colours.of_number(0), colours.of_number(1)
+    for stack in _cases(lines):
+        stack = stack._replace(bits=bytes(len(stack.bits))) if zero == one else stack
+        yield stack.inverted() if zero else stack
+    colours.report(notify)
+
+
+def _cases(lines: Lines) -> Iterator[Stack]:
+    first = next(lines)
     if not (promised := whole_numbers(first.words, 1)):
         raise first.error(f"the contest format begins with the number of cases, not {first.shown()}")
     if (cases := promised[0]) < 1:
         raise first.error(f"the number of cases is at least 1, not {first.shown()}")
-    sheets: list[Sheet] = []
-    for line in rest:
-        if sheets and len(line.words) == 1 and not re.search(_NOT_HEXADECIMAL, line.words[0]):
-            raise line.error(f"too many rows: the header of case {len(sheets)} gives {sheets[-1].rows:,}")
-        if len(sheets) == cases:
+    done = rows = untidy = 0  # the cases up to `untidy` are read one by one
+    expected = lines.number
+    for line in lines:
+        if done and len(line.words) == 1 and not re.search(_NOT_HEXADECIMAL, line.words[0]):
+            raise line.error(f"too many rows: the header of case {done} gives {rows:,}")
+        if done == cases:
             if whole_numbers(line.words, 2):
                 raise line.error(f"too many cases: line {first.number} gives {cases:,}, and another begins here")
             raise line.error(f"there is more after the last case: {line.shown()} (put # before a note)")
-        sheets.append(_case(len(sheets) + 1, line, rest))
-    if len(sheets) < cases:
-        raise first.error(f"too few cases: this line gives {counted(cases, 'case')}, but the file has {len(sheets):,}")
-    return sheets
+        _, rows, cols, _ = stack = _case(done := done + 1, line, lines)
+        yield stack
+        header = "\n" * min(line.number - expected, 9) + line.text + "\n"  # with the blank lines above it
+        while done >= untidy and (count := _alike(lines, header, rows, cols, cases - done)):
+            if run := _run(lines, header, count, rows, cols):
+                done += count
+                yield run
+            else:
+                untidy = done + count
+        expected = lines.number
+    if done < cases:
+        raise first.error(f"too few cases: this line gives {counted(cases, 'case')}, but the file has {done:,}")
 
 
-def _case(case: int, header: Line, rest: Lines) -> Sheet:
+def _alike(lines: Lines, header: str, rows: int, cols: int, most: int) -> int:
+    """How many of the cases in the next block have this header, just where tidy rows would put it."""
+    period = len(header) + rows * ((cols + 3) // 4 + 1)
+    if not (most := min(most, BLOCK // period)) or lines.ahead(len(header)) != header:
+        return 0
+    block = lines.ahead(most * period)
+    most = min(most, len(block) // period)
+    for at, character in enumerate(header):
+        most -= len(block[at : most * period : period].lstrip(character))
+    return most
+
+
+def _run(lines: Lines, header: str, count: int, rows: int, cols: int) -> Stack | None:
+    block = lines.ahead(count * (len(header) + rows * ((cols + 3) // 4 + 1)))
+    try:
+        bits = _packed(block.replace(header, "", count), count * rows, cols)
+    except ValueError:
+        return None
+    lines.skip(len(block), count * (header.count("\n") + rows))
+    return Stack(count, rows, cols, bits)
+
+
+def _case(case: int, header: Line, lines: Lines) -> Stack:
     if not (sides := whole_numbers(header.words, 2)) or min(sides) < 1:
         raise header.error(f"case {case} must begin with its rows and columns, 1 or more each, not {header.shown()}")
     rows, cols = sides
     check_size(rows, cols, header.number)
     step = (cols + 3) // 4 + 1
-    at_a_time = max(_BLOCK // step, 1)
-    # The room is taken at once, since a buffer that grows touches more fresh memory. A header alone gets none.
-    bits = io.BytesIO(bytes(rows * (step // 2) if rows * (step - 1) <= len(rest.text) - rest.at else 0))
+    at_a_time = max(BLOCK // step, 1)
+    bits = io.BytesIO()
     for done in range(0, rows, at_a_time):
         count = min(at_a_time, rows - done)
+        block = lines.ahead(count * step)
         try:
-            bits.write(_packed(rest.text[rest.at : rest.at + count * step], count, cols))
-            rest.skip(count * step, count)
-        except ValueError:  # there is more than digits here: a comment or a blank line perhaps, or else a fault
-            words = [_row(next(rest, None), header, case, found, rows, cols) for found in range(done, done + count)]
+            bits.write(_packed(block, count, cols))
+            lines.skip(count * step, count)
+        except ValueError:
+            words = [_row(next(lines, None), header, case, found, rows, cols) for found in range(done, done + count)]
             bits.write(_packed("\n".join(words) + "\n", count, cols))
-    return Sheet._trusted(rows, cols, bits.getvalue())
+    return Stack(1, rows, cols, bits.getvalue())
 
 
 def _packed(lines: str, rows: int, cols: int) -> bytes:
     """Raises `ValueError` unless these are just that many lines of digits."""
     digits = (cols + 3) // 4
-    if lines[digits :: digits + 1] != "\n" * rows:
+    if len(lines) != rows * (digits + 1) or lines[digits :: digits + 1] != "\n" * rows:
         raise ValueError("the lines are not all as long as a row")
     # A row fills whole bytes. A line end too many is left in, and so fails the decoding.
     bits = a2b_hex(lines.encode().replace(b"\n", b"0" * (digits % 2), rows))

@@ -13,10 +13,10 @@ def as_sheet(item: Any, name: str = "sheet") -> Sheet:
     if isinstance(item, Sheet):
         return item
     if _is_image(item):
-        from ._image import sheet_of_image
+        from ._image import stack_of_image
 
         notices: list[str] = []
-        sheet = sheet_of_image(item, notices.append)
+        (sheet,) = stack_of_image(item, notices.append).sheets()
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return sheet

@@ -1,103 +1,161 @@
-"""The `grid` format: rows of `0` and `1` run together, or of numbers separated as a spreadsheet saves them."""
+"""The `grid` format: rows of `0` and `1` run together, or of numbers separated as a spreadsheet saves them.
 
-import io
+A block whose lines hold only numbers and the first row's separator is split at once. Any other is read line by line.
+"""
+
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable
 from string import hexdigits
 
-from ..._base._errors import counted, quoted
-from ..._io._lines import Line, may_be_title, split
+from ..._base._errors import InputError, quoted
+from ..._io._lines import Line, Lines, is_fence, separator_of, split
 from ..._io._text import Notify
-from .._model import Sheet, check_size, packed_row
-from ._bits import with_choice
-from ._options import Choice, listed, number_of
+from .._model import Stack
+from ._colours import Colours
+from ._contest import BLOCK
+from ._layout import A_JIGSAW, PADDING, Layout
+from ._options import Reading, number_of
+from ._rows import Rows, misfit
 
-_MOST_VALUES = 4096  # remembered for one grid
+_MOST_WORDS = 4096  # whose digits are remembered
 _DECIMAL_COMMA = re.compile("(?<=[0-9]),(?=[0-9])")
 _OTHER_SEPARATOR = re.compile(r"[0-9](?: *+[;\t][;\s]*+| ++)[-+0-9]")
 
 
-class _Colours:
-    """Turns rows into bits, and remembers the values that it met."""
+class Digits(dict[str, str]):
+    """The digit for each word, which is parsed only when it is first met. `KeyError` if it is no number."""
 
-    def __init__(self, choice: Choice | None) -> None:
-        self._choice = choice or Choice(("0",), 0)
-        self._is_given, self._named = choice is not None, self._choice.numbers()
-        self._found = False
-        self._digits: dict[str, str] = {}
-        self._values: set[float] = set()
+    def __init__(self, colours: Colours, parse: Callable[[str], float | None]) -> None:
+        self.colours, self._parse = colours, parse
 
-    def packed(self, line: Line) -> bytes:
-        if len(self._digits) > _MOST_VALUES:
-            self._digits.clear()
-        for word in set(line.words) - self._digits.keys():
-            if (value := number_of(word)) is None:
-                col, word = next((col, word) for col, word in enumerate(line.words) if number_of(word) is None)
-                raise line.error(f"the cell in column {col} is {f'{quoted(word)}, not a number' if word else 'empty'}")
-            self._digits[word] = self._choice.digit(value in self._named)
-            self._found |= value in self._named
-            if len(self._values) < _MOST_VALUES:
-                self._values.add(value)
-        return packed_row("".join(map(self._digits.__getitem__, line.words)))
+    def __missing__(self, word: str) -> str:
+        if word == "\0":  # no text holds this, so it can mark the end of a row
+            digit = "\n"
+        elif (value := self._parse(word.strip())) is None:
+            raise KeyError(word)
+        else:
+            digit = "01"[self.colours.of_number(value)]
+        if len(self) < _MOST_WORDS:
+            self[word] = digit
+        return digit
+
+    def of_block(self, block: str, separator: str) -> str | None:
+        """A line of digits for each line, or None if some cell is no number."""
+        marked = block.replace("\n", f"{separator}\0{separator}")
+        try:
+            return "".join(map(self.__getitem__, marked.split() if separator == " " else marked[:-1].split(separator)))
+        except KeyError:
+            return None
+
+    def of_row(self, words: list[str], line: int) -> str:
+        try:
+            return "".join(map(self.__getitem__, words)) + "\n"
+        except KeyError as error:
+            word = error.args[0]
+        fault = f"{quoted(word)}, not a number" if word else "empty"
+        if re.search(r"[\[\]{}]", "".join(words)):
+            fault += " (a list is read only if each row has brackets of its own)"
+        raise InputError(f"the cell in column {words.index(word)} is {fault}", line=line)
+
+
+def read_grid(lines: Lines, layout: Layout, reading: Reading, notify: Notify) -> Stack:
+    grid = (_Bits if layout.are_bits else _Numbers)(_as_cells(next(lines)), Colours(reading))
+    grid.add_line(grid.first)
+    while block := lines.ahead(BLOCK):
+        if not (block[-1] == "\n" and grid.add_block(block, lines.number)):
+            for number, text in enumerate(block.removesuffix("\n").split("\n"), lines.number):
+                if (line := split(number, text)).words and not is_fence(text):
+                    grid.add_line(_as_cells(line))
+                elif not text.strip(PADDING + '"'):
+                    grid.rows.skip_blank(number)
+        lines.skip(len(block), block.count("\n"))
+    may_be_pieces = grid.rows.cols in (4, 5, 7) and sum(map(len, grid.colours.found)) > 2
+    stack = grid.rows.finished("grid", layout.size, notify, f" ({A_JIGSAW})" * may_be_pieces)
+    grid.report(notify)
+    return stack
+
+
+class _Grid:
+    """Every row must be like the first."""
+
+    def __init__(self, first: Line, colours: Colours, cols: int) -> None:
+        self.first, self.colours, self.rows = first, colours, Rows(cols)
 
     def report(self, notify: Notify) -> None:
-        ones = sorted(self._values - {0})
-        if self._is_given:
-            self._choice.check_found(self._found, notify)
-        elif len(ones) > 1 or min(ones, default=0) < 0:
-            example = f"--zeros {ones[0]}" if ones[0] < 0 else f"--ones {ones[-1]}"
-            notify(f"every value but 0 became 1 ({listed(ones)}): --ones or --zeros says which should, as in {example}")
+        self.colours.report(notify)
+
+    def _check_cells(self, line: Line) -> None:
+        first = self.first
+        if line.indent != first.indent:
+            emptier = max(first, line, key=lambda each: each.indent)
+            raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
+        if len(line.words) != len(first.words):
+            short, long = sorted((first, line), key=lambda each: len(each.words))
+            if len(short.cells(separator_of([long]))) == long.indent + len(long.words):
+                raise short.error(f"the last cell is empty, but line {long.number} has a value there: fill it with 0")
+            raise self._misfit(line, len(line.words), len(first.words))
+
+    def _misfit(self, line: Line, width: int, wanted: int) -> InputError:
+        advice = " (if this line is a note, put # before it)" * (None in map(number_of, filter(None, line.words)))
+        return line.error(f"{misfit(width, wanted)}, but the row on line {self.first.number} has {wanted:,}{advice}")
 
 
-def read_grid(titles: list[Line], lines: Iterator[Line], choice: Choice | None, notify: Notify) -> Sheet:
-    rows: Iterator[Line] = map(_as_cells, lines)
-    first, colours = next(rows), _Colours(choice)
-    if len(first.words) == 1:
-        rows = iter(column := [first, *rows])
-        if _are_bits([line.words[0] for line in column]):
-            return with_choice(_from_bits(column), choice, notify)
-        next(rows)
-    elif titles and titles[-1].indent > first.indent and titles[-1].indent + len(titles[-1].words) == len(first.words):
-        raise titles[-1].error("the first column has no name, so it numbers the rows: save the grid without it")
-    bits = io.BytesIO()
-    first_column = []
-    comma = None
-    for count, line in enumerate(chain([first], rows), 1):
-        _check_columns(line, first)
-        check_size(count, len(line.words), line.number)
-        bits.write(colours.packed(line))
-        first_column.append(line.words[0])
-        comma = comma or (line.number if _has_doubtful_comma(line) else None)
-    if comma:
-        notify(f"a comma was read as a decimal point, as on line {comma}: if it parts cells, use one separator for all")
-    for doubt in _doubts(first, first_column) if len(first.words) > 1 else ():
-        notify(doubt)
-    colours.report(notify)
-    return Sheet._trusted(len(first_column), len(first.words), bits.getvalue())
+class _Bits(_Grid):
+    def __init__(self, first: Line, colours: Colours) -> None:
+        super().__init__(first, colours, len(first.words[0]))
+
+    def add_block(self, block: str, number: int) -> bool:
+        if is_tidy := not self.first.indent and self.rows.fit(block) and not block.encode().translate(None, b"01\n"):
+            self._add(block, number)
+        return is_tidy
+
+    def add_line(self, line: Line) -> None:
+        self._check_cells(line)
+        if stray := re.search("[^01]", word := line.words[0]):
+            advice = ", and hexadecimal rows need the contest's headers" if stray[0] in hexdigits else ""
+            raise line.error(
+                f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}; "
+                "for a map of other characters, give --ones or --zeros"
+            )
+        if len(word) != self.rows.cols:
+            raise self._misfit(line, len(word), self.rows.cols)
+        self._add(word + "\n", line.number)
+
+    def _add(self, digits: str, number: int) -> None:
+        table = {ord(bit): "01"[self.colours.of_number(int(bit))] for bit in "01" if bit in digits}
+        self.rows.add(digits.translate(table), number)
 
 
-def _has_doubtful_comma(line: Line) -> bool:
-    """Real decimal commas stand among semicolons, or in every cell and with more than bits round them."""
-    text = line.text.partition("#")[0]
-    if "," not in text or ";" in text or '"' in text or "".join(line.words).count(".") == text.count("."):
-        return False
-    return not all("." in word for word in line.words) or not "".join(line.words).strip("01.")
+class _Numbers(_Grid):
+    def __init__(self, first: Line, colours: Colours) -> None:
+        super().__init__(first, colours, len(first.words))
+        self._separator, self._doubtful_comma = separator_of([first]), 0
+        self._digits = Digits(colours, number_of)
 
+    def add_block(self, block: str, number: int) -> bool:
+        separator = self._separator
+        if self.first.indent or any(mark in block for mark in {" ": ",\t", "\t": ","}.get(separator, "")):
+            return False
+        digits = self._digits.of_block(block.replace(f"{separator}\n", "\n"), separator)
+        if is_tidy := digits is not None and self.rows.fit(digits):
+            self.rows.add(digits or "", number)
+        return is_tidy
 
-def _doubts(first: Line, column: list[str]) -> Iterator[str]:
-    """What the first row and the outer columns may have been meant as."""
-    row = first.words
-    after = re.search(r"""(?:[,;\t](?:""| )*+)++\Z""", first.text[-1000:]) and "#" not in first.text
-    for name in ["first"] * (first.indent > 0) + ["last"] * bool(after):
-        yield f"the {name} column is empty, and was dropped, which leaves {len(row):,}: if it is cells, fill it with 0"
-    for name, words in ("row", row), ("column", column):
-        if len(words) > 2 and any(all(word == str(n) for n, word in enumerate(words, start)) for start in (0, 1)):
-            yield f"the first {name} counts up ({', '.join(words[:3])}...) like an index, but was read as cells"
-    if sorted(row) == sorted([str(len(column) - 1), "2"]):
-        yield "the first row looks like the size of the rest, but was read as cells: a grid has no header"
-    if min(map(len, column)) > 1 and not "".join(row + column).strip("01"):
-        yield f"each group of digits, such as {quoted(row[0])}, was read as one cell: bits must be run together"
+    def add_line(self, line: Line) -> None:
+        self._check_cells(line)
+        self.rows.add(self._digits.of_row(line.words, line.number), line.number)
+        self._doubtful_comma = self._doubtful_comma or line.number * _has_doubtful_comma(line)
+
+    def report(self, notify: Notify) -> None:
+        if line := self._doubtful_comma:
+            notify(f"a comma was read as a decimal point, as on line {line}: if it parts cells, use one separator")
+        first, cols = self.first, self.rows.cols
+        after = re.search(r"""(?:[,;\t](?:""| )*+)++\Z""", first.text[-1000:]) and "#" not in first.text
+        for name in ["first"] * (first.indent > 0) + ["last"] * bool(after) if cols > 1 else ():
+            notify(
+                f"the {name} column is empty, and was dropped, which leaves {cols:,}: if it is cells, fill it with 0"
+            )
+        super().report(notify)
 
 
 def _as_cells(line: Line) -> Line:
@@ -110,41 +168,9 @@ def _as_cells(line: Line) -> Line:
     return line if text == line.text else split(line.number, text)._replace(text=line.text)
 
 
-def _from_bits(lines: list[Line]) -> Sheet:
-    first = lines[0]
-    check_size(len(lines), len(first.words[0]), first.number)
-    for line in lines:
-        _check_columns(line, first)
-        if stray := re.search("[^01]", line.words[0]):
-            advice = ", and hexadecimal rows need the contest's headers" if stray[0] in hexdigits else ""
-            raise line.error(
-                f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}; "
-                "for a map of other characters, give --ones or --zeros"
-            )
-        _check_width(line, len(line.words[0]), first, len(first.words[0]))
-    return Sheet._trusted(len(lines), len(first.words[0]), b"".join(packed_row(line.words[0]) for line in lines))
-
-
-def _are_bits(words: list[str]) -> bool:
-    """Whether these are meant as rows of bits. In doubt they are, since a slip in those is then reported."""
-    longest = max(map(len, words))
-    if longest == 1:
+def _has_doubtful_comma(line: Line) -> bool:
+    """Real decimal commas stand among semicolons, or in every cell and with more than bits round them."""
+    text = line.text.partition("#")[0]
+    if "," not in text or ";" in text or '"' in text or "".join(line.words).count(".") == text.count("."):
         return False
-    if any(word[0] == "0" and word[1:2].isdigit() for word in words) or not any(word.strip("01") for word in words):
-        return True
-    long_rows = sum(len(word) > 3 and not word.strip("01") for word in words)
-    return 2 * long_rows >= len(words) or all(len(word) == longest and not word.strip(hexdigits) for word in words)
-
-
-def _check_columns(line: Line, first: Line) -> None:
-    if line.indent != first.indent:
-        emptier = max(first, line, key=lambda each: each.indent)
-        raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
-    _check_width(line, len(line.words), first, len(first.words))
-
-
-def _check_width(line: Line, width: int, first: Line, wanted: int) -> None:
-    if width != wanted:
-        fault = f"the row is too {'short' if width < wanted else 'long'}: it has {counted(width, 'cell')}"
-        advice = " (if this line is a note, put # before it)" * may_be_title(line)
-        raise line.error(f"{fault}, but the row on line {first.number} has {wanted:,}{advice}")
+    return not all("." in word for word in line.words) or not "".join(line.words).strip("01.")

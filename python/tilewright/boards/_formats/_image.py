@@ -4,127 +4,170 @@ from __future__ import annotations
 
 import io
 import re
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ..._base._clock import Deadline
 from ..._base._errors import InputError
 from ..._io._text import Notify
-from .._model import Sheet, check_size
+from .._model import Stack, check_size
 from ._options import Reading
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_MOST_PIXELS_A_BYTE = {"raw": 8, "ppm_plain": 1, "ppm": 1, "zip": 8 * 1032, "gif": 4096}  # by Pillow's name for a codec
-_pillow_settings = threading.RLock()
+    from ._pixels import Pixels
+
+# `Image.open` refuses sizes far below a sheet's limit, by a setting of the whole process. These classes have no such
+# limit, and `_check_header` stands in for it.
+_PLUGINS = {rb"\x89PNG": "Png", rb"P[1-6]\s": "Ppm", rb"BM": "Bmp", rb"GIF": "Gif", rb"\xff\xd8\xff": "Jpeg"}
+_MOST_PIXELS_A_BYTE = {"PNG": 8 * 1032, "GIF": 4096, "PPM": 8, "BMP": 8, "TIFF": 8}  # the last two, if not compressed
+_TIFF = (b"II", b"MM")
+_NETPBM_HEADER = rb"P[2356](?:(?:\s|#[^\r\n]*+)++([0-9]++)){3}"
 
 
-def is_image(data: bytes) -> bool:
+class _Source(io.BytesIO):
+    """Pillow reads as it decodes, so the time limit can hold within an image."""
+
+    deadline = Deadline(None)
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.tell() >> 16:
+            self.deadline.check()
+        return super().read(size)
+
+
+def is_image(start: bytes) -> bool:
     try:
-        with _opened(data):
-            return True
-    except InputError:
+        from PIL import Image, UnidentifiedImageError
+    except ImportError:
         return False
+    try:
+        Image.open(io.BytesIO(start)).close()
+    except Exception as error:
+        return not isinstance(error, UnidentifiedImageError)
+    return True
 
 
-def read_image(data: bytes, reading: Reading, notify: Notify) -> Sheet:
-    with _opened(data) as image:
-        from ._pixels import deep_colour, pixels_of, to_sheet
-
-        _check_header(image, len(data))
-        if (frames := getattr(image, "n_frames", 1)) > 1:
-            notify(f"the image has {frames:,} frames, and only the first was read")
-        packing, top = _packing(image), _top_level(image)
-        if re.fullmatch(r"(?:RGB[AX]?|LA);16[BLN]", packing):
-            pixels = deep_colour(_upright(image), _low_bytes(data, packing))
-        else:
-            pixels = pixels_of(_upright(image), top)
-            if top and top > 255 and image.mode == "RGB":
-                notify(
-                    f"the colours run to {top:,}, but were read in 256 steps, so close values merge: save it as grey"
-                )
-        return to_sheet(pixels, reading, notify)
-
-
-def sheet_of_image(image: Image, notify: Notify) -> Sheet:
-    """A Pillow image, read as its file would be. It is left as it is."""
-    from ._pixels import pixels_of, to_sheet
-
-    check_size(image.height, image.width)
-    if ";16" in _packing(image) and (file := getattr(image, "fp", None)) and not image.tell():
-        file.seek(0)  # it is not loaded yet, so the bits that loading would drop are still to be had
-        return read_image(file.read(), Reading(), notify)
-    copy = image.convert("LA") if image.mode == "La" else image.copy()  # the only mode that Pillow converts `La` to
-    copy.format = image.format
-    copy.getexif().update(image.getexif())
-    return to_sheet(pixels_of(_upright(copy), None), Reading(), notify)
-
-
-@contextmanager
-def _opened(data: bytes) -> Iterator[Any]:
-    """Pillow's limit on pixels is far below a sheet's, and can only be set for the whole process."""
+def read_image(chunks: Iterable[bytes], reading: Reading, notify: Notify, deadline: Deadline) -> Stack:
     try:
         from PIL import Image, UnidentifiedImageError
     except ImportError:
         raise InputError("reading an image needs Pillow: pip install 'tilewright[image]'") from None
-    with _pillow_settings:
-        before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
-        try:
-            with Image.open(io.BytesIO(data)) as image:
-                yield image
-        except (InputError, MemoryError):
-            raise
-        except UnidentifiedImageError:
-            raise InputError("this is not an image that Pillow can open") from None
-        except Exception as error:  # each of Pillow's decoders has its own way to fail
-            raise InputError(f"the image cannot be read: {error}") from None
-        finally:
-            Image.MAX_IMAGE_PIXELS = before
+    from ._pixels import to_stack
+
+    source = _Source()
+    source.writelines(chunks)
+    source.deadline, data = deadline, source.getvalue()
+    source.seek(0)
+    try:
+        pixels = _decoded(source, data, notify)
+    except MemoryError:
+        raise
+    except Exception as error:  # each of Pillow's decoders has its own way to fail
+        if source.tell() >> 16:
+            deadline.check()
+        message = str(error) if isinstance(error, InputError) else f"the image cannot be read: {str(error)[:200]}"
+        if isinstance(error, UnidentifiedImageError):
+            message = "this is not an image that Pillow can open"
+        elif isinstance(error, Image.DecompressionBombError):
+            message = "Pillow does not open so large an image of this kind: save it as PNG"
+        elif not reading.format and data[:2] in (b"P1", b"P2", b"P3"):
+            message += f" ({data[:2].decode()} begins a Netpbm image: if it is a title, give --format contest or grid)"
+        raise InputError(message) from None
+    return to_stack(pixels, reading, notify)
+
+
+def stack_of_image(image: Image, notify: Notify) -> Stack:
+    """A Pillow image, read as its file would be. It is left as it is."""
+    from ._pixels import Pixels, to_stack, upright
+
+    check_size(image.height, image.width)
+    file = getattr(image, "fp", None)
+    if image.format in ("PNG", "TIFF") and file and getattr(image, "tile", None) and not image.tell():
+        file.seek(0)  # it is not loaded yet, so what loading would drop is still to be had
+        return read_image([file.read()], Reading(), notify, Deadline(None))
+    copy = image.convert("LA") if image.mode == "La" else image.copy()  # the only mode that Pillow converts `La` to
+    copy.format = image.format
+    copy.getexif().update(image.getexif())
+    return to_stack(Pixels.of_image(upright(copy)), Reading(), notify)
+
+
+def _decoded(source: _Source, data: bytes, notify: Notify) -> Pixels:
+    from PIL import Image
+
+    from ._pixels import Pixels, upright
+
+    image: Any
+    if data[:2] in _TIFF:
+        from ._tiff import Tiff, deep_pixels
+
+        if pixels := deep_pixels(data, notify):
+            return pixels
+        image = Tiff(source)
+    elif name := next((name for mark, name in _PLUGINS.items() if re.match(mark, data)), None):
+        image = getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")(source)
+    else:
+        image = Image.open(source)
+    _check_header(image, len(data))
+    if (frames := getattr(image, "n_frames", 1)) > 1:
+        notify(f"the image has {frames:,} frames, and only the first was read")
+    if image.format == "PNG":
+        return _of_png(image, data)
+    top = None
+    if image.format == "TIFF" and image.mode == "L":
+        top = (1 << image.tag_v2[258][0]) - 1  # from the bits of a sample
+    elif header := re.match(_NETPBM_HEADER, data):
+        top = int(header[1])
+        if top > 255 and image.mode == "RGB":
+            notify(f"the colours run to {top:,}, but were read in 256 steps, so close values merge: save it as grey")
+    return Pixels.of_image(upright(image), top)
 
 
 def _check_header(image: Any, length: int) -> None:
     if image.format == "EPS":  # Pillow would start Ghostscript on it
         raise InputError("PostScript is not read: save the picture as PNG")
     check_size(image.height, image.width)
-    most = _MOST_PIXELS_A_BYTE.get(image.tile[0][0]) if image.tile else None
+    most = _MOST_PIXELS_A_BYTE.get(image.format) if image.info.get("compression", 0) in (0, "raw") else None
     if most and image.height * image.width > most * length:
         raise InputError(f"the image is cut short: {length:,} bytes cannot hold {image.height} x {image.width} pixels")
 
 
-def _upright(image: Image) -> Image:
-    from PIL import ImageOps
-
-    image.load()
-    ImageOps.exif_transpose(image, in_place=True)
-    return image
-
-
-def _packing(image: Any) -> str:
-    """Pillow's "raw mode": how the file stores a pixel. Only an image that is not yet loaded knows it."""
-    arguments = image.tile[0][3] if getattr(image, "tile", None) else ""
-    return str(arguments[0] if isinstance(arguments, tuple) and arguments else arguments)
-
-
-def _top_level(image: Any) -> int | None:
-    """The file's level for white, where Pillow stretches that to 255 or 65,535."""
-    if image.format == "PPM" and image.tile[0][0].startswith("ppm") and image.mode != "1":
-        return int(image.tile[0][3][1])
-    return {"L;2": 3, "L;4": 15}.get(_packing(image))
-
-
-def _low_bytes(data: bytes, packing: str) -> Image:
-    """Pillow keeps only the high byte of 16-bit colour. Told the other byte order, it keeps the low one."""
+def _of_png(image: Any, data: bytes) -> Pixels:
+    """Pillow stretches grey of 2 and 4 bits but not its transparent level, and keeps half of each 16-bit colour."""
+    import numpy
     from PIL import Image
 
-    is_little = packing[-1] == "L" or (packing[-1] == "N" and sys.byteorder == "little")
-    other = "RGBA" if packing == "LA;16B" else packing[:-1] + "LB"[is_little]
-    with _opened(data) as image:
-        for at, tile in enumerate(image.tile):
-            fields = (*tile[:3], other if isinstance(tile[3], str) else (other, *tile[3][1:]))
-            image.tile[at] = tile._make(fields) if hasattr(tile, "_make") else fields
-        low = _upright(image).copy()
-    # Grey with alpha has no other byte order, but as RGBA its second band is the grey's low byte.
-    return Image.merge("RGB", [low.getchannel(1)] * 3) if other == "RGBA" else low
+    from ._pixels import Pixels, turned, upright
+
+    depth, kind, is_interlaced = data[24], data[25], data[28]
+    if kind == 0 and depth in (2, 4):
+        top, clear = (1 << depth) - 1, b"".join(_png_chunks(data, b"tRNS"))
+        if len(clear) == 2:
+            image.load()
+            image.info["transparency"] = (clear[1] & top) * 255 // top
+        return Pixels.of_image(upright(image), top)
+    if kind == 0 or depth < 16:
+        return Pixels.of_image(upright(image))
+    compressed = b"".join(_png_chunks(data, b"IDAT"))
+
+    def decoded(mode: str, stored: str) -> Any:
+        return numpy.asarray(Image.frombytes(mode, image.size, compressed, "zip", stored, is_interlaced))
+
+    if kind == 4:  # grey and alpha, whose four bytes can pass for RGBA
+        samples = decoded("RGBA", "RGBA").view(">u2")
+    else:  # told the other byte order, Pillow keeps the other half
+        halves = [decoded(image.mode, f"{image.mode};16{order}") for order in "BL"]
+        samples = numpy.stack(halves, axis=-1).view(">u2")[..., 0]
+    samples = turned(samples, image.getexif().get(274, 1))
+    return Pixels.of_samples(samples, image.info.get("transparency"))
+
+
+def _png_chunks(data: bytes, name: bytes) -> Iterator[bytes]:
+    at = 8
+    while at < len(data):
+        length = int.from_bytes(data[at : at + 4])
+        if data[at + 4 : at + 8] == name:
+            yield data[at + 8 : at + 8 + length]
+        at += 12 + length

@@ -1,23 +1,29 @@
-"""The `map` format: rows of characters, one a cell, perhaps below a header."""
+"""The `map` format: rows of characters, one a cell, perhaps below a header.
+
+The first lines decide what is header, title, separator and padding. Every row after them must then be alike.
+"""
 
 import re
 from collections import Counter
-from itertools import islice, pairwise
-from string import hexdigits
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import MOST_TITLES, is_fence, is_number, whole_number
+from ..._base._errors import InputError, quoted
+from ..._io._lines import MOST_TITLES, Lines, is_fence, whole_number
 from ..._io._text import Notify
-from .._model import Sheet, check_size, packed_row
-from ._options import Choice, listed, number_of
+from .._model import Stack, check_size
+from ._colours import Colours, listed
+from ._contest import BLOCK
+from ._layout import PADDING, SPACED, most_asides
+from ._options import Choice, Reading
+from ._rows import Rows, Size, misfit
 
 _PASSABLE = Choice((".", "G", "S"), 1)  # of MovingAI's terrain
 _MOVING_AI = re.compile(r"(?i)(type|height|width)[ \t,;]+(\S+?)|map")
 _SIZE = re.compile(r"([0-9]{1,30})(?:[ \t,;x]+([0-9]{1,30}))?")
 _BSQ = re.compile(r"([0-9]{1,30})([^0-9])(.)(.)\s*")  # the rows, and the characters for free, blocked and filled
-_SEPARATED = re.compile(r"\s*+[^\s,;](?:(?:[,;] ?|[ \t])[^\s,;])++[\s,;]*+")
-_PADDING = " \t,;"
+_UNSPACED = str.maketrans("", "", PADDING)
 
 
 class _Row(NamedTuple):
@@ -27,63 +33,111 @@ class _Row(NamedTuple):
 
 class _Header(NamedTuple):
     lines: list[int]
-    sizes: list[tuple[int, int | None]]  # the rows and columns that it may mean
+    size: Size | None = None
     choice: Choice | None = None
 
 
-def looks_like_map(text: str, choice: Choice | None) -> bool:
-    """Whether a file that is no grid or contest file was meant as a map, and not as one of those with a slip in it."""
-    lines = [found[0] for found in islice(re.finditer(r"\S[^\n]{0,200}", text[:1_000_000]), 100)]
-    cells = [re.split(r"[\s,;]+", line.replace('"', "").strip(_PADDING)) for line in lines]
-    numeric = sum(_is_numeric(words, choice) for words in cells)
-    letters = "".join("".join(words) for words in cells[len(cells) // 2 :])
-    is_prose = 2 * len(set(letters)) > len(letters) + 2 or len(set(letters.lower())) > 16
-    return "map" in lines or (2 * numeric < len(lines) and (bool(choice) or (not is_prose and letters != "#")))
+def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack:
+    top = [row for row in _rows(head, lines.number) if row.text]
+    unquoted = [_Row(number, text.replace('"', "")) for number, text in top[: MOST_TITLES + 5]]
+    header = _moving_ai_header(unquoted) or _one_line_header(unquoted, notify) or _Header([])
+    top = [row for row in top if row.number not in header.lines]
+    if not any(row.text.strip() for row in top) and not (top and (reading.choice or header.choice)):
+        raise InputError("there is no map here: it has no rows", line=header.size and header.size.line)
+    typical = _typical(top)
+    titles = _asides(top, typical)
+    top = top[len(titles) : len(top) - len(_asides(top[len(titles) :][::-1], typical))]
+    digits = _Digits(reading, header.choice, top[0].number)
+    cells_of = _cells_of(top, digits.names_padding(), notify)
+    rows = Rows(Counter(len(cells) for row in top[::-1] if (cells := cells_of(row.text))).most_common(1)[0][0])
+    digits.expect("".join(cells for row in top if len(cells := cells_of(row.text)) == rows.cols))
+    while lines.number < top[0].number:
+        lines.raw()
+    notes: list[_Row] = []
+    while block := lines.ahead(2 * BLOCK):
+        is_last = len(block) < 2 * BLOCK
+        block = block if is_last else lines.ahead(BLOCK)
+        if not is_last and rows.fit(block) and (cells_of is str or not any(mark in block for mark in f'{PADDING}"')):
+            rows.add(block.translate(digits), lines.number)
+        else:
+            some = list(_rows(block, lines.number))
+            notes = _asides([row for row in some[::-1] if row.text], typical)[::-1] if is_last else []
+            for number, text in some:
+                if not (notes and number >= notes[0].number) and number not in header.lines:
+                    _add(rows, cells_of(text), number, digits)
+        lines.skip(len(block), block.count("\n"))
+    _skip([row for row in titles + notes if row.text.strip(PADDING)[:1] not in "#"], rows.count, notify)
+    characters = digits.characters()
+    stack = rows.finished("map", header.size, notify, may_be_spaced=" " not in characters and len(characters) > 1)
+    digits.report(notify)
+    return stack
 
 
-def _is_numeric(words: list[str], choice: Choice | None) -> bool:
-    """A run of digits, or of hexadecimal, is a map's row only if the caller has said what its characters mean."""
-    if len(words) > 1:
-        return number_of(words[0]) is not None
-    return not choice and (is_number(words[0]) or not words[0].strip(hexdigits))
+def _rows(text: str, first: int) -> Iterator[_Row]:
+    return (_Row(*row) for row in enumerate(text.removesuffix("\n").split("\n"), first) if not is_fence(row[1]))
 
 
-def read_map(text: str, choice: Choice | None, notify: Notify) -> Sheet:
-    rows = [_Row(number, line) for number, line in enumerate(text.split("\n"), 1) if line and not is_fence(line)]
-    top = [_Row(number, text.replace('"', "")) for number, text in rows[: MOST_TITLES + 5]]
-    header = _moving_ai_header(top) or _one_line_header(top, notify)
-    rows = [row for row in rows if row.number not in header.lines] if header else rows
-    named = choice or (header and header.choice)
-    rows = _cells(rows, keeps_padding=bool(named and {*named.values} & {*_PADDING}), notify=notify)
-    if not rows:
-        raise InputError("there is no map here: it has no rows", line=header.lines[0] if header else None)
-    width = Counter(len(row.text) for row in rows[::-1]).most_common(1)[0][0]
-    rows = _past_asides(_past_asides(rows, width, notify)[::-1], width, notify)[::-1]
-    _check_shape(rows, width, header)
-    characters = _characters("".join(row.text for row in rows))
-    if " " in characters or len(characters) == 1:
-        _report_gap(rows, text, notify)
-    if choice:
-        if long := [value for value in choice.values if len(value) != 1]:
-            raise InputError(f"a map's cell is one character, not {quoted(long[0])}: put commas between the values")
-        choice.check_found(not characters.isdisjoint(choice.values), notify)
+def _add(rows: Rows, cells: str, number: int, digits: "_Digits") -> None:
+    if not cells:
+        rows.skip_blank(number)
+    elif len(cells) == rows.cols:
+        rows.add(cells.translate(digits) + "\n", number)
     else:
-        choice = named or _usual_choice(characters, rows[0], notify)
-    bits = {ord(character): choice.digit(character in choice.values) for character in characters}
-    return Sheet._trusted(len(rows), width, b"".join(packed_row(row.text.translate(bits)) for row in rows))
+        raise InputError(f"{misfit(len(cells), rows.cols)}, but most rows of this map have {rows.cols:,}", line=number)
 
 
-def _usual_choice(characters: set[str], first: _Row, notify: Notify) -> Choice:
-    if "." not in characters or len(characters) > 2:
-        found = listed(sorted(characters))
-        raise InputError(f"this is a map of {found}: say which are 1 with --ones, or 0 with --zeros", line=first.number)
-    other = "".join(f", and {quoted(each)} as 0" for each in characters - {"."})
-    notify(f"this is a map: '.' was read as 1{other}; --ones or --zeros says otherwise")
-    return Choice((".",), 1)
+class _Digits(dict[int, str]):
+    """The digit for each character, for `str.translate`. Unless something names them, a map has `.` and one other."""
+
+    def __init__(self, reading: Reading, headers: Choice | None, line: int) -> None:
+        self[ord("\n")], self._line, self._threshold = "\n", line, reading.threshold
+        self._choice = reading.choice or headers
+        self._colours = Colours(reading._replace(threshold=None) if headers and not reading.choice else reading)
+        if long := [value for value in (reading.choice.values if reading.choice else ()) if len(value) != 1]:
+            raise InputError(f"a map's cell is one character, not {quoted(long[0])}: put commas between the values")
+
+    def names_padding(self) -> bool:
+        return self._choice is not None and not {*self._choice.values}.isdisjoint(PADDING)
+
+    def characters(self) -> set[str]:
+        return {chr(code) for code in self} - {"\n"}
+
+    def expect(self, cells: str) -> None:
+        """The cells of the first rows. `--threshold` applies if they are all digits."""
+        found = set(cells)
+        if not self._choice and not (found <= {*"0123456789"} and self._threshold is not None):
+            self._colours.threshold = None
+            self._check_usual(found)
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if self._choice:
+            is_one = self._colours.note(character, (character in self._choice.values) == self._choice.colour)
+        elif self._colours.threshold is not None and character in "0123456789":
+            is_one = self._colours.of_number(int(character))
+        else:
+            self._check_usual(self.characters() | {character}, self._colours.threshold is not None)
+            is_one = character == "."
+        return self.setdefault(code, "01"[is_one])
+
+    def _check_usual(self, found: set[str], is_refused: bool = False) -> None:
+        if is_refused or len(found - {"."}) > 1:
+            message = f"this is a map of {listed(sorted(found))}: say which are 1 with --ones, or 0 with --zeros"
+            raise InputError(message, line=self._line)
+
+    def report(self, notify: Notify) -> None:
+        if self._threshold is not None and self._colours.threshold is None:
+            notify("a map's characters are not numbers, so --threshold was not used")
+        if self._choice or self._colours.threshold is not None:
+            self._colours.report(notify, "characters")
+            return
+        self._check_usual(found := self.characters(), "." not in found)
+        other = "".join(f", and {quoted(each)} as 0" for each in found - {"."})
+        notify(f"this is a map: '.' was read as 1{other}; --ones or --zeros says otherwise")
 
 
 def _moving_ai_header(top: list[_Row]) -> _Header | None:
-    found = {number: field for number, text in top if (field := _MOVING_AI.fullmatch(text.strip(_PADDING)))}
+    found = {number: field for number, text in top if (field := _MOVING_AI.fullmatch(text.strip(PADDING)))}
     fields = {(field[1] or "map").lower(): field[2] for field in found.values()}
     if "map" not in fields or len(fields) == 1:
         return None
@@ -91,83 +145,80 @@ def _moving_ai_header(top: list[_Row]) -> _Header | None:
     if height is None or width is None:
         raise InputError("a MovingAI header gives a height and a width, in whole numbers", line=min(found))
     check_size(height, width, min(found))
-    return _Header(list(found), [(height, width)], _PASSABLE)
+    return _Header(list(found), Size(min(found), [height, width], True), _PASSABLE)
 
 
 def _one_line_header(top: list[_Row], notify: Notify) -> _Header | None:
     """A size or a BSQ header, above the first two lines that are as alike as rows."""
     for (number, text), (_, below) in pairwise(top):
-        bsq, text, below = _BSQ.fullmatch(text), text.strip(_PADDING), below.strip(_PADDING)
+        bsq, text, below = _BSQ.fullmatch(text), text.strip(PADDING), below.strip(PADDING)
         is_row_of_digits = len(text) == len(below) and text.isdigit() and not set(text).isdisjoint(below)
         if not is_row_of_digits and (size := _SIZE.fullmatch(text)):
-            one, other = int(size[1]), int(size[2]) if size[2] else None
-            return _Header([number], [(one, other), (other, one)] if other else [(one, None)])
+            return _Header([number], Size(number, [int(side) for side in size.groups() if side]))
         if bsq and len({*bsq.groups()[1:]}) == 3 and {*below} <= {bsq[2], bsq[3]}:
             notify(f"line {number} gives the rows, and {quoted(bsq[2])} as free ground, which is 1 by default")
-            return _Header([number], [(int(bsq[1]), None)], Choice((bsq[2],), 1))
+            return _Header([number], Size(number, [int(bsq[1])]), Choice((bsq[2],), 1))
         if len(text) == len(below):
             break
     return None
 
 
-def _cells(rows: list[_Row], keeps_padding: bool, notify: Notify) -> list[_Row]:
-    """Each line without quotes, separators or padding. `keeps_padding` if one of those was named as a cell."""
-    if all(row.text.strip(_PADDING)[:1] in ('"', "") and row.text.count('"') % 2 == 0 for row in rows):
-        rows = [_Row(number, text.replace('"', "")) for number, text in rows]
-    trimmed = [_Row(number, text.strip(_PADDING)) for number, text in rows if text.strip(_PADDING)]
-    lower, is_spaced = trimmed[len(trimmed) // 2 :], _SEPARATED.fullmatch  # the lower half is clear of titles
-    if not keeps_padding and lower and all(is_spaced(row.text) for row in lower):
-        notify(f"the {quoted(lower[0].text[1])} between the characters was read as a separator, not as a cell")
-        unspaced = str.maketrans("", "", _PADDING)
-        return [row._replace(text=row.text.translate(unspaced)) if is_spaced(row.text) else row for row in trimmed]
-    is_even = len({len(row.text) for row in rows}) == 1
-    return rows if keeps_padding or (is_even and _padding_is_cells(trimmed, rows)) else trimmed
+def _typical(rows: list[_Row]) -> list[_Row]:
+    """Some rows of the commonest length. Titles and notes are at the ends, so a tie goes to the middle."""
+    middle = rows[len(rows) // 2].number
+    inward = sorted((row for row in rows if row.text.strip(PADDING)), key=lambda row: abs(row.number - middle)) or rows
+    width = Counter(len(row.text.strip(PADDING)) for row in inward).most_common(1)[0][0]
+    return [row for row in inward if len(row.text.strip(PADDING)) == width][:100]
 
 
-def _padding_is_cells(trimmed: list[_Row], rows: list[_Row]) -> bool:
+def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
+    """The titles, notes or comments at the start. Those are words, mostly of characters that the rows lack."""
+    count = 0
+    for at, (number, text) in enumerate(rows[: 5 * MOST_TITLES]):
+        if not (text := text.strip(PADDING + '"')):
+            continue
+        others = [row.text for row in typical if row.number != number and row not in rows[:at]]
+        known, letters = {*"".join(row[:2000] for row in others)}, text[:200].replace(" ", "")
+        strange = [character for character in letters if character not in known]
+        is_words = any(map(str.isalpha, strange)) and 2 * len(strange) > len(letters)
+        is_unlike = len(set(strange)) > 2 and len(strange) == len(letters) and not text.isupper()
+        if not others or not is_words or (len(text) == len(others[0].strip(PADDING + '"')) and not is_unlike):
+            break
+        count = at + 1
+    return rows[:count]
+
+
+def _skip(asides: list[_Row], rows: int, notify: Notify) -> None:
+    if len(asides) > most_asides(rows):
+        message = (
+            f"there is too much beside the rows to be titles or notes, from {quoted(asides[0].text)} on: remove it"
+        )
+        raise InputError(message, line=asides[0].number)
+    for number, text in asides:
+        notify(f"skipped line {number} as a title or a note: {quoted(text)}")
+
+
+def _cells_of(rows: list[_Row], keeps_padding: bool, notify: Notify) -> Callable[[str], str]:
+    """What takes a line's quotes, separators and padding off. `keeps_padding` if one of those was named as a cell."""
+    texts = [row.text for row in rows]
+    if all(text.strip(PADDING)[:1] in '"' and text.count('"') % 2 == 0 for text in texts) and '"' in "".join(texts):
+        inner = _cells_of([_Row(number, text.replace('"', "")) for number, text in rows], keeps_padding, notify)
+        return lambda text: inner(text.replace('"', ""))
+    trimmed = [text.strip(PADDING) for text in texts if text.strip(PADDING)]
+    spaced = [text for text in trimmed if SPACED.fullmatch(text)]
+    is_walled = any(len(text) == len(spaced[0]) and not SPACED.fullmatch(text) for text in trimmed if spaced)
+    if not keeps_padding and 2 * len(spaced) > len(trimmed) and not (is_walled and spaced[0][1] == " "):
+        notify(f"the {quoted(spaced[0][1])} between the characters was read as a separator, not as a cell")
+        return lambda text: text.translate(_UNSPACED) if SPACED.fullmatch(text) else text.strip(PADDING)
+    if keeps_padding or (len({*map(len, texts)}) == 1 and _padding_is_cells(trimmed, texts)):
+        return str
+    return lambda text: text.strip(PADDING)
+
+
+def _padding_is_cells(trimmed: list[str], texts: list[str]) -> bool:
     """It is if the rows need it to be equally long, hold it inside too, or have no other second character."""
-    characters = _characters("".join(row.text for row in trimmed))
-    if len({len(row.text) for row in trimmed}) > 1 or len(characters) == 1 or not characters.isdisjoint(" ,;"):
+    characters = set("".join(trimmed))
+    if len({*map(len, trimmed)}) > 1 or len(characters) <= 1 or not characters.isdisjoint(" ,;"):
         return True
-    between = (row.text for row in rows if trimmed and trimmed[0].number < row.number < trimmed[-1].number)
-    return not all(text.strip(" ") for text in between)
-
-
-def _report_gap(rows: list[_Row], text: str, notify: Notify) -> None:
-    """An editor may have emptied a row of spaces. Without it, the rows on either side touch."""
-    gaps = [above.number + 1 for above, below in pairwise(rows) if below.number > above.number + 1]
-    if gaps and not text.split("\n", gaps[0])[gaps[0] - 1].strip(_PADDING):
-        notify(f"skipped line {gaps[0]}, which is blank: if it is a row of spaces, make it as long as the others")
-
-
-def _past_asides(rows: list[_Row], width: int, notify: Notify) -> list[_Row]:
-    """Without the titles or comments at the start. Those are words, mostly of characters that the rows lack."""
-    for at, (number, text) in enumerate(rows[: MOST_TITLES + 1]):
-        below = [row.text for row in rows[at + 1 : at + 100] if len(row.text) == width]
-        known = _characters("".join(below))
-        strange = [character for character in text[:200] if character not in known and character != " "]
-        is_words = any(map(str.isalpha, strange)) and 2 * len(strange) > len(text[:200].replace(" ", ""))
-        is_unlike = len(set(strange)) > 2 and known.isdisjoint(text.replace(" ", "")) and not text.isupper()
-        if not below or not is_words or (len(text) == width and not is_unlike):
-            return rows[at:]
-        if text[0] != "#":
-            notify(f"skipped line {number} as a title or a note: {quoted(text)}")
-    return rows
-
-
-def _check_shape(rows: list[_Row], width: int, header: _Header | None) -> None:
-    check_size(len(rows), width, rows[0].number)
-    for number, text in rows:
-        if len(text) != width:
-            fault = f"the row is too {'short' if len(text) < width else 'long'}: it has {counted(len(text), 'cell')}"
-            raise InputError(f"{fault}, but most rows of this map have {width:,}", line=number)
-    if header and not any(size in ((len(rows), width), (len(rows), None)) for size in header.sizes):
-        given = " x ".join(str(side) for side in header.sizes[0] if side is not None)
-        found = f"{counted(len(rows), 'row')} of {counted(width, 'cell')}"
-        raise InputError(f"the header gives the size as {given}, but the map has {found}", line=header.lines[0])
-
-
-def _characters(text: str) -> set[str]:
-    """`set(text)`. Deleting the commonest first is many times quicker."""
-    common = set(text[:4096])
-    return common | set(text.translate(dict.fromkeys(map(ord, common))))
+    filled = [at for at, text in enumerate(texts) if text.strip(PADDING)]
+    return not all(text.strip(" ") for text in texts[filled[0] : filled[-1]])

@@ -1,121 +1,119 @@
-"""The `npy` format, without NumPy: a header that is a Python literal, then the cells. Nothing is ever unpickled."""
+"""The `npy` format: NumPy reads the header, and the cells are taken a band at a time. Nothing is ever unpickled."""
 
-import array
-import re
-import struct
-import sys
-from contextlib import suppress
-from typing import Any
+import io
+import math
+from collections.abc import Iterator
+from itertools import chain
 
-from ..._base._errors import InputError, quoted
+import numpy
+from numpy.lib import format as npy
+
+from ..._base._errors import InputError
 from ..._io._text import Notify
-from .._model import Sheet, check_size
-from ._options import Choice
-
-_MAGIC = b"\x93NUMPY"
-_LONGEST_HEADER = 10_000
-_UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
-_CODES = dict(
-    zip(("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"), "BbhiqBHIQefd", strict=True)
-)
-_OTHER_KINDS = {"c": "complex numbers", "O": "Python objects", "U": "text", "S": "text", "M": "dates", "[": "records"}
-_FLOAT = {4: "f", 8: "d"}
-_NATIVE = "<" if sys.byteorder == "little" else ">"
+from .._arrays import stacks
+from .._model import Stack, check_size
+from .._packing import CELLS_A_BAND, Array, bad_cell, check_type, packed_rows
+from ._colours import Colours
+from ._options import Reading
 
 
-def read_npy(data: bytes, choice: Choice | None, notify: Notify) -> Sheet:
-    header, start = _header(data)
-    descr = _field(header, "descr", r"""['"]([^'"]*)['"]|(\[.*\])""")
-    if not (kind := re.fullmatch(r"([<>|=]?)(b1|[iu][1248]|f[248])", descr)):
-        raise _wrong_type(descr)
-    shape = _field(header, "shape", r"\(((?:\s*+[0-9]{1,30}+L?\s*+,?)*+)\s*\)")
-    sides = list(map(int, re.findall("[0-9]+", shape)))
-    if len(sides) != 2 or 0 in sides:
-        raise InputError(f"a sheet has 2 dimensions, each 1 or more, but this array's shape is ({shape[:60]})")
-    (rows, cols), width = sides, int(kind[2][1])
-    check_size(rows, cols)
-    wanted, found = rows * cols * width, len(data) - start
-    if found != wanted:
-        fault = "is cut short" if found < wanted else "has more after its array"
-        raise InputError(f"the file {fault}: {rows} x {cols} cells take {wanted:,} bytes, and it holds {found:,}")
-    cells = _view(memoryview(data)[start:], _UNSIGNED[width])
-    if _field(header, "fortran_order", "(True|False)") == "True":
-        cells = _by_rows(cells, rows, cols)
-    order = kind[1] if kind[1] in ("<", ">") else _NATIVE
-    # An integer is zero or not whatever its sign and its byte order. NaN is an error whatever is chosen.
-    numbers = _floats(cells, order) if kind[2][0] == "f" else cells
-    sheet = Sheet.from_array(_view(numbers, numbers.format, (rows, cols)))
-    if choice is None:
-        return sheet
-    named = bytes(map(_patterns(choice.numbers(), order + _CODES[kind[2]]).__contains__, cells))
-    choice.check_found(1 in named, notify)
-    return Sheet.from_array(_view(named if choice.colour else named.translate(b"\1" + bytes(255)), "B", (rows, cols)))
+def read_npy(start: bytes, chunks: Iterator[bytes], reading: Reading, notify: Notify) -> Iterator[Stack]:
+    file, colours = _File(start, chunks), Colours(reading)
+    length, rows, cols = (1, *file.shape)[-3:]
+    if len(file.shape) == 3 and cols in (1, 3, 4) and rows > 16:
+        notify(f"this is {length:,} sheets of {rows:,} x {cols}: if it is a picture with channels, save one channel")
+    if file.is_fortran:  # every sheet has cells at the very end of the file
+        yield from stacks(file.ones(length * rows * cols, colours).reshape((length, rows, cols), order="F"))
+    else:
+        step, height = max(CELLS_A_BAND // (rows * cols), 1), max(CELLS_A_BAND // cols, 1)
+        for done in range(0, length, step):
+            count, bits = min(step, length - done), io.BytesIO()
+            for top in range(0, count * rows, height):
+                bits.write(packed_rows(file.ones(min(height, count * rows - top) * cols, colours).reshape(-1, cols)))
+            yield Stack(count, rows, cols, bits.getvalue())
+    file.check_end()
+    colours.report(notify)
 
 
-def _patterns(numbers: set[float], code: str) -> set[int]:
-    """How the file stores these numbers, as unsigned integers. One that its type cannot hold is in no cell."""
-    patterns = set()
-    for number in (*numbers, *[-0.0] * (0 in numbers)):
-        with suppress(struct.error, OverflowError):
-            stored = struct.pack(code, int(number) if number % 1 == 0 and code[1] not in "efd" else number)
-            patterns.add(int.from_bytes(stored, sys.byteorder))
-    return patterns
+def slices(start: bytes, chunks: Iterator[bytes]) -> Iterator[bytes] | None:
+    """Each sheet of a 3-D array, as a file of its own. None for any other file, of which no more has been taken."""
+    try:
+        file = _File(start, chunks)
+    except InputError:
+        return None
+    return _slices(file) if len(file.shape) == 3 else None
 
 
-def _wrong_type(descr: str) -> InputError:
-    if re.fullmatch(r".?f1[026]", descr):
-        return InputError(
-            f"the cells are of the type longdouble ({descr}), whose bits depend on the machine that saved them: "
-            "convert the array with array.astype(float), and save it again"
-        )
-    kind = _OTHER_KINDS.get(descr.lstrip("<>|=")[:1], "of an unknown type")
-    return InputError(
-        f"a sheet's cells are booleans, integers or floats, but these are {kind} ({quoted(descr)}): "
-        "save a comparison instead, such as array != 0"
-    )
+def _slices(file: "_File") -> Iterator[bytes]:
+    length, rows, cols = file.shape
+    header = io.BytesIO()
+    npy.write_array_header_1_0(header, {"descr": file.dtype.str, "fortran_order": False, "shape": (rows, cols)})
+    whole = file.cells(length * rows * cols).reshape(file.shape, order="F") if file.is_fortran else None
+    for item in range(length):
+        yield header.getvalue() + (file.cells(rows * cols) if whole is None else whole[item]).tobytes()
+    file.check_end()
 
 
-def _header(data: bytes) -> tuple[str, int]:
-    """Its text, and where the cells start."""
-    if not data.startswith(_MAGIC):
-        raise InputError("this is not a NumPy .npy file")
-    if data[6:7] not in (b"\1", b"\2", b"\3"):
+class _File:
+    """`start` holds the whole header."""
+
+    def __init__(self, start: bytes, chunks: Iterator[bytes]) -> None:
+        self.shape, self.is_fortran, self.dtype = _header(stream := io.BytesIO(start))
+        self._chunks, self._chunk, self._taken = chain([stream.read()], chunks), memoryview(b""), 0
+        check_type(self.dtype)
+        if self.dtype.itemsize > 8:
+            raise InputError(
+                f"the cells are of the type longdouble ({self.dtype.str}), whose bits depend on the machine that saved "
+                "them: convert the array with array.astype(float), and save it again"
+            )
+        if len(self.shape) not in (2, 3) or min(self.shape) < 1:
+            shape = str(self.shape)[:60]
+            raise InputError(f"a sheet has 2 dimensions, and a stack 3, each 1 or more, but this array's are {shape}")
+        check_size(*self.shape[-2:])
+
+    def cells(self, count: int) -> Array:
+        """The next cells, in the file's order. No memory is taken for those that only the header promises."""
+        data, wanted = bytearray(), count * self.dtype.itemsize
+        while len(data) < wanted:
+            if not self._chunk:
+                if (chunk := next(self._chunks, None)) is None:
+                    raise self._wrong_length("is cut short", f"{self._taken * self.dtype.itemsize + len(data):,}")
+                self._chunk = memoryview(chunk)
+            part, self._chunk = self._chunk[: wanted - len(data)], self._chunk[wanted - len(data) :]
+            data += part
+        self._taken += count
+        return numpy.frombuffer(data, self.dtype)
+
+    def ones(self, count: int, colours: Colours) -> Array:
+        """Which of the next cells are 1."""
+        ones = bytearray()
+        for done in range(0, count, CELLS_A_BAND):
+            cells = self.cells(min(count - done, CELLS_A_BAND))
+            if self.dtype.kind == "f" and numpy.isnan(cells).any():
+                at = self._taken - len(cells) + int(numpy.isnan(cells).argmax())
+                *item, row, col = map(int, numpy.unravel_index(at, self.shape, "F" if self.is_fortran else "C"))
+                raise InputError("".join(f"item {at + 1} (array[{at}]): " for at in item) + bad_cell(row, col, "NaN"))
+            ones += colours.of_array(cells).data
+        return numpy.frombuffer(ones, bool)
+
+    def check_end(self) -> None:
+        if self._chunk or any(self._chunks):
+            raise self._wrong_length("has more after its array", "more")
+
+    def _wrong_length(self, fault: str, found: str) -> InputError:
+        size, wanted = " x ".join(map(str, self.shape)), math.prod(self.shape) * self.dtype.itemsize
+        return InputError(f"the file {fault}: {size} cells take {wanted:,} bytes, and it holds {found}")
+
+
+def _header(stream: io.BytesIO) -> tuple[tuple[int, ...], bool, "numpy.dtype[numpy.generic]"]:
+    try:
+        major, _ = npy.read_magic(stream)
+    except ValueError:
+        raise InputError("this is not a NumPy .npy file") from None
+    if major not in (1, 2, 3):
         raise InputError("this .npy file is damaged, or of a version after 3")
-    at = 10 if data[6] == 1 else 12
-    start = at + int.from_bytes(data[8:at], "little")
-    if start > min(len(data), _LONGEST_HEADER):
-        raise InputError("the header of this .npy file is cut short or too long")
-    return data[at:start].decode("latin-1"), start
-
-
-def _field(header: str, key: str, value: str) -> str:
-    if not (found := re.search(rf"""['"]{key}['"]\s*:\s*(?:{value})""", header)):
-        raise InputError(f"the header of this .npy file is damaged: it has no valid {key}")
-    return found[found.lastindex or 0]
-
-
-def _view(cells: Any, code: Any, *shape: tuple[int, int]) -> Any:
-    return memoryview(cells).cast("B").cast(code, *shape)
-
-
-def _by_rows(cells: memoryview, rows: int, cols: int) -> Any:
-    """Cells stored column by column, copied a line at a time along the longer side."""
-    ordered = _view(bytearray(cells.nbytes), cells.format)
-    for line in range(min(rows, cols)):
-        if rows < cols:
-            ordered[line * cols : (line + 1) * cols] = cells[line::rows]
-        else:
-            ordered[line::cols] = cells[line * rows : (line + 1) * rows]
-    return ordered
-
-
-def _floats(cells: memoryview, order: str) -> Any:
-    """In a form that `memoryview` knows: this machine's byte order, and no half precision."""
-    if cells.itemsize == 2:
-        every_half = struct.unpack(f"{order}65536e", array.array("H", range(65536)))
-        return memoryview(array.array("f", map(every_half.__getitem__, cells)))
-    if order == _NATIVE:
-        return _view(cells, _FLOAT[cells.itemsize])
-    swapped = array.array(_FLOAT[cells.itemsize], cells.tobytes())
-    swapped.byteswap()
-    return memoryview(swapped)
+    try:
+        # Version 3 differs from 2 only in the encoding of a record's names, and records are refused.
+        return (npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0)(stream)
+    except Exception as error:  # the header is Python source, which has many ways to fail
+        raise InputError(f"the header of this .npy file is cut short or damaged ({str(error)[:100]})") from None

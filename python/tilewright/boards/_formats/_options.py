@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, SupportsFloat, get_args
 
 from ..._base._arguments import instance, one_of
 from ..._base._errors import InputError, quoted
 from ..._io._lines import is_number, whole_number
-from ..._io._text import Notify
 
-FORMATS = ("contest", "grid", "map", "npy", "image")
+Format = Literal["contest", "grid", "map", "npy", "image"]
+Values = Iterable[str | SupportsFloat]
+FORMATS: tuple[str, ...] = get_args(Format)
 _WORDS = {"true": 1, "false": 0, **{word: float(word) for word in ("inf", "+inf", "-inf")}}
-_MOST_SHOWN = 8
 
 
 class Choice(NamedTuple):
@@ -36,13 +36,6 @@ class Choice(NamedTuple):
                 raise InputError(f"the cells here are numbers, so {self.flag} cannot name {quoted(value)}")
         return numbers
 
-    def digit(self, is_named: bool) -> str:
-        return "01"[is_named == self.colour]
-
-    def check_found(self, found: bool, notify: Notify) -> None:
-        if not found:
-            notify(f"no cell has a value that {self.flag} names, so every cell became {1 - self.colour}")
-
 
 class Reading(NamedTuple):
     format: str | None = None
@@ -59,6 +52,7 @@ def checked_reading(
 
         if not (isinstance(threshold, Real) and abs(threshold) < 1e300):  # type: ignore[operator]
             raise InputError(f"threshold must be a number, not {quoted(threshold)}")
+        threshold = float(threshold)
     if ones is not None and zeros is not None:
         raise InputError("give ones or zeros, not both: every other value is the other colour")
     choice = None
@@ -86,8 +80,3 @@ def number_of(word: str) -> float | None:
     if value == 0:
         return math.ulp(0) if word.lower().partition("e")[0].strip("+-0.,") else 0
     return (whole_number(word) or value) if value.is_integer() else value
-
-
-def listed(values: Collection[object]) -> str:
-    shown = [quoted(value, 20) for value in list(values)[:_MOST_SHOWN]]
-    return ", ".join(shown + ["..."] * (len(values) > _MOST_SHOWN)) or "none"

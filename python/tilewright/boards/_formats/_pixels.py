@@ -1,187 +1,185 @@
-"""An image's pixels, reduced to light (1) and dark (0). A mask of one bit a pixel is packed just as a sheet is."""
+"""An image's pixels, reduced to light (1) and dark (0)."""
 
-import math
-from collections.abc import Callable
-from functools import reduce
-from typing import Any, NamedTuple, cast
+from __future__ import annotations
 
-from PIL import ImageChops, ImageMath
-from PIL.Image import Image, new
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy
+from PIL import ImageOps
+from PIL.Image import Image
 
 from ..._base._errors import InputError
 from ..._io._text import Notify
-from .._model import Sheet
-from ._options import Choice, Reading, listed
+from .._model import Stack
+from .._packing import CELLS_A_BAND, Array, bits_of
+from ._colours import TRANSPARENT, Colours, among, at_least
+from ._options import Choice, Reading
 
-_LUMA = (299, 587, 114)
-_MOST_CLASSES = 32
+_LUMA = (299, 587, 114)  # thousandths
 
 
 class Pixels(NamedTuple):
-    source: Image  # as Pillow opened it
-    levels: Image  # of the mode 1, L, RGB, I or F
-    visible: Image | None  # those at least half opaque, if any may not be
-    half: float | None  # half the range of `levels`, if it has a customary one
-    stretch: float = 1  # a level of the file's is this much in `levels`
+    levels: Array  # of grey, as the file holds them
+    top: int | None  # the level of white, if the type has a customary one
+    visible: Array | None = None  # those at least half opaque, unless all are
+    colours: Array | None = None  # red, green, blue and a byte to spare as one number, where grey may merge them
+    indices: Array | None = None  # in the palette
+    is_bilevel: bool = False
+    black_is_1: str = ""  # the kind of bilevel file, if it is one that stores black as 1
 
-    def stretched(self, level: float) -> float:
-        return level if self.stretch == 1 else round(math.ceil(min(max(level, -1), 1 << 17)) * self.stretch)
+    @classmethod
+    def of_image(cls, image: Any, top: int | None = None) -> Pixels:
+        """`top` is the file's level for white, if Pillow has stretched that to 255 or 65,535."""
+        if image.mode[0] in "IF":
+            is_16_bit = image.mode.startswith("I;16") or (image.mode, image.format) == ("I", "PPM")
+            pixels = cls.of_samples(numpy.asarray(image)[..., None], image.info.get("transparency"))
+            return pixels._replace(top=65535)._unstretched(top) if is_16_bit else pixels
+        visible = colours = None
+        shown = image.convert("RGBA") if image.has_transparency_data else image
+        if image.has_transparency_data:
+            visible = numpy.asarray(shown.getchannel("A")) >= 128
+        if image.mode not in ("1", "L", "LA"):
+            shown = shown if shown.mode in ("RGB", "RGBA") else shown.convert("RGB")
+            if visible is not None or shown.getcolors(2):
+                colours = numpy.asarray(shown.convert("RGBA")).view("<u4")[..., 0] & 0xFFFFFF
+        is_inverse = image.format == "PPM" or (
+            image.format == "TIFF" and getattr(image, "tag_v2", {262: 1}).get(262) == 0
+        )
+        return cls(
+            numpy.asarray(shown if shown.mode == "L" else shown.convert("L")),
+            255,
+            None if visible is None or visible.all() else visible,
+            colours,
+            numpy.asarray(image) if image.mode == "P" else None,
+            image.mode == "1",
+            {"PPM": "a PBM", "TIFF": "this TIFF"}[image.format] if image.mode == "1" and is_inverse else "",
+        )._unstretched(top)
 
-
-def pixels_of(image: Image, top: int | None) -> Pixels:
-    """`top` is the file's level for white, if Pillow has stretched that."""
-    if image.mode[0] in "IF":
-        is_16_bit = image.mode.startswith("I;16") or (image.mode, image.format) == ("I", "PPM")
-        levels, clear = image.convert(image.mode[0]), image.info.get("transparency")
-        if levels.mode == "F" and _where(levels, lambda pixel: pixel != pixel).getbbox():
+    @classmethod
+    def of_samples(cls, samples: Array, clear: object = None, white_is_zero: bool = False) -> Pixels:
+        """From an array of grey or of red, green and blue, and perhaps alpha. `clear` is the transparent value."""
+        kind, channels = samples.dtype.kind, 1 if samples.shape[2] < 3 else 3
+        if kind == "f" and numpy.isnan(samples).any():
             raise InputError("a pixel is NaN, which is not a number")
-        visible = _where(levels, lambda pixel: pixel != clear) if isinstance(clear, int) else None
-        return Pixels(image, levels, visible, 32768 if is_16_bit else None, 65535 / (top or 65535))
-    mode, stretch = "L" if image.mode in ("1", "L", "LA") else "RGB", 255 / (top or 255)
-    if not image.has_transparency_data:
-        return Pixels(image, image if image.mode in ("1", mode) else image.convert(mode), None, 128, stretch)
-    shown = image.convert("RGBA")
-    return Pixels(image, shown.convert(mode), _at_least(shown.getchannel("A"), 128), 128, stretch)
+        top = 1 if kind == "f" else int(numpy.iinfo(samples.dtype).max)
+        visible = None
+        if samples.shape[2] > channels:
+            visible = samples[..., -1] >= top / 2
+        elif isinstance(clear, int | tuple):
+            visible = (samples != clear).any(axis=2)
+        levels = samples[..., 0]
+        if channels == 3:  # it is not rounded, so that close colours stay apart
+            levels = sum((samples[..., at].astype(float) * _LUMA[at] for at in (1, 2)), levels.astype(float) * _LUMA[0])
+            levels /= 1000
+        if white_is_zero:
+            levels = 1 - levels if kind == "f" else ~levels
+        is_customary = kind == "u" and samples.itemsize <= 2
+        return cls(levels, top if is_customary else None, None if visible is None or visible.all() else visible)
+
+    def _unstretched(self, top: int | None) -> Pixels:
+        if not top or not self.top or top == self.top:
+            return self
+        table = numpy.rint(numpy.arange(self.top + 1) * (top / self.top)).astype(numpy.min_scalar_type(top))
+        return self._replace(levels=table[self.levels], top=top)
+
+    def bands(self, *arrays: Array) -> Iterator[list[Array]]:
+        """What is visible of these arrays, some rows at a time. What lies under a transparent pixel is no value."""
+        rows, cols = self.levels.shape
+        height = max(CELLS_A_BAND // cols, 1)
+        for rows_of in (slice(top, top + height) for top in range(0, rows, height)):
+            yield [
+                array[rows_of] if self.visible is None else array[rows_of][self.visible[rows_of]] for array in arrays
+            ]
 
 
-def deep_colour(high: Image, low: Image) -> Pixels:
-    """From the two bytes of 16-bit colour. Its grey is kept in thousandths, so that no two values merge."""
-
-    def grey(bands: dict[str, Any]) -> Any:
-        return sum((bands[f"high{at}"] * 256 + bands[f"low{at}"]) * weight for at, weight in enumerate(_LUMA))
-
-    bands = {f"{name}{at}": image.getchannel(at) for name, image in (("high", high), ("low", low)) for at in range(3)}
-    levels = ImageMath.lambda_eval(grey, **bands)
-    visible = _at_least(high.getchannel("A"), 128) if high.mode == "RGBA" else None
-    if clear := high.info.get("transparency"):
-        visible = _where(levels, lambda pixel: pixel != sum(map(int.__mul__, clear, _LUMA)))
-    return Pixels(high, levels, visible, 32768 * 1000, 1000)
+def upright(image: Image) -> Image:
+    image.load()
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
-def to_sheet(pixels: Pixels, reading: Reading, notify: Notify) -> Sheet:
-    source, visible, choice = pixels.source, pixels.visible, reading.choice
+def turned(samples: Array, orientation: int) -> Array:
+    """As EXIF's orientation says to show them."""
+    samples = samples.swapaxes(0, 1) if orientation in (5, 6, 7, 8) else samples
+    return samples[:: -1 if orientation in (3, 4, 7, 8) else 1, :: -1 if orientation in (2, 3, 6, 7) else 1]
+
+
+def to_stack(pixels: Pixels, reading: Reading, notify: Notify) -> Stack:
+    choice, visible, colours = reading.choice, pixels.visible, Colours(reading)
     if choice:
-        ones = _chosen(pixels, choice, notify)
-        if reading.threshold is not None:
-            notify(f"{choice.flag} says which pixels are 1, so --threshold was not used")
+        ones = _chosen(pixels, choice, colours)
     else:
-        ones = _light(pixels, reading.threshold, notify)
-        _report_surprises(pixels, ones, reading, notify)
-    if reading.invert and visible and _not(visible).getbbox() and not (choice and "opaque" in choice.values):
-        notify("transparent pixels are 0, so --invert made them 1")
-    return Sheet._trusted(source.height, source.width, ones.tobytes())
-
-
-def _report_surprises(pixels: Pixels, ones: Image, reading: Reading, notify: Notify) -> None:
-    source, visible = pixels.source, pixels.visible
-    if _is_pbm(source) and not reading.invert:
-        notify("in a PBM 1 is black, which is 0 here: --invert reads the cells as the file writes them")
-    if source.mode == "P" and len(used := _indices(source, None)) > 2:
-        light = f"the palette indices {listed(used)}, of which {listed(_indices(source, ones))} became 1 by lightness"
-        notify(f"the image uses {light}: --ones or --zeros says which should, as in --zeros {used[0]}")
-    if reading.threshold is None and source.mode != "P" and ones.getbbox() and (classes := _dark_classes(pixels)):
-        notify(f"the grey levels {listed(classes)} are dark, and became 0: if they number classes, give --zeros 0")
-    if visible and _not(visible).getbbox() and ImageChops.logical_xor(ones, visible).getbbox():
+        ones = _light(pixels, colours, notify)
+        if pixels.black_is_1 and not reading.invert:
+            notify(
+                f"in {pixels.black_is_1} 1 is black, which is 0 here: --invert reads the cells as the file writes them"
+            )
+    colours.report(notify, "grey levels" if pixels.indices is None else "palette indices")
+    if visible is not None and not choice and (visible & ~ones).any():
         notify("dark pixels became 0, like the transparent ones: --ones opaque makes every opaque pixel 1")
+    if visible is not None and reading.invert and not (choice and "opaque" in choice.values):
+        notify("transparent pixels are 0, so --invert made them 1")
+    rows, cols = ones.shape
+    return Stack(1, rows, cols, bits_of(ones))
 
 
-def _dark_classes(pixels: Pixels) -> list[int]:
-    """A mask of classes has a few levels: 0, some small numbers, and often white for its outlines."""
-    few = pixels.levels.getcolors(_MOST_CLASSES) if pixels.half and pixels.stretch == 1 else None
-    levels = sorted(level for _, level in few or () if isinstance(level, int))
-    return [level for level in levels if 0 < level < _MOST_CLASSES] if len(levels) > 2 else []
-
-
-def _indices(image: Image, mask: Image | None) -> list[int]:
-    return [index for index, count in enumerate(image.histogram(mask)) if count]
-
-
-def _is_pbm(image: Image) -> bool:
-    return (image.format, image.mode) == ("PPM", "1")
-
-
-def _chosen(pixels: Pixels, choice: Choice, notify: Notify) -> Image:
+def _chosen(pixels: Pixels, choice: Choice, colours: Colours) -> Array:
     """A transparent pixel has no grey level, and is 0 unless its index or the word `opaque` says otherwise."""
-    source, numbers = pixels.source, choice.numbers("opaque")
-    visible = pixels.visible or new("1", source.size, 255)
-    if source.mode == "P":
-        named = source.point([255 * (index in numbers) for index in range(256)], "1")
-    else:
-        if source.mode == "1":  # its two levels are 0 and 1, and a PBM's 1 is black
-            numbers = {255 * (number != _is_pbm(source)) if number in (0, 1) else number for number in numbers}
-        elif pixels.stretch != 1:
-            numbers = {pixels.stretched(number) for number in numbers if number % 1 == 0}
-        named = ImageChops.logical_and(_among(pixels.levels, numbers), visible)
+    numbers = choice.numbers("opaque")
+    visible = numpy.ones(pixels.levels.shape, bool) if pixels.visible is None else pixels.visible
+    if pixels.is_bilevel:
+        numbers = {255 * (number != bool(pixels.black_is_1)) if number in (0, 1) else number for number in numbers}
+    named = among(pixels.levels, numbers) & visible if pixels.indices is None else among(pixels.indices, numbers)
     if "opaque" in choice.values:
-        named = ImageChops.logical_or(named, visible)
-    choice.check_found(bool(named.getbbox()), notify)
-    if choice.colour:
-        return named
-    return _not(named) if "opaque" in choice.values else ImageChops.logical_and(_not(named), visible)
+        named |= visible
+    if named.any():
+        colours.note(choice.values[0], bool(choice.colour))
+    return named if choice.colour else ~named if "opaque" in choice.values else ~named & visible
 
 
-def _light(pixels: Pixels, threshold: float | None, notify: Notify) -> Image:
-    _, image, visible, half, stretch = pixels
-    if image.mode == "1" and threshold is None:
-        return image
-    if visible:
-        if not (box := visible.getbbox()):
-            return visible
-        # What lies under transparent pixels is not one of the image's values.
-        x = visible.crop((0, box[1], image.width, box[1] + 1)).getbbox() or box
-        image.paste(image.getpixel((x[0], box[1])), mask=_not(visible))  # type: ignore[arg-type]
-    light = _lighter_of_two(image)
-    if light and threshold is not None:
-        notify("the image has only two values, so the lighter is 1 and --threshold was not used")
-    if not light:
-        level = half or _middle(image) if threshold is None else pixels.stretched(threshold)
-        light = _at_least(image, level)
-        if not light.getbbox() and not (visible and threshold is None and _not(visible).getbbox()):
-            reached = f"no pixel reaches the threshold of {level / stretch if threshold is None else threshold:g}"
-            notify(f"{reached}, so every cell is 0: --threshold sets it, and --ones or --zeros names levels")
-    return ImageChops.logical_and(light, visible) if visible else light
+def _light(pixels: Pixels, colours: Colours, notify: Notify) -> Array:
+    levels, visible, threshold = pixels.levels, pixels.visible, colours.threshold
+    values = levels if pixels.colours is None else pixels.colours
+    pair = _pair(pixels, values) if pixels.colours is not None or pixels.indices is None else None
+    ones: Array
+    if pair:
+        ones = values == max(pair, key=None if pixels.colours is None else _lightness)
+        if threshold is not None:
+            notify("the image has only two values, so the lighter is 1 and --threshold was not used")
+    else:
+        ones = at_least(levels, level := _middle(pixels) if threshold is None else threshold)
+    if visible is not None:
+        ones &= visible
+    for cells, light in pixels.bands(levels if pixels.indices is None else pixels.indices, ones):
+        colours.note_array(cells, light)
+    if visible is not None:
+        colours.note(TRANSPARENT, False)
+    elif threshold is None and len(colours.found[0]) == 1 and not colours.found[1] and not pixels.is_bilevel:
+        notify(f"no pixel reaches the threshold of {level:g}, so every cell is 0: --threshold sets it")
+    return ones
 
 
-def _lighter_of_two(image: Image) -> Image | None:
-    values: list[Any] = [value for _, value in image.getcolors(2) or ()]
-    if len(values) != 2:
-        return None
-    if image.mode != "RGB":
-        return _at_least(image, max(values))
-    dark, light = sorted(values, key=lambda colour: (sum(map(int.__mul__, colour, _LUMA)), colour))
-    band = next(band for band in range(3) if dark[band] != light[band])
-    return image.getchannel(band).point([255 * (value == light[band]) for value in range(256)], "1")
+def _pair(pixels: Pixels, values: Array) -> set[Any] | None:
+    """The values, if there are just two."""
+    found: set[Any] = set()
+    for (band,) in pixels.bands(values):
+        if band.size:
+            found |= (ends := {band.min().item(), band.max().item()})
+            if len(found) > 2 or sum(numpy.count_nonzero(band == end) for end in ends) < band.size:
+                return None
+    return found if len(found) == 2 else None
 
 
-def _middle(image: Image) -> float:
-    """32 bits have no customary range, so it is 0 to 1 for fractions, and else that of the pixels."""
-    least, most = cast("tuple[float, float]", image.getextrema())
-    return 0.5 if least >= 0 and most <= 1 else (least + most) / 2
+def _lightness(colour: int) -> tuple[int, bytes]:
+    parts = colour.to_bytes(3, "little")
+    return sum(map(int.__mul__, parts, _LUMA)), parts
 
 
-def _at_least(image: Image, threshold: float) -> Image:
-    if image.mode == "I":
-        level = math.ceil(max(threshold, -(2**31)))
-        return _where(image, lambda pixel: pixel >= level if level < 2**31 else pixel != pixel)
-    if image.mode == "F":
-        return _where(image, lambda pixel: pixel >= float(threshold))
-    grey = image if image.mode == "L" else image.convert("L")
-    return grey.point([255 * (value >= threshold) for value in range(256)], "1")
-
-
-def _among(image: Image, levels: set[float]) -> Image:
-    if image.mode not in ("I", "F"):
-        return image.convert("L").point([255 * (value in levels) for value in range(256)], "1")
-    if image.mode == "I":
-        levels = {int(level) for level in levels if level % 1 == 0 and abs(level) < 2**31}
-    masks = (_where(image, lambda pixel, level=level: pixel == level) for level in levels)  # type: ignore[misc]
-    return reduce(ImageChops.logical_or, masks, new("1", image.size))
-
-
-def _not(mask: Image) -> Image:
-    return ImageChops.logical_xor(mask, new("1", mask.size, 255))
-
-
-def _where(image: Image, test: Callable[[Any], Any]) -> Image:
-    passed: Image = ImageMath.lambda_eval(lambda images: test(images["image"]), image=image)
-    return _at_least(passed.convert("L"), 1)
+def _middle(pixels: Pixels) -> float:
+    """Half the customary range. With none, it is 0 to 1 for fractions, and else that of the pixels."""
+    if pixels.top:
+        return (pixels.top + 1) // 2
+    ends = [end.item() for (band,) in pixels.bands(pixels.levels) if band.size for end in (band.min(), band.max())]
+    least, most = max(min(ends, default=0), -1e300), min(max(ends, default=0), 1e300)
+    return 0.5 if least >= 0 and most <= 1 else float(least + most) / 2
