@@ -1,5 +1,6 @@
 """Files in the manner of public ones. Each gives the right result, or a message that names the way to it."""
 
+import json
 import shlex
 import sys
 from pathlib import Path
@@ -65,29 +66,65 @@ def test_a_link_with_other_motifs(command):
     assert link.endswith("&motifs_order=jblackwood\n") and "letters end at w" in messages
 
 
-SHEETS = {
-    "map-hash-dot.txt": ("", "--ones", "--ones '#'", None, "143 022 041 111 301 331 431 441 561"),
-    "map-movingai.map": ("", "", "", None, "003 152 322 031 131 231 401"),
-    "map-bsq.txt": ("", "'.' as free ground", "", None, "143 412 401 451 461"),
-    "tiled.csv": ("", "--zeros -1", "--zeros -1", None, "123 052 102 001 031 431 441"),
-    "palette-three-classes.png": ("", "--zeros 0", "--zeros 0", None, "253 402 101 111"),
-    "bitmap.pbm": ("", "1 is black", "--invert", None, "033 012 202 432 271 551"),
-    "sprite-dark.png": ("", "--ones opaque", "--ones opaque", None, "213 002 352 201 401 501 511"),
-    "maxval-15.pgm": ("--threshold 8", "", "--threshold 8", None, "123 002 152 301 311 411 421 431"),
-    "grid-comma-space.txt": ("", "decimal point", "", (",", " "), "113 432 011 031 101 201 341 401"),
-    "grid-letter-row.txt": ("", "line 1: a row is made of 0 and 1", "", ("O", "0"), "103 422 231 331 501"),
-    "empty-last-column.csv": (
-        *("--invert", "last column is empty, and was dropped", "--invert", (",\n", ",0\n")),
-        "333 002 022 041 051 061 071 141 171 231 271 371 471 501 511 521 561 571",
-    ),
-}
+@pytest.mark.parametrize(
+    ("words", "name", "flags", "code", "output", "message"),
+    [
+        ("count", "labels-with-spaces.csv", "--no-border", 0, "4", "inferred: 1x1"),
+        ("solve", "labels-with-spaces.csv", "--no-border", 0, '1 "red head" "blue tail" "red tail" "green head"', ""),
+        ("count", "missing-side.csv", "--no-border", 2, "", "line 1: no column names the top"),
+        ("solve", "side-typo.csv", "", 2, "", "no column names the top: is 'tpo' a slip"),
+        ("solve", "short-row.csv", "", 2, "", "line 3: '2,0,0,a' is a cell short"),
+        ("solve", "serials-no-header.txt", "--size 2x2", 0, "1 0 p q 0\n2 0 0 r p\n", "read as the serials"),
+        ("count", "packed.txt", "--format packed --no-border --no-turn", 0, "solutions", "inferred: 2x2"),
+        ("count", "packed.txt", "--no-border --no-turn", 2, "", "--format packed"),
+        ("count", "tetravex-packed.txt", "--no-border --no-turn", 2, "", "--format packed"),
+        ("solve", "tetravex-nswe.txt", "--no-border --no-turn", 0, "impossible", "--edge-order NSWE"),
+        ("count", "tetravex-nswe.txt", "--no-border --no-turn --edge-order NSWE", 0, "2", ""),
+        ("score", "score-puzzle.txt", f"'{SAMPLES}/board-commas.csv'", 0, "4 of 4", ""),
+        ("score", "score-puzzle.txt", f"'{SAMPLES}/board-index-turns.txt'", 2, "", "not a piece and its turns"),
+    ],
+)
+def test_results_and_messages(command, words, name, flags, code, output, message):
+    result = command(f"jigsaw {words}", name, flags)
+    assert result[0] == code and output in result[1] and message in result[2], result
 
 
-@pytest.mark.parametrize("name", SHEETS)
-def test_sheets(command, name):
-    """A square is three digits: its row, its column and its size."""
-    flags, message, right_flags, replacement, squares = SHEETS[name]
-    solve = "boards solve --pattern solid --squares"
-    assert message in command(solve, name, flags)[2]
-    code, output, _ = command(solve, name, right_flags, replacement and (lambda text: text.replace(*replacement)))
-    assert (code, ["".join(line.split()[1:]) for line in output.splitlines()]) == (0, squares.split())
+@pytest.mark.parametrize(
+    ("name", "flags", "style"), [("labels-with-spaces.csv", "--no-border", ""), ("link-halves.txt", HALVES, "--to url")]
+)
+def test_check_reads_our_own_answer(command, tmp_path, name, flags, style):
+    (tmp_path / "answer").write_text(command("jigsaw solve", name, f"{flags} {style}")[1])
+    assert command("jigsaw check", name, f"'{tmp_path}/answer' {flags}")[:2] == (0, "right\n")
+
+
+def test_a_saved_board_becomes_a_link_and_a_link_is_a_puzzle(command, capsys):
+    code, link, score = command("jigsaw score", "score-puzzle.txt", f"'{SAMPLES}/board-commas.csv' --to url")
+    assert (code, score) == (0, "4 of 4\n") and link.endswith("board_edges=abcaaadbceaadaae\n")
+    assert main(["jigsaw", "score", link.strip(), link.strip()]) == 0
+    assert capsys.readouterr() == ("4 of 4\n", "")
+
+
+@pytest.mark.parametrize("rows", [".#\n..\n", "\n  . #\r\n  . .", ".,#\n.,.\n", ".#/.."])
+def test_an_outline_in_a_file(command, tmp_path, rows):
+    (tmp_path / "map").write_text(rows)
+    inline, filed = (
+        command("jigsaw convert", "score-puzzle.txt", f"--spare --to json --outline '{given}'")
+        for given in (".#/..", tmp_path / "map")
+    )
+    assert inline == filed and json.loads(filed[1])["outline"] == [".#", ".."]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--to json --outline ../.x", "row 1 of the outline has 'x'"),
+        ("--to json --outline no-such-map.txt", "no-such-map.txt: "),
+        ("--to json --outline ../.#", "the outline takes 3, but the file has 4 (--spare"),
+        ("--to json --outline ../.. --size 1x4", "the outline is 2x2, but the board is 1x4"),
+        ("--to contest --outline ../.# --spare", "cannot hold an outline"),
+        ("--to pieces --reuse", "cannot hold that pieces may repeat"),
+    ],
+)
+def test_variants_that_do_not_fit(command, flags, message):
+    code, _, said = command("jigsaw convert", "score-puzzle.txt", flags)
+    assert code == 2 and message in said

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import re
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import Any
 from .._base._errors import quoted
 from .._io._decoding import decode
 from .._io._lines import is_fence
-from .._io._text import located, read_source
+from .._io._text import Source, located, read_source
 from . import _options
 from ._streams import say, source
 
@@ -33,7 +34,9 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     formats = formats_of(problem).READ_FORMATS if problem == "jigsaw" else formats_of(problem).FORMATS
     group.add_argument("--format", choices=formats, help="default: recognised from the content")
     if problem == "boards":
-        group.add_argument("--threshold", type=_level, metavar="LEVEL", help="a value or grey level this high or higher is 1")
+        group.add_argument(
+            "--threshold", type=_level, metavar="LEVEL", help="a value or grey level this high or higher is 1"
+        )
         group.add_argument("--invert", action="store_true", help="swap the colours")
         colour = group.add_mutually_exclusive_group()
         for name, text in ("--ones", "these are 1, and all others 0"), ("--zeros", "these are 0, and all others 1"):
@@ -103,8 +106,15 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def read_input(args: argparse.Namespace, file: str | None = None) -> Any:
     """The `Puzzle`, or the list of `Sheet`s, in `file` or else `args.file`. Notices go to standard error."""
-    given = source(args.file if file is None else file)
+    given = (source_or_link if args.problem == "jigsaw" else source)(args.file if file is None else file)
     return formats_of(args.problem).load_file(given, notify=say, **reading_options(args))
+
+
+def source_or_link(argument: str) -> Source:
+    """A viewer's link may stand in place of a file's name."""
+    if re.search("board_edges(?:=|%3[Dd])", argument) and not os.path.exists(argument):
+        return io.StringIO(argument)
+    return source(argument)
 
 
 def outline_file(argument: str | None) -> str | None:

@@ -42,13 +42,13 @@ class Line(NamedTuple):
     text: str
     indent: int = 0  # empty cells before the first word
 
-    def cells(self, separator: str) -> list[str]:
+    def cells(self, separator: str, *, comments: bool = True) -> list[str]:
         """The cells without their quotes and padding. Empty ones are kept, at the ends too, unless spaces part them."""
         if not any(mark in self.text for mark in _QUOTES):
             return self.text.split() if separator == " " else [cell.strip() for cell in self.text.split(separator)]
         import csv
 
-        text = re.sub(_QUOTED, _as_in_csv, self.text)
+        text = re.sub(_QUOTED, _as_in_csv, self.text) if comments else self.text
         text = " ".join(text.split()) if separator == " " else text
         try:
             return [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import chain, pairwise, permutations
+from typing import NamedTuple
 
 from .._base._errors import InputError
 from .._native import Jigsaw
-from ._flat import to_engine
+from ._flat import label_names, to_engine
 from ._labels import CLOCKWISE, RIM, Pair, flag, paired_halves, spelling_of
 from ._model import Puzzle
 
@@ -15,23 +16,38 @@ _USUAL_ORDERS = (CLOCKWISE, "NSWE", "NWES", "WNES", "WENS", "WNSE")  # where sev
 _LABELS_FIT = 2  # of `Jigsaw.fit_reordered`: nothing is wrong, unless it is a hint
 _ABOUT_THE_RIM = ("rim_pieces", "rim_edges", "hint_misfits")
 _IN_ANY_ORDER = (None, "rim_edges", "unpaired", "unmet")  # obstacles that no other edge order would lift
-_SLIPS = 3  # so many wrong labels may be typing slips
+SLIPS = 3  # so many wrong labels may be typing slips
 _MOST_PAIRS_SHOWN = 40
+
+
+class Pairing(NamedTuple):
+    flags: str
+    condition: str
+    pairs: list[Pair]  # what the flags make. A half that lacks its other half is paired with a label that no edge has
 
 
 def other_readings(puzzle: Puzzle, names: list[str], engine: Jigsaw, obstacle: str | None) -> list[str]:
     """`names` and `engine` are the puzzle's labels and its flat form, and `obstacle` the kind of its obstacle."""
+    if puzzle.outline or puzzle.spare or puzzle.reuse:  # the other arguments count the rim of a full rectangle
+        lacks_rim = puzzle.border and puzzle.rim not in puzzle._labels
+        advice = "if the outer edges are free, try --no-border; if the rim has another label, --rim LABEL"
+        return [f"no edge has the rim's label {puzzle.rim}: {advice}"] * lacks_rim + advice_on_halves(puzzle)
     rim = _other_rim(puzzle, names, engine) if puzzle.border and obstacle in _ABOUT_THE_RIM else None
     order = None if rim or obstacle in _IN_ANY_ORDER else _other_order(puzzle, engine, obstacle)
     return list(filter(None, (rim, order, _other_halves(puzzle, names))))
 
 
+def advice_on_halves(puzzle: Puzzle) -> list[str]:
+    """The notice, if the labels seem to come in halves that the puzzle does not pair."""
+    return list(filter(None, [_other_halves(puzzle, label_names(puzzle))]))
+
+
 def _other_rim(puzzle: Puzzle, names: list[str], engine: Jigsaw) -> str | None:
     found, outer = puzzle._labels.count(puzzle.rim), 2 * (puzzle.rows + puzzle.cols)
     number = engine.likely_rim()
-    if number is not None and abs(found - outer) <= _SLIPS and not _fits_with_rim(puzzle, names[number]):
+    if number is not None and abs(found - outer) <= SLIPS and not _fits_with_rim(puzzle, names[number]):
         number = None  # a slip explains the puzzle better than a label that may be so common by chance
-    if number is None and found >= outer - _SLIPS:
+    if number is None and found >= outer - SLIPS:
         return None
     lacking = f"{'too few edges have' if found else 'no edge has'} the rim's label {puzzle.rim}"
     free = "--no-border" + (", or --no-turn --no-border if pieces do not turn, as in Tetravex" if puzzle.turn else "")
@@ -62,7 +78,7 @@ def _other_order(puzzle: Puzzle, engine: Jigsaw, obstacle: str | None) -> str | 
         return None
     symmetric = puzzle.turn or puzzle.rows == puzzle.cols
     orders: list[str] = []
-    for order, sides in _orders(spelling_of(puzzle).edge_order, bool(puzzle.hints), symmetric):
+    for order, sides in other_orders(spelling_of(puzzle).edge_order, bool(puzzle.hints), symmetric):
         if (fit := engine.fit_reordered(sides)) > best:
             best, orders = fit, [order]
         elif fit == best and orders:
@@ -74,7 +90,7 @@ def _other_order(puzzle: Puzzle, engine: Jigsaw, obstacle: str | None) -> str | 
 
 
 @cache
-def _orders(given: str, hinted: bool, symmetric: bool) -> list[tuple[str, tuple[int, ...]]]:
+def other_orders(given: str, hinted: bool, symmetric: bool) -> list[tuple[str, tuple[int, ...]]]:
     """Each order that differs from the given one by more than a mirror, and the sides whose labels it would take.
 
     A hint tells a board from its mirror image. A `symmetric` puzzle is also the same with rows and columns swapped.
@@ -95,33 +111,40 @@ def _orders(given: str, hinted: bool, symmetric: bool) -> list[tuple[str, tuple[
 
 
 def _other_halves(puzzle: Puzzle, names: list[str]) -> str | None:
+    if not (ways := ways_to_pair(puzzle, names)):
+        return None
+    example = " and ".join(ways[0].pairs[0])
+    instead = "in place of --match opposite, " * (puzzle.match == "opposite")
+    flags = ", or ".join(way.flags + way.condition for way in ways)
+    return f"the labels seem to come in halves, such as {example}: {instead}try {flags}"
+
+
+def ways_to_pair(puzzle: Puzzle, names: list[str]) -> list[Pairing]:
     """Most labels fall into pairs by their spelling, and the halves of a pair are about equally common."""
     if puzzle.pairs or _are_one_series(names):
-        return None
+        return []
     present = set(puzzle._labels if puzzle.match == "opposite" else names)
     if puzzle.border or puzzle.rim == RIM:
         present.discard(puzzle.rim)
     option, whole, lone = _pairing(frozenset(present))
     if not whole or 4 * len(whole) < len(present):
-        return None
+        return []
     counts = Counter(puzzle._labels)
-    spare = _SLIPS if puzzle.border else 2 * (puzzle.rows + puzzle.cols)  # edges that may lack a partner
+    spare = SLIPS if puzzle.border else 2 * (puzzle.rows + puzzle.cols)  # edges that may lack a partner
+    if puzzle.outline or puzzle.spare or puzzle.reuse:
+        spare = len(puzzle._labels)
     if (spare := spare - sum([abs(counts[one] - counts[other]) for one, other in whole])) < 0:
-        return None
+        return []
     ways = []
     if option not in ("", f"--match {puzzle.match}") and sum(map(counts.__getitem__, lone)) <= spare:
-        ways.append(option)
-    with_plus = spelling_of(puzzle).with_plus
+        ways.append(Pairing(option, "", whole + [(label, f"{label} alone") for label in lone]))
     if lone or not option:
-        listed = (
-            flag("--pair", f"{'+' * (one in with_plus)}{one},{other}") for one, other in whole[:_MOST_PAIRS_SHOWN]
-        )
+        with_plus = spelling_of(puzzle).with_plus
+        listed = [flag("--pair", f"{'+' * (one in with_plus)}{one},{other}") for one, other in whole]
         more = " and so on" * (len(whole) > _MOST_PAIRS_SHOWN)
-        ways.append(" ".join(listed) + more + (f" if label {lone[0]} touches itself" if lone else ""))
-    if not ways:
-        return None
-    instead = "in place of --match opposite, " * (puzzle.match == "opposite")
-    return f"the labels seem to come in halves, such as {' and '.join(whole[0])}: {instead}try {', or '.join(ways)}"
+        condition = f" if label {lone[0]} touches itself" if lone else ""
+        ways.append(Pairing(" ".join(listed[:_MOST_PAIRS_SHOWN]) + more, condition, whole))
+    return ways
 
 
 def _are_one_series(names: list[str]) -> bool:

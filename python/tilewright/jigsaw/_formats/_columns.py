@@ -1,104 +1,204 @@
-"""A spreadsheet of pieces whose columns are named: the four sides, perhaps serials, and any others."""
+"""The columns of a table of pieces: where each cell ends, and what a line of column names says about them."""
 
-import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ..._base._errors import quoted
-from ..._io._lines import MOST_TITLES, Line, may_be_title, skip_titles, whole_number, whole_numbers
+from ..._base._errors import InputError, counted, quoted
+from ..._io._lines import MOST_TITLES, Line, separator_of, whole_number
 from ..._io._text import Notify
 from .._labels import CLOCKWISE
-from .._model import Puzzle
-from ._draft import HEADER, Draft, counting, finish, header_size
-from ._options import Reading
-from ._plain import with_serials
-from ._titles import checked_order, side_named
 
+_SIDE_NAMES = {
+    "N": ("top", "north", "up", "t", "n", "u"),
+    "E": ("right", "east", "r", "e"),
+    "S": ("bottom", "south", "down", "b", "s", "d"),
+    "W": ("left", "west", "l", "w"),
+}
+_SIDES = {name: side for side, names in _SIDE_NAMES.items() for name in names}
+_NAME_PART = "[A-Z]?[a-z]+|[A-Z]+(?![a-z])"  # of `top_edge`, `TopEdge` or `TOP`
 _SERIAL = r"(?i)(?:piece|tile|card)?[ _-]?(?:id|serial|no\.?|nr\.?|num|number|index|#)?"
+_NUMBERED = r"(?:[A-Za-z]++ (?=[0-9]++:))?([0-9]++)[:.)]? ++(.+)"  # `7 a`, `7: a` or `Piece 7: a`
 
 
-def read_columns(lines: list[Line], reading: Reading, notify: Notify) -> Puzzle | None:
-    """None if no line names the sides."""
-    at = next((at for at, line in enumerate(lines[:-1][:MOST_TITLES]) if _names_the_sides(line)), None)
-    if at is None:
-        return None
-    line, delimiter = lines[at], _delimiter(lines[at])
-    names = _names(line)
-    sides = list(map(side_named, names))
-    header = next((each for each in lines[: at + 2] if _sides_of(each)), None)
-    titles, body = ([each for each in part if each is not header] for part in (lines[:at], lines[at + 1 :]))
-    if not body or any(not may_be_title(each) or whole_number(each.words[0]) is not None for each in titles):
-        return None
-    skip_titles(titles, notify)
-    order = checked_order(line, "".join(filter(None, sides)), reading.edge_order, notify)
-    records = list(_records(body, delimiter))
-    rows = [_row(each, cells, sides) for each, cells in records]
+class Columns(NamedTuple):
+    """A file's lines, with each row's `words` cut down to a serial, if it has one, and four labels."""
 
-    def line_of(piece: int) -> int | None:
-        return records[piece][0].number if piece != HEADER else header.number if header else None
-
-    kept = [column for column, side in enumerate(sides) if side]
-    serials = next((column for column in range(len(names)) if _holds_serials(names, rows, column)), None)
-    for column, name in enumerate(names):
-        if name and column not in (*kept, serials):
-            notify(f"skipped the column {quoted(name)}, which names no side")
-    size = None
-    if header and (given := _sides_of(header)):  # as in `contest` if there are serials, and else as in `pieces`
-        rows_first = given if serials is not None else given[::-1]
-        size = header_size(rows_first[0], rows_first[-1], line_of)
-    if serials is None:
-        labels = [row[column] for row in rows for column in kept]
-        draft = Draft(size, counting(len(rows)), labels, line_of)
-    else:
-        notify(f"column {serials + 1} was read as the serials")
-        draft = with_serials(size, [row[column] for row in rows for column in (serials, *kept)], line_of)
-    return finish(draft, reading._replace(edge_order=order), notify)
+    lines: list[Line]
+    names: Line | None = None  # the line that chose those, out of more than four columns
+    serials: int = 0  # the column that holds them
+    others: tuple[tuple[str, list[str]], ...] = ()  # the name and the cells of each column that was left out
+    faults: tuple[InputError, ...] = ()  # of the lines that do not fit the names, and so must be notes
 
 
-def _delimiter(names: Line) -> str:
-    return next((mark for mark in "\t;," if names.text.count(mark) > 3), " ")
+def check_fit(columns: Columns, rows: list[Line]) -> None:
+    """Raise the fault of the first of these rows that does not fit the column names."""
+    numbers = {line.number for line in rows}
+    for fault in columns.faults:
+        if fault.line in numbers:
+            raise fault
 
 
-def _names_the_sides(line: Line) -> bool:
-    names = _names(line)
-    return len(names) > 4 and sorted(filter(None, map(side_named, names))) == sorted(CLOCKWISE)
+def columns_of(lines: list[Line]) -> Columns:
+    separator = separator_of(line for line in lines if len(line.words) > 2)
+    for at, line in enumerate(lines[:-1][:MOST_TITLES]):
+        names = names_of(line)
+        if len(names) > 4 and named_order(line) and serial_of(names[0]) is None and separator_of([line]) == separator:
+            reach = max(column for column, name in enumerate(names) if side_named(name))
+            widths = [len(row.cells(separator, comments=False)) for row in lines[at + 1 :] if len(row.words) > 2]
+            # Otherwise this is a sentence about the sides, or names a column that the rows lack.
+            if 2 * sum(width > reach for width in widths) >= len(widths) > 0 and (
+                separator != " " or len(names) <= max(5, Counter(widths).most_common(1)[0][0])
+            ):
+                return _named(lines[: at + 1], lines[at + 1 :], separator)
+    return Columns(_with_spaced_labels(lines, separator))
 
 
-def _row(line: Line, cells: list[str], sides: list[str | None]) -> list[str]:
-    """A cell for each column. Only a last column of notes may run on."""
-    cells = cells + [""] * len(sides)
-    if not all(cell for cell, side in zip(cells, sides, strict=False) if side):
-        advice = " (if the line is a note, put # before it)" * (not any(cells[1:]))
-        raise line.error(f"a cell is empty in {line.shown()}{advice}")
-    if sides[-1] and any(cells[len(sides) :]):
-        raise line.error(f"{line.shown()} has more cells than there are column names")
-    return cells
+def _with_spaced_labels(lines: list[Line], separator: str) -> list[Line]:
+    """The lines, with their cells as their words where a label holds a space."""
+    split = [_trimmed(line._replace(text=line.text.rstrip(",; ")).cells(separator), separator) for line in lines]
+    inner = {cell for cells in split if len(cells) in (4, 5) for cell in cells[-3:-1]}
+    has_spaces = any(" " in label for label in inner)
+    may_be_numbered = not any(re.match(_NUMBERED, label) for label in inner)
+
+    def read(line: Line, cells: list[str]) -> Line:
+        if len(cells) < 4 - has_spaces or not any(" " in cell for cell in cells) or separator_of([line]) != separator:
+            return line
+        if len(cells) == 4 and may_be_numbered and (numbered := re.match(_NUMBERED, cells[0])):
+            return line._replace(words=[numbered[1], numbered[2], *cells[1:]])
+        # In `a,b,c,d (corner)`, the last word is a note and no part of the label.
+        beside = cells[-4:][0].split()[1:][-1:] + cells[-1].split()[:-1][:1]
+        has_note = not has_spaces and not inner.isdisjoint(beside) and not re.search("[\"'\u201c]", line.text)
+        return line if has_note else line._replace(words=cells)
+
+    return list(map(read, lines, split))
 
 
-def _names(line: Line) -> list[str]:
-    return next(_records([line], _delimiter(line)))[1]
+def _trimmed(cells: list[str], separator: str) -> list[str]:
+    """Without the empty columns round a table. Tabs may also be doubled, to align it."""
+    filled = [column for column, cell in enumerate(cells) if cell]
+    return [cell for cell in cells[filled[0] : filled[-1] + 1] if cell or separator != "\t"] if filled else []
 
 
-def _records(lines: list[Line], delimiter: str) -> Iterator[tuple[Line, list[str]]]:
-    """Each row's first line and its cells. A quoted note may run over several lines."""
-    if delimiter == " ":
-        yield from ((line, line.words) for line in lines)
+def _named(above: list[Line], below: list[Line], separator: str) -> Columns:
+    """The last line of `above` names the columns. A line that is no row is left as it is."""
+    names = names_of(above[-1])
+    kept = [column for column, name in enumerate(names) if side_named(name)]
+    lines = list(_joined(below, separator))
+    rows, faults = {}, []
+    for line in lines:
+        cells = line.cells(separator)
+        if "#" in line.text and not all(cells[column : column + 1] not in ([], [""]) for column in kept):
+            cells = line.cells(separator, comments=False)
+        if (lacking := kept[-1] + 1 - len(cells)) > 0:
+            short = "a cell" if lacking == 1 else f"{lacking} cells"
+            faults.append(line.error(f"{line.shown()} is {short} short of the names on line {above[-1].number}"))
+        elif not all(cells[column] for column in kept):
+            faults.append(line.error(f"a cell is empty in {line.shown()}"))
+        elif kept[-1] == len(names) - 1 and any(cells[len(names) :]):
+            faults.append(line.error(f"{line.shown()} has more cells than there are column names"))
+        else:
+            rows[line.number] = cells + [""] * (len(names) - len(cells))
+    others = {at: [cells[at] for cells in rows.values()] for at in range(len(names)) if at not in kept}
+    # A data frame's index has no name, and gives way to a column that has one.
+    serials = sorted((at for at in others if _holds_serials(names, at, others[at])), key=lambda at: not names[at])[:1]
+    for at, line in enumerate(lines):
+        if line.number in rows:
+            lines[at] = line._replace(words=[rows[line.number][column] for column in serials + kept], indent=0)
+    skipped = tuple((names[at], cells) for at, cells in others.items() if names[at] and at not in serials)
+    return Columns(above + lines, above[-1], sum(serials), skipped, tuple(faults))
+
+
+def _joined(lines: list[Line], separator: str) -> Iterator[Line]:
+    """A quoted cell may run over several lines."""
+    rest = iter(lines)
+    for line in rest:
+        while line.text.count('"') % 2 and re.search(f'(?:^|{separator}) *+"(?:[^"]|"")*+$', line.text):
+            if (more := next(rest, None)) is None or len(line.text) > 10_000:
+                raise line.error("a quote is opened on this line, and never closed")
+            line = line._replace(text=f"{line.text} {more.text}")
+        yield line
+
+
+def _holds_serials(names: list[str], column: int, cells: list[str]) -> bool:
+    numbers = [number for number in map(serial_of, cells) if number is not None]
+    if re.fullmatch(_SERIAL, names[column]):
+        return 2 * len(numbers) > len(cells)
+    return column == 0 and len(names) == 5 and len(set(numbers)) == len(cells)
+
+
+def serial_of(word: str) -> int | None:
+    """The number in `7`, or in `7:`, `7.` or `7)` as a list is typed."""
+    return whole_number(word[:-1] if word[-1:] in (":", ".", ")") else word)
+
+
+def names_of(line: Line) -> list[str]:
+    """A name may be several words, such as `top edge`."""
+    cells = line.cells(separator_of([line]))
+    return cells if sum(map(bool, cells)) >= 4 else line.words
+
+
+def side_named(name: str) -> str:
+    """N, E, S or W, or "" for a name of anything else."""
+    named = {_SIDES[part] for part in map(str.lower, re.findall(_NAME_PART, name[:100])) if part in _SIDES}
+    return named.pop() if len(named) == 1 else ""
+
+
+def sides_named(line: Line) -> str:
+    return "".join(map(side_named, names_of(line)[:1000]))
+
+
+def named_order(line: Line) -> str | None:
+    """`NSWE` for `top bottom left right`, among whatever other columns."""
+    return order if sorted(order := sides_named(line)) == sorted(CLOCKWISE) else None
+
+
+def edge_order_of(titles: list[Line], rows: list[Line], columns: Columns, given: str, notify: Notify) -> str:
+    """The order to read the labels in. Merely skipping names such as `left right top bottom` would misread them all."""
+    for line in reversed(titles):
+        if not (order := named_order(line)):
+            _refuse_missing_side(line, rows[0])
+            continue
+        names = [name for name in names_of(line) if name]
+        if line != columns.names and len(names) == 5:
+            if side_named(names[0]) and len(rows[0].words) == 5:
+                raise line.error(f"the columns must be the four sides, after at most a serial, not {line.shown()}")
+            counts_up = [row.words[0] for row in rows] == [str(serial) for serial in range(1, len(rows) + 1)]
+            if counts_up and len(rows[0].words) == 4 and re.fullmatch(_SERIAL, names[0]):
+                raise rows[0].error(f"{rows[0].shown()} is a cell short: line {line.number} names 5 columns")
+        if order != given:
+            if given != CLOCKWISE:
+                raise line.error(f"the columns' names give the order {order}, but --edge-order says {given}")
+            notify(f"the labels were read in the order {order}, which the names on line {line.number} give")
+        return order
+    return given
+
+
+def _refuse_missing_side(line: Line, row: Line) -> None:
+    """With three sides named, another column would be taken for the fourth."""
+    from difflib import get_close_matches
+
+    names = [name for name in names_of(line) if name]
+    missing = set(CLOCKWISE) - set(sides_named(line))
+    others = [name for name in names if not side_named(name) and not re.fullmatch(_SERIAL, name)]
+    if len(missing) != 1 or len(names) < 4 or (len(others) > 1 and len(row.cells(separator_of([line]))) == 1):
         return
-    reader, start = csv.reader((line.text for line in lines), delimiter=delimiter, skipinitialspace=True), 0
-    try:
-        for cells in reader:
-            if reader.line_num > start + 1 and lines[reader.line_num - 1].text.count('"') % 2 == 0:
-                raise lines[start].error("a quote is opened on this line, and never closed")
-            yield lines[start], [cell.strip() for cell in cells]
-            start = reader.line_num
-    except csv.Error as error:
-        raise lines[start].error(str(error)) from None
+    if len(others) > 1 and separator_of([line]) == " ":  # a sentence
+        return
+    side = _SIDE_NAMES[missing.pop()]
+    typed = [name for name in others if len(name) > 1 and get_close_matches(name.lower(), side[:3])]
+    in_place = sum(side_named(name) == each for name, each in zip(names[-4:], CLOCKWISE, strict=True)) == 3
+    if in_place and not typed and set(others) & set(names[-4:]) and len(names) <= 5:  # as `N O S W` is in German
+        return
+    advice = f": is {quoted(typed[0])} a slip for it?" if typed else f" among the {counted(len(names), 'name')} here"
+    raise InputError(f"no column names the {side[0]}{advice}", line=line.number)
 
 
-def _sides_of(line: Line) -> list[int] | None:
-    return whole_numbers(line.words, 2) or whole_numbers(line.words, 1)
-
-
-def _holds_serials(names: list[str], rows: list[list[str]], column: int) -> bool:
-    numbers = sum(whole_number(row[column]) is not None for row in rows)
-    return bool(re.fullmatch(_SERIAL, names[column])) and 2 * numbers > len(rows)
+def commented_order(text: str, notify: Notify) -> None:
+    """NumPy saves column names as a comment. A comment decides nothing, but one that names another order is shown."""
+    for number, line in enumerate(text[:10_000].split("\n")[:MOST_TITLES], 1):
+        before, _, names = line.partition("#")
+        order = None if before.strip() else named_order(Line(number, names.split(), names))
+        if order and order != CLOCKWISE:
+            notify(f"the comment on line {number} names the sides in another order: if so, give --edge-order {order}")

@@ -14,6 +14,7 @@ from .._model import MOST_PIECES, Hint, Puzzle, checked_size
 from .._outline import checked_outline, outline_for
 from ._draft import Draft, counting, given_size
 from ._losses import label_number
+from ._mistakes import MANY, TAKE_MANY
 from ._options import Reading
 
 _KEYS = (
@@ -83,6 +84,8 @@ def load_json(text: str, start: int) -> Any:
     try:
         return json.loads(body, object_pairs_hook=_unique_keys, parse_float=_float)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and body[error.pos] == "{" and '"pieces"' in body:
+            raise InputError(f"{MANY}: {TAKE_MANY}, with a puzzle a line", line=error.lineno) from None
         raise InputError(f"this is not valid JSON: {error.msg}, column {error.colno}", line=error.lineno) from None
     except RecursionError:
         raise InputError("this JSON is nested too deeply") from None

@@ -1,83 +1,81 @@
-"""The two formats that are only words: `contest` (a serial and four labels a line) and `pieces` (four labels)."""
+"""The formats that are only words: `contest` (a serial and four labels a line), `pieces` (four labels) and `packed`."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import Line, whole_number, whole_numbers
-from ..._io._text import Notify
-from ._draft import Draft, counting, header_size
-from ._table import Table
+from ..._base._errors import InputError, quoted
+from ..._io._lines import Line, Lines, is_bare, whole_numbers
+from .._model import MOST_PIECES
+from ._draft import Draft, are_plain, counting, header_size
+
+_MOST_TIDY = 1 << 18  # characters
+_MOST_WORDS = 32 * MOST_PIECES  # labels may be several words, and a table may have more columns
+_WIDTHS = {None: (4, 5), "contest": (5,), "pieces": (4,)}
 
 
-def read_contest(table: Table, notify: Notify) -> Draft:
-    if not (sides := whole_numbers(table.first, 2)):
-        header = table.lines[0]
-        advice = " (if these are pieces with serials, add that line)" if len(header.words) == 5 else ""
-        raise header.error(f"the contest format begins with a header, ROWS COLS, not {header.shown()}{advice}")
-    line_of = _line_of(table, 1)
-    size = header_size(sides[0], sides[1], line_of)
-    return with_serials(size, _words(table, 1, 5, "a serial and four labels"), line_of)
+def read_tidy(text: str, format: str | None) -> Draft | None:
+    """A file that is a header and as many pieces as it gives, with nothing else to classify. Otherwise None."""
+    if len(text) > _MOST_TIDY or not is_bare(text):
+        return None
+    header, _, body = text.rstrip().partition("\n")
+    count = body.count("\n") + 1
+    # With a word for each line's end, one split does for all the lines.
+    words = f"{body}\n".replace("\n", " , ").split()
+    width = len(words) // count - 1
+    if len(words) % count or width not in _WIDTHS.get(format, ()) or words[width :: width + 1].count(",") != count:
+        return None
+    del words[width :: width + 1]
+    if not (sides := whole_numbers(header.split(), 2)) or sides[0] * sides[1] != count:
+        return None
+    if width == 5:
+        is_clear = words[0].isdigit() and words[-5].isdigit()
+    else:  # the first line could be column names, the last a note, and the first column serials
+        is_clear = are_plain(words) and not set(words[:4]).isdisjoint(words[4:]) and words[::4] != spelt(count)
+    return draft_of(sides, words, width, lambda piece: piece + 2) if is_clear else None
 
 
-def read_pieces(table: Table, notify: Notify) -> Draft:
-    first = table.first
-    sides = whole_numbers(first, 2) or whole_numbers(first, 1)
-    if not sides and len(first) < 3:
-        raise table.lines[0].error(f"expected a header of whole numbers or a piece, not {table.lines[0].shown()}")
-    start = 1 if sides else 0
-    line_of = _line_of(table, start)
-    labels = _words(table, start, 4, "four labels")
-    serials = counting(len(labels) // 4)
-    if sides == [len(serials)] != [1]:
-        raise table.lines[0].error("a header of one number is the board's side, not the number of pieces")
-    size = header_size(sides[-1], sides[0], line_of) if sides else None
-    if labels and set(labels[:4]).isdisjoint(labels[4:]):
-        from ._titles import named_order
-
-        if named_order(table.lines[start]):
-            notify(f"line {line_of(0)} looks like column names, but the puzzle is whole with it as a piece")
-    if len(serials) > 3 and labels[::4] == _spelt(len(serials)):
-        notify("the first column counts up like serials, but was read as labels, since a line has only four words")
-    return Draft(size, serials, labels, line_of)
+def lines_of(text: str) -> list[Line]:
+    text = re.sub(r"\A\s*+#(?=\w++=\S++\s*+\Z)", "", text)  # a link copied from its # on is no comment
+    return within_limit(Lines(text, _MOST_WORDS))
 
 
-def with_serials(size: tuple[int, int] | None, words: list[str], line_of: Callable[[int], int | None]) -> Draft:
-    """From five words a piece."""
-    spelt = words[::5]
+def within_limit(lines: Iterable[Line]) -> list[Line]:
+    kept, words = [], 0
+    for line in lines:
+        kept.append(line)
+        if (words := words + max(len(line.words), 4)) > _MOST_WORDS:
+            from ._mistakes import another_puzzle, sheet_error
+
+            too_many = line.error(f"too many pieces: a puzzle has at most {MOST_PIECES:,}")
+            raise another_puzzle(kept) or sheet_error(kept) or too_many
+    return kept
+
+
+def draft_of(sides: list[int] | None, words: list[str], width: int, line_of: Callable[[int], int | None]) -> Draft:
+    """From the header's numbers, and `width` words a piece. The rows come first only where there are serials."""
+    if width == 4:
+        return Draft(
+            header_size(sides[-1], sides[0], line_of) if sides else None, counting(len(words) // 4), words, line_of
+        )
+    size = header_size(sides[0], sides[-1], line_of) if sides else None
+    given = words[::5]
     del words[::5]
-    if spelt == _spelt(len(spelt)):
-        return Draft(size, counting(len(spelt)), words, line_of)
+    if given == spelt(len(given)):
+        return Draft(size, counting(len(given)), words, line_of)
+    from ._columns import serial_of
+
     serials = []
-    for place, word in enumerate(spelt):
-        if (serial := whole_number(word)) is None:
+    for place, word in enumerate(given):
+        if (serial := serial_of(word)) is None:
             raise InputError(f"a piece begins with its serial, a whole number, not {quoted(word)}", line=line_of(place))
         serials.append(serial)
     return Draft(size, tuple(serials), words, line_of)
 
 
 @lru_cache(maxsize=128)
-def _spelt(count: int) -> list[str]:
+def spelt(count: int) -> list[str]:
     return list(map(str, counting(count)))
-
-
-def _line_of(table: Table, start: int) -> Callable[[int], int | None]:
-    return lambda piece: table.lines[start + piece].number if start + piece >= 0 else None
-
-
-def _words(table: Table, start: int, width: int, what: str) -> list[str]:
-    if isinstance(words := table.words(start, width), Line):
-        raise _not_a_piece(words, width, what)
-    return words
-
-
-def _not_a_piece(line: Line, width: int, what: str) -> InputError:
-    if "" in line.words or (line.indent and len(line.words) < width):
-        return line.error(f"a cell is empty in {line.shown()}")
-    advice = " (if there is a note on this line, put # before the note)" * line.words[-1][1:].isalpha()
-    if "#" in line.text:
-        advice = " (a # begins a comment: put a label that begins with one in quotes)"
-    return line.error(f"a piece is {what}, but {line.shown()} has {counted(len(line.words), 'word')}{advice}")
 
 
 def piece_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
@@ -86,7 +84,7 @@ def piece_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
 
 
 def answer_lines(serials: tuple[int, ...], labels: Sequence[str]) -> str:
-    """`piece_lines`, with quotes only where a checker needs them to tell the words apart."""
+    """`piece_lines`, with quotes round the labels that hold a space."""
     text = piece_lines(serials, labels)
     if text.count(" ") == len(labels):
         return text

@@ -9,18 +9,18 @@ from urllib.parse import parse_qsl, unquote, urlencode
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import Line, skip_titles, whole_number
 from ..._io._text import Notify
-from .._labels import RIM, spelling_of
+from .._labels import RIM, spelling_of, turned
 from .._model import MOST_PIECES, Hint, Placement, Puzzle
 from ._draft import Draft, counting, header_size
 from ._losses import cannot_hold, label_number, numbered_labels
 from ._options import Reading
-from ._table import Table
+from ._plain import lines_of
 
 EMPTY = "aaaa"
 _VIEWER = "https://e2.bucas.name/"
 _LAST_LETTER = len(ascii_lowercase) - 1
 _LAST_DRAWN = "w"  # the viewers have pictures for Eternity II's 22 labels and its rim
-_KEYS = ("board_w", "board_h", "puzzle_size", "board_edges", "board_pieces", "hints", "motifs_order")
+_KEYS = ("board_w", "board_h", "puzzle_size", "board_edges", "board_pieces", "hints", "motifs_order", "placed")
 _LINK_KEY = re.compile(r"(?<![a-z])(?:board_edges|board_w|puzzle_size)(?:=|%3[Dd])")
 # Under each `motifs_order`, the letters that show the same pictures by default. The viewers ignore any other order.
 _DEFAULT_LETTERS = {
@@ -43,16 +43,20 @@ def link_among(lines: list[Line]) -> Line | None:
 
 def link_board(text: str) -> Link | None:
     """The full or partial board in a text, if that holds a link."""
-    lines = Table(text).lines
+    lines = lines_of(text)
     return _read_link(lines, lambda notice: None) if link_among(lines) else None
 
 
 def read_url(lines: list[Line], notify: Notify) -> Draft:
-    size, cells, fields, link = _read_link(lines, notify)
+    size, cells, fields, link = found = _read_link(lines, notify)
     if EMPTY in cells:
         empty = counted(cells.count(EMPTY), "empty cell")
         raise link.error(f"this link is a partial board, not a puzzle: it has {empty} ({EMPTY}), so pieces are missing")
-    serials = _serials(fields.get("board_pieces"), len(cells), notify)
+    serials = tuple(piece_numbers(found))
+    if len(set(serials)) != len(cells):
+        serials = counting(len(cells))
+        if fields.get("board_pieces"):
+            notify("skipped board_pieces, which does not give each cell its own number: the serials are 1, 2, 3...")
     labels = [str(ascii_lowercase.index(letter)) for letter in "".join(cells)]
     settings = Reading(hints=_hints(fields.get("hints"), serials, size, link))
     return Draft(size, serials, labels, lambda _: link.number, settings, fields.get("motifs_order") or None)
@@ -114,15 +118,11 @@ def _size(fields: dict[str, str], link: Line) -> tuple[int, int] | None:
     return header_size(rows, cols, lambda _: link.number)
 
 
-def _serials(numbers: str | None, count: int, notify: Notify) -> tuple[int, ...]:
-    """`board_pieces` has three digits a cell."""
-    if numbers:
-        if len(numbers) == 3 * count and numbers.isascii() and numbers.isdigit():
-            serials = tuple(int(numbers[at : at + 3]) for at in range(0, len(numbers), 3))
-            if len(set(serials) - {0}) == count:
-                return serials
-        notify("skipped board_pieces, which does not give each cell its own number: the serials are 1, 2, 3...")
-    return counting(count)
+def piece_numbers(link: Link) -> list[int]:
+    """`board_pieces`, if it has three digits a cell."""
+    digits = link.fields.get("board_pieces", "")
+    usable = len(digits) == 3 * len(link.cells) and digits.isascii() and digits.isdigit()
+    return [int(digits[at : at + 3]) for at in range(0, len(digits), 3)] if usable else []
 
 
 def _hints(listed: str | None, serials: tuple[int, ...], size: tuple[int, int] | None, link: Line) -> list[Hint]:
@@ -151,16 +151,26 @@ def write_url(puzzle: Puzzle, notify: Notify) -> str:
 
 
 def board_link(puzzle: Puzzle, placements: Iterable[Placement], notify: Notify) -> str:
-    """A full or partial board. Where halves share a letter, `board_pieces` tells the pieces apart."""
+    """A full or partial board, which reads back as itself.
+
+    Where halves share a letter, `board_pieces` tells the pieces apart. Where that is not enough, `placed` gives each
+    cell's piece and turns. It is our own parameter, which a viewer ignores.
+    """
     letters = link_letters(puzzle)
     _check_drawn(letters.values(), notify)
-    places = {serial: place for place, serial in enumerate(puzzle._serials, 1)}
-    edges, pieces = [EMPTY] * len(places), ["000"] * len(places)
-    for row, col, serial, _, lying in placements:
-        edges[row * puzzle.cols + col] = "".join(map(letters.__getitem__, lying))
-        pieces[row * puzzle.cols + col] = f"{places[serial]:03}"
-    numbered = {"board_pieces": "".join(pieces)} if puzzle._paired() and len(places) < 1000 else {}
-    return _link(puzzle, **numbered, board_edges="".join(edges))
+    places = {serial: place for place, serial in enumerate(puzzle._serials)}
+    edges, pieces, codes = ([blank] * (puzzle.rows * puzzle.cols) for blank in (EMPTY, "000", "x"))
+    is_numbered = bool(puzzle._paired()) and len(places) < 1000
+    is_unclear = bool(puzzle._paired()) and not is_numbered
+    for row, col, serial, turns, lying in placements:
+        cell, spelt = row * puzzle.cols + col, "".join(map(letters.__getitem__, lying))
+        edges[cell], pieces[cell], codes[cell] = spelt, f"{places[serial] + 1:03}", str(4 * places[serial] + turns)
+        is_unclear |= any(spelt == spelt[by:] + spelt[:by] and turned(lying, by) != lying for by in (1, 2))
+    if any(codes[row * puzzle.cols + col] == "x" for row, col in puzzle._places):
+        is_unclear |= any({letters[label] for label in piece.edges} == {"a"} for piece in puzzle.pieces)
+    numbered = {"board_pieces": "".join(pieces)} if is_numbered else {}
+    placed = {"placed": "-".join(codes)} if is_unclear else {}
+    return _link(puzzle, **numbered, board_edges="".join(edges), **placed)
 
 
 def link_letters(puzzle: Puzzle) -> dict[str, str]:

@@ -1,0 +1,102 @@
+"""A board that is saved as a table, with the separators, titles and column names that a puzzle may have."""
+
+from itertools import takewhile
+
+from ..._base._errors import counted, quoted
+from ..._io._answers import words_of
+from ..._io._decoding import decode
+from ..._io._lines import MOST_TITLES, Line, may_be_title, skipped, whole_number, whole_numbers
+from ..._io._text import Notify
+from .._labels import CLOCKWISE
+from .._model import Puzzle
+from .._rules import in_answer
+from ._columns import Columns, check_fit, columns_of, edge_order_of, named_order, serial_of
+from ._draft import clockwise
+from ._plain import lines_of
+
+_EMPTY = ["-"]
+
+
+def as_answer(puzzle: Puzzle, text: str, notify: Notify) -> str:
+    """The board as the contest's words. Nothing is judged, and what is no table is left for the judge to refuse."""
+    cells, labels = puzzle.rows * puzzle.cols, set(puzzle._labels)
+    if _is_answer(words_of(text, 5 * cells + 1), cells, labels):
+        return text
+    columns = columns_of(lines_of(decode(text)))
+    lines = columns.lines
+
+    def is_title(line: Line) -> bool:
+        if line == columns.names or (named_order(line) and serial_of(line.words[0]) is None):
+            return True
+        known = sum(word in labels for word in line.words[:5])
+        is_numbered = len(line.words) >= 5 and serial_of(line.words[0]) is not None
+        if known > 3 or (is_numbered and (known > 2 or len(lines) - lines.index(line) <= cells)):
+            return False
+        return may_be_title(line) and line.words[0] not in ("-", "impossible")
+
+    titles = list(takewhile(is_title, lines[:MOST_TITLES]))
+    rows = [line._replace(words=_EMPTY) if {*line.words} <= {"-", ""} else line for line in lines[len(titles) :]]
+    if not rows or (titles and rows[0].words[0] == "impossible"):
+        return text
+    for line in titles:
+        notify(skipped(line))
+    order = edge_order_of(titles, rows, columns, CLOCKWISE, notify)
+    check_fit(columns, [line for line in rows if line.words != _EMPTY])
+    _check_rows(rows, puzzle, order)
+
+    def spelt(word: str) -> str:
+        number = None if word in labels else serial_of(word)
+        return in_answer(word) if number is None else str(number)
+
+    answer = [" ".join(map(spelt, line.words[:1] + _in_order(line.words[1:], order))) + "\n" for line in rows]
+    return "".join(_by_place(answer, rows, columns, puzzle, notify))
+
+
+def _is_answer(words: list[str], cells: int, labels: set[str]) -> bool:
+    """Whether white space alone parts the words. An answer does not quote a label such as `a,b` or `#c`."""
+    if not words or words[0] == "impossible":
+        return True
+    if not (words[0] == "-" or words[0].lstrip("+-").isdigit()):
+        return False
+    if any("," in label or ";" in label or label[0] in "#\"'`\u201c\u2018" for label in labels):
+        return True
+    is_whole = len(words) + 4 * words.count("-") >= 5 * cells >= len(words)
+    return is_whole and all(word == "-" or word.lstrip("+-").isdigit() for word in set(words) - labels)
+
+
+def _in_order(labels: list[str], order: str) -> list[str]:
+    return clockwise(labels, order) if labels else []
+
+
+def _check_rows(rows: list[Line], puzzle: Puzzle, order: str) -> None:
+    """An answer's words may be under any line breaks, so only a table of another kind is refused here."""
+    filled = [line for line in rows if line.words != _EMPTY]
+    widths = {len(line.words) for line in filled}
+    if whole_numbers(rows[0].words, 2) and len(rows) == puzzle.rows * puzzle.cols + 1 and widths <= {2, 5}:
+        raise rows[0].error(f"a board has no header, so remove {rows[0].shown()}")
+    is_table = len(rows) == puzzle.rows * puzzle.cols and len(widths) == 1
+    for line in filled:
+        if "" in line.words:
+            raise line.error(f"a cell is empty in {line.shown()}")
+        if len(line.words) != 5 and (is_table or order != CLOCKWISE):
+            other = {2: "a piece and its turns", 4: "four words alone"}.get(len(line.words))
+            found = other or counted(len(line.words), "word")
+            raise line.error(f"a line of a board needs a serial and four labels, not {found}: {line.shown()}")
+
+
+def _by_place(answer: list[str], rows: list[Line], columns: Columns, puzzle: Puzzle, notify: Notify) -> list[str]:
+    """Columns named `row` and `col`, as a data frame of placements has, say which cell each line is."""
+    others = {name.lower().replace("column", "col"): cells for name, cells in columns.others}
+    places = others.get("row"), others.get("col")
+    if not (places[0] and places[1] and len(places[0]) == len(rows)):
+        for name, _ in columns.others:
+            notify(f"skipped the column {quoted(name)}, which names no side: the lines are the cells, row by row")
+        return answer
+    placed = ["-\n"] * (puzzle.rows * puzzle.cols)
+    for line, words, row, col in zip(rows, answer, *(map(whole_number, each or ()) for each in places), strict=True):
+        if row is None or col is None or not (0 <= row < puzzle.rows and 0 <= col < puzzle.cols):
+            raise line.error(f"row and col count from 0, on a {puzzle.rows}x{puzzle.cols} board: {line.shown()}")
+        if placed[row * puzzle.cols + col] != "-\n":
+            raise line.error(f"row {row}, column {col}: the cell is filled twice")
+        placed[row * puzzle.cols + col] = words
+    return placed
