@@ -88,7 +88,7 @@ def _rule(args: argparse.Namespace, given: str, answer: str) -> Ruling:
     referee = _referee(args, item)
     try:
         text = decode(*read_source(source(answer), _MOST_BYTES))
-        fault = referee(answer_text(item, text) if args.problem == "jigsaw" else text)
+        fault = referee(answer_text(item, text, say) if args.problem == "jigsaw" else text)
     except InputError as error:
         return Ruling("unreadable", str(error))
     if fault is None:
