@@ -7,7 +7,7 @@ import re
 import pytest
 
 from helpers import ROOT, run
-from puzzles import assorted, changed, planted
+from puzzles import assorted, changed, mixed, planted
 from tilewright import InputError, jigsaw
 from tilewright.jigsaw import Hint, Puzzle
 from tilewright.jigsaw._formats import format_link, format_placements
@@ -36,16 +36,12 @@ def test_joints_are_counted_once_and_not_beside_an_empty_cell(board, matched):
 def test_every_form_of_a_board_reads_back():
     """The puzzles are full of twins, halves and hints, which a link does not spell out."""
     for seed in range(300):
-        rng, puzzle = random.Random(seed), assorted(seed, pairs=True)
+        rng, puzzle = random.Random(seed), assorted(seed, pairs=True) if seed % 2 else mixed(seed // 2)
         if (solution := jigsaw.solve(puzzle)) is None:
             continue
         whole = jigsaw.score(puzzle, solution)
         assert (whole.matched, whole.placements) == (whole.joints, solution.placements)
-        linked = jigsaw.score(puzzle, link(puzzle, solution.placements))
-        if puzzle._paired():  # a link cannot say how a piece lies that has the same letters when turned
-            assert [each.serial for each in linked.placements] == [each.serial for each in whole.placements]
-        else:
-            assert linked == whole
+        assert jigsaw.score(puzzle, link(puzzle, solution.placements)) == whole
         some = [each for each in solution.placements if rng.random() < 0.7]
         part = jigsaw.score(puzzle, some)
         assert jigsaw.score(puzzle, format_placements(puzzle.rows, puzzle.cols, some)) == part

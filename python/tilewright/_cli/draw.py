@@ -9,7 +9,7 @@ from ..jigsaw._drawing._terminal import to_terminal
 from ..jigsaw._engines import search
 from ..jigsaw._model import Puzzle
 from ..jigsaw._pictures import answer_scene
-from ..jigsaw._warning import why_impossible
+from ..jigsaw._rereading import explain_impossible
 from ._board import with_board
 from ._options import add_file
 from ._picture import add_picture, terminal
@@ -32,8 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.ending is None and args.output not in (None, "-"):
-        raise InputError("the picture's name must end in .svg", args.output)
     if args.answer == args.file == "-":
         raise InputError("the puzzle and the answer cannot both come from standard input")
     puzzle = read_input(args)
@@ -57,7 +55,7 @@ def _solved(puzzle: Puzzle, args: argparse.Namespace) -> tuple[Scene, int]:
         raise found.stopped
     if found.solution:
         return puzzle._scene(found.solution.placements), 0
-    for notice in *why_impossible(puzzle), "the puzzle is impossible, so these are its pieces as given":
+    for notice in *explain_impossible(puzzle), "the puzzle is impossible, so these are its pieces as given":
         say(notice)
     return puzzle._scene()._replace(caption="The puzzle is impossible. These are its pieces, as given"), 0
 

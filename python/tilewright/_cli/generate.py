@@ -72,11 +72,11 @@ def _puzzle(args: argparse.Namespace) -> Iterator[str]:
 
 def _sheets(args: argparse.Namespace) -> Iterator[str]:
     """The first case is the sheet that `generate` gives, and more cases only add to the file."""
-    from ..boards import format_input
+    from ..boards._formats import case_parts
     from ..boards._generator import dice_for, next_sheet
 
     rows, cols = args.size or _DEFAULTS["boards"][0]
     dice = dice_for(rows, cols, args.shape, args.seed)
     yield f"{args.cases}\n"
     for _ in range(args.cases):
-        yield format_input([next_sheet(dice, args.shape, rows, cols)]).removeprefix("1\n")
+        yield from case_parts(next_sheet(dice, args.shape, rows, cols))
