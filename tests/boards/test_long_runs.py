@@ -120,27 +120,18 @@ SIDES = st.integers(0, 80) | st.sampled_from([-1, 2**16, 2**31, 2**32, 2**32 + 1
 def test_no_sheet_makes_the_engine_panic(on_matrix, rows, cols, filling, excess, solid, min_size):
     """The spare bits hold rubbish too. A panic is no `Exception`, so it is not suppressed."""
     length = min(rows * ((cols + 7) // 8), 2**16) + excess
-    flat = rows, cols, bytes(itertools.islice(itertools.cycle(filling), max(length, 0)))
+    flat = 1, rows, cols, bytes(itertools.islice(itertools.cycle(filling), max(length, 0)))
     with contextlib.suppress(ValueError, OverflowError, TypeError):
-        (counts,) = _native.boards_counts([flat], (solid, 1, 2**17, None), on_matrix, run_terms())
+        (counts,) = _native.boards_counts([flat], (solid, 1, 2**17, None, on_matrix, None), run_terms())
         assert excess == 0
         assert solid or sum(size**2 * count for size, count in counts.items()) == rows * cols
-        cuts = _native.boards_cuts(flat, (solid, min_size, 2**17, None), on_matrix, run_terms())
-        found = np.frombuffer(cuts.take(True), "<i8").reshape(-1, 3)
+        cuts = _native.boards_cuts([flat], (solid, min_size, 2**17, None, on_matrix, None), run_terms())
+        found = np.frombuffer(cuts.take(None, True), "<i8").reshape(-1, 3)
         assert (found[:, :2] + found[:, 2:] <= (rows, cols)).all()
         assert cuts.take_lines(2**32 - 1)[-1:] in (b"", b"\n")
-
-
-@given(
-    st.lists(st.integers(0, 70), max_size=3),
-    st.sampled_from(["u1", "u2", "u4", "u8", "c16", "S3"]),
-    st.sampled_from([1, -1, 3]),
-    st.integers(0, 2**128 - 1),
-    st.integers(0, 2**128 - 1),
-)
-def test_no_buffer_makes_the_packer_panic(shape, dtype, step, mask, most):
-    grid = np.ones(shape, dtype)[(slice(None, None, step),) * len(shape)]
-    with contextlib.suppress(ValueError, BufferError):
-        found = _native.boards_pack(memoryview(grid), step < 0, mask, most, run_terms())
-        assert len(found.bits) == grid.shape[0] * ((grid.shape[1] + 7) // 8)
-        assert found.nan in (None, (0, 0))
+        largest, fewest = (
+            _native.boards_largest(flat[1:], None, run_terms()),
+            _native.boards_rectangles(flat[1:], run_terms()),
+        )
+        found = np.array([*np.frombuffer(fewest.take(None, True), "<i8").reshape(-1, 4), largest or (0, 0, 0, 0)])
+        assert (found[:, :2] + found[:, 2:] <= (rows, cols)).all()

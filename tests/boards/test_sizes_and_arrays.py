@@ -14,7 +14,8 @@ import shapes
 import workloads
 from tilewright import InputError, boards
 from tilewright.boards import Sheet, reference
-from tilewright.boards._solver import ENGINES, solve_cases, squares_of
+from tilewright.boards._engines import ENGINES
+from tilewright.boards._solver import solve_cases, squares_of
 
 MASK = np.array([[1, 1, 1, 1, 1, 0], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 1, 0, 1]], bool)
 

@@ -3,18 +3,22 @@
 import argparse
 
 from .._base._choices import Pattern
+from .._base._clock import Deadline
 from .._base._errors import InputError, counted, quoted
 from .._base._problem import Options
 from ..boards._default_pattern import chosen_pattern
+from ..boards._engines import ENGINES
+from ..boards._formats import load_file
 from ..boards._model import PATTERNS, Sheet
-from ..boards._solver import ENGINES
 from ._options import add_running, at_least_one
-from ._reading import read_input
-from ._streams import say
+from ._reading import reading_options
+from ._streams import say, source
 
 
 def add_pattern(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--pattern", choices=PATTERNS, default="checker", help="solid cuts squares of 1s only")
+    parser.add_argument(
+        "--pattern", choices=PATTERNS, help="solid cuts squares of 1s only (default: solid for a map, else checker)"
+    )
 
 
 def add_cutting(parser: argparse.ArgumentParser) -> None:
@@ -35,22 +39,27 @@ def _sizes(text: str) -> list[int]:
 
 
 def cutting_options(args: argparse.Namespace) -> Options:
-    """Those that restrict the sizes are there only if given, so that older batch results still match."""
+    """Only those that are given. A batch records them, and with no pattern each file has its own."""
     options = {"engine": args.engine, "pattern": args.pattern, "max_size": args.max_size, "sizes": args.sizes}
     return {name: value for name, value in options.items() if value is not None}
 
 
-def add_case(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--case", type=at_least_one, metavar="N", help="the case of the file to take (default: 1)")
+def add_case(parser: argparse.ArgumentParser, default: str = "1") -> None:
+    text = f"the case of the file to take (default: {default})"
+    parser.add_argument("--case", type=at_least_one, metavar="N", help=text)
 
 
-def read_case(args: argparse.Namespace) -> Sheet:
-    return _case(args, read_input(args))
+def read_case(args: argparse.Namespace, deadline: Deadline) -> Sheet:
+    return _case(args, _read(args, deadline))
 
 
-def read_case_and_pattern(args: argparse.Namespace) -> tuple[Sheet, Pattern]:
-    sheets: list[Sheet] = read_input(args)
+def read_case_and_pattern(args: argparse.Namespace, deadline: Deadline | None = None) -> tuple[Sheet, Pattern]:
+    sheets = _read(args, deadline)
     return _case(args, sheets), chosen_pattern(args.pattern, sheets, say)
+
+
+def _read(args: argparse.Namespace, deadline: Deadline | None) -> list[Sheet]:
+    return load_file(source(args.file), notify=say, deadline=deadline, **reading_options(args))
 
 
 def _case(args: argparse.Namespace, sheets: list[Sheet]) -> Sheet:

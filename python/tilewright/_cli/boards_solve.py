@@ -1,30 +1,29 @@
 """`tilewright boards solve`: the contest's answer, or every cut."""
 
 import argparse
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain, islice
 
-from .._base._errors import InputError, TimeLimitExceeded
+from .._base._errors import InputError
 from .._base._problem import Options
-from .._base._run import OnProgress
+from ..boards._allowed import rules_for
 from ..boards._answer import PROBLEM as PROBLEM
-from ..boards._answer import answer, solver_keywords
-from ..boards._model import Sheet
-from ..boards._solver import solve_cases, square_lines
+from ..boards._default_pattern import MOST_CASES, chosen_pattern
+from ..boards._engines import COUNTED_AT_ONCE, LISTED_AT_ONCE, Native, Twin, engine_for, lots
+from ..boards._model import Square, Stack
+from ._cases import Clock, Timing, open_cases, write_listings
 from ._cutting import add_cutting, cutting_options
 from ._options import add_file, add_json, add_output, at_least_one
-from ._progress import ProgressBar
-from ._reading import add_reading, read_input
-from ._streams import json_line, json_line_in_parts, write
+from ._reading import add_reading
+from ._streams import json_line, say, write
 
 EXAMPLE = {"boards": "mask.png --pattern solid --squares --min-size 4"}
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
     add_file(parser)
-    add_output(parser)
+    add_output(parser, (".npy", ".csv"))
     add_json(parser)
     add_options(parser)
     add_reading(parser, problem)
@@ -45,47 +44,34 @@ def answer_options(args: argparse.Namespace) -> Options:
 
 
 def run(args: argparse.Namespace) -> int:
-    options, sheets = answer_options(args), read_input(args)
-    if args.json:
-        _write_json(args, options, sheets)
-    elif args.squares:
-        with ProgressBar("cutting", "cuts") as bar:
-            progress = _unless_on_screen(args, bar)
-            write(args.output, answer(sheets, options, args.time_limit, args.threads, progress).texts)
+    answer_options(args)  # which refuses flags that do not go together
+    if args.ending and not args.squares:
+        raise InputError(f"a {args.ending} file holds a list of cuts: add --squares, or name a text file", args.output)
+    clock = Clock(args, "cutting")
+    work = _lots(args, clock)
+    if args.squares:
+        listings = ((case, engine.cuts(lot, *clock.run(case))) for engine, case, lot in work)
+        write_listings(args, "squares", Square._fields, clock, listings)
+    elif args.json:
+        timing = Timing()
+        with closing(clock):
+            parts = list(timing.until_timeout(engine.counts(lot, *clock.run(case)) for engine, case, lot in work))
+        counts = None if timing.timeout else list(chain.from_iterable(parts))
+        write(args.output, [json_line({"counts": counts, **timing.fields()})])
+        timing.finish()
     else:
-        with ProgressBar("cutting", "cuts") as bar:
-            texts = answer(sheets, options, args.time_limit, args.threads, bar).texts
-        write(args.output, texts)
+        clock.write(engine.answer(lot, case, *clock.run(case)) for engine, case, lot in work)
     return 0
 
 
-def _write_json(args: argparse.Namespace, options: Options, sheets: list[Sheet]) -> None:
-    """At a time limit it is still written, with the squares that were listed by then."""
-    started, timeouts = time.perf_counter(), []
-
-    def in_time(parts: Callable[[], Iterable[Any]]) -> Iterator[Any]:
-        try:
-            yield from parts()
-        except TimeLimitExceeded as error:
-            timeouts.append(error)
-
-    def ending() -> dict[str, object]:
-        return {"status": "timeout" if timeouts else "solved", "seconds": time.perf_counter() - started}
-
-    with ProgressBar("cutting", "cuts") as bar:
-        keywords = solver_keywords(options, args.time_limit, args.threads, _unless_on_screen(args, bar))
-        if args.squares:
-            listed = in_time(lambda: square_lines(sheets, **keywords))
-            parts = (list(zip(*[map(int, lines.split())] * 4, strict=True)) for lines in listed)
-            write(args.output, json_line_in_parts("squares", parts, ending))
-        else:
-            counts = list(in_time(lambda: solve_cases(sheets, **keywords))) or None
-    if not args.squares:
-        write(args.output, [json_line({"counts": counts, **ending()})])
-    if timeouts:
-        raise timeouts[0]
-
-
-def _unless_on_screen(args: argparse.Namespace, bar: OnProgress | None) -> OnProgress | None:
-    """Squares are written as they are cut, and a bar would come between them."""
-    return None if args.squares and args.output in (None, "-") and sys.stdout.isatty() else bar
+def _lots(args: argparse.Namespace, clock: Clock) -> Iterator[tuple[Native | Twin, int, list[Stack]]]:
+    """The engine, and the cases some at a time, each lot after the number of its first."""
+    with open_cases(args, clock.deadline) as cases:
+        first_few = (
+            stack._replace(bits=stack.bits[: len(stack.bits) // stack.length * MOST_CASES]) for stack in cases.early
+        )
+        sample = list(islice((sheet for stack in first_few for sheet in stack.sheets()), MOST_CASES))
+        pattern = chosen_pattern(args.pattern, sample, say, cases.format)
+        engine = engine_for(rules_for(pattern, args.min_size or 1, args.max_size, args.sizes), args.engine)
+        for before, lot in lots(cases.stacks, LISTED_AT_ONCE if args.squares else COUNTED_AT_ONCE):
+            yield engine, before + 1, lot

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from .._base._choices import Pattern
 from ._model import Sheet
 
-_MOST_CASES = 32  # that are sampled
+MOST_CASES = 32  # the first so many are looked at
 _MOST_BYTES = 1 << 17  # of all the samples, which then take about a millisecond
 _BAND = 8  # rows
 _NOTICE = "this looks like a mask, but chessboards are being cut: --pattern solid cuts squares of 1s"
@@ -26,7 +26,7 @@ def chosen_pattern(
 
 def _looks_like_masks(sheets: Sequence[Sheet]) -> bool:
     """Whether solid 4x4 squares are common among the 1s, and far more common than 3x3 chessboards."""
-    sampled = sheets[:: len(sheets) // _MOST_CASES + 1]
+    sampled = sheets[:MOST_CASES]
     ones = solids = chessboards = 0
     for sheet in sampled:
         for rows, cols in _samples(sheet, _MOST_BYTES // len(sampled)):
@@ -49,7 +49,7 @@ def _grown(corners: int, by: int, down: int) -> int:
 
 
 def _samples(sheet: Sheet, most_bytes: int) -> Iterator[tuple[list[bytes], int]]:
-    """Bands of rows, with their width in cells. They are spread evenly down the sheet, and a small sheet is one band."""
+    """Bands of rows, with their width in cells. They are spread down the sheet, and a small sheet is one band."""
     stride = (sheet.cols + 7) // 8
     width = min(stride, most_bytes // _BAND)
     most_rows = min(most_bytes // width, 1024)

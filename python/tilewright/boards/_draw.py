@@ -1,8 +1,9 @@
 """Cutting a sheet in order to draw it."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, SupportsIndex
 
+from .._base._choices import Pattern
 from ._allowed import rules_for
 from ._drawing._scene import Cells, Cuts, Cutting
 from ._drawing._svg import to_svg
@@ -14,22 +15,30 @@ from ._solver import squares_of
 def draw(
     item: SheetLike,
     *,
-    pattern: str = "checker",
-    max_size: int | None = None,
-    sizes: Iterable[int] | None = None,
+    pattern: Pattern = "checker",
+    max_size: SupportsIndex | None = None,
+    sizes: Iterable[SupportsIndex] | None = None,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> str:
-    """SVG: the sheet, with each cut outlined and shaded by its size. The options are those of `solve`.
+    """SVG: the sheet `item`, with each cut outlined and shaded by its size.
 
-    A large sheet is scaled down to about a thousand pixels a side, where cuts too small to see are left out.
+    `pattern`, `max_size`, `sizes`, `time_limit` and `threads` are as in `solve`. A large sheet is scaled down to about
+    a thousand pixels a side, where cuts too small to see are left out.
+
+    >>> boards.draw([[0, 1], [1, 0]]).startswith("<svg")
+    True
     """
     sheet = as_sheet(item, "the item to draw")
     return to_svg(cutting(sheet, pattern, max_size, sizes, time_limit=time_limit, threads=threads))
 
 
 def cutting(
-    sheet: Sheet, pattern: str, max_size: int | None = None, sizes: Iterable[int] | None = None, **run: Any
+    sheet: Sheet,
+    pattern: Pattern,
+    max_size: SupportsIndex | None = None,
+    sizes: Iterable[SupportsIndex] | None = None,
+    **run: Any,
 ) -> Cutting:
     """`run` has the engine, the time limit and the threads."""
     rules = rules_for(pattern, 1, max_size, sizes)

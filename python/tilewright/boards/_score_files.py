@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from ._drawing._heat import HeatMap
 from ._matrix import ScoreMatrix
 
 _SCORES_A_PART = 1 << 16
@@ -14,7 +13,9 @@ def score_file(matrix: ScoreMatrix, ending: str | None) -> Iterable[str | bytes]
     if ending == ".svg":
         return [matrix._repr_svg_()]
     if ending == ".png":
-        return [HeatMap(matrix.rows, matrix.cols, matrix.scores.__getitem__).png()]
+        from ._drawing._heat import HeatMap
+
+        return [HeatMap(matrix).png()]
     return _npy(matrix) if ending == ".npy" else _table(matrix, "," if ending == ".csv" else " ")
 
 

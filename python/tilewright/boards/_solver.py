@@ -1,62 +1,65 @@
-"""Cutting sheets, and the one choice of engine: the cutter (`rust`), the score `matrix` or the `python` twin."""
+"""Cutting sheets: one, a file's cases or an array of them, all by the same calls into an engine."""
 
 from __future__ import annotations
 
-import io
-import struct
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
+from .._base._choices import Pattern
 from .._base._clock import Deadline, Reporter
-from .._base._errors import TimeLimitExceeded
-from .._base._run import OnProgress, run_terms
-from ._allowed import Rules, fit_for_matrix, rules_for
+from .._base._run import OnProgress
+from ._allowed import rules_for
+from ._engines import LISTED_AT_ONCE, engine_for, lots
 from ._formats._given import as_sheet
-from ._model import Sheet, SheetLike, Square
-from ._squares import Squares
+from ._listing import is_wide, packed
+from ._model import Sheet, SheetLike, Stack
 
 if TYPE_CHECKING:
-    from .._native import BoardsCuts
-
-ENGINES = ("rust", "matrix", "python")
+    from ._squares import Squares
 
 
 def solve(
     sheet: SheetLike,
     *,
-    pattern: str = "checker",
-    max_size: int | None = None,
-    sizes: Iterable[int] | None = None,
+    pattern: Pattern = "checker",
+    max_size: SupportsIndex | None = None,
+    sizes: Iterable[SupportsIndex] | None = None,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
 ) -> dict[int, int]:
     """How many boards of each size are cut from `sheet`, the largest size first. It may be an array or an image.
 
     With `pattern="solid"` a board is a square of 1s, and the 0s are never cut. `max_size` and `sizes` restrict the
-    cuts, and cells that no allowed size fits are left. Raises `TimeLimitExceeded` after `time_limit` seconds, and
-    `MemoryError` if the sheet is too large for this machine.
+    cuts, and cells that no allowed size fits are left. `threads` defaults to every core, and `progress` is called with
+    a `Progress`. Raises `TimeLimitExceeded` after `time_limit` seconds, and `MemoryError` if the sheet is too large.
+
+    >>> boards.solve([[0, 1, 1], [1, 0, 1]])
+    {2: 1, 1: 2}
+    >>> boards.solve([[0, 1, 1], [1, 0, 1]], pattern="solid")
+    {1: 4}
     """
-    rules = rules_for(pattern, 1, max_size, sizes)
-    return _engine("rust").counts([as_sheet(sheet)], rules, time_limit, threads, progress)[0]
+    engine = engine_for(rules_for(pattern, 1, max_size, sizes))
+    return engine.counts([Stack.of(as_sheet(sheet))], time_limit, threads, progress)[0]
 
 
 def squares(
     sheet: SheetLike,
     *,
-    pattern: str = "checker",
-    min_size: int = 1,
-    max_size: int | None = None,
-    sizes: Iterable[int] | None = None,
+    pattern: Pattern = "checker",
+    min_size: SupportsIndex = 1,
+    max_size: SupportsIndex | None = None,
+    sizes: Iterable[SupportsIndex] | None = None,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
-) -> Sequence[Square]:
-    """Every cut of at least `min_size`, in cutting order. The other options are those of `solve`.
+) -> Squares:
+    """Every cut from `sheet` of at least `min_size`, in cutting order, as an immutable sequence of `Square`.
 
-    The sequence is immutable and takes 12 bytes a square. `numpy.asarray` views it as (n, 3) without a copy.
+    `pattern`, `max_size`, `sizes`, `time_limit`, `threads` and `progress` are as in `solve`.
+
+    >>> list(boards.squares([[0, 1, 1], [1, 0, 1]], min_size=2))
+    [Square(row=0, col=0, size=2)]
     """
     rules = {"pattern": pattern, "min_size": min_size, "max_size": max_size, "sizes": sizes}
     return squares_of(
@@ -73,8 +76,8 @@ def solve_cases(
     progress: OnProgress | None = None,
     **rules: Any,
 ) -> list[dict[int, int]]:
-    """`solve` on any engine, for the cases of one file, which share the time limit and the threads."""
-    return _engine(engine).counts(sheets, rules_for(**rules), time_limit, threads, progress)
+    """`solve` on any engine, for sheets that share the time limit and the threads. Small ones are cut together."""
+    return engine_for(rules_for(**rules), engine).counts(list(map(Stack.of, sheets)), time_limit, threads, progress)
 
 
 def squares_of(
@@ -82,23 +85,19 @@ def squares_of(
     *,
     engine: str = "rust",
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
     **rules: Any,
-) -> Sequence[Square]:
+) -> Squares:
     """`squares` on any engine."""
-    deadline = Deadline(time_limit)
-    cuts = _engine(engine).cuts(sheet, rules_for(**rules), time_limit, threads, progress)
-    wide = max(sheet.rows, sheet.cols) > 2**31
+    from ._squares import Squares
+
+    deadline, wide = Deadline(time_limit), is_wide(sheet.rows - 1, sheet.cols - 1)
+    cuts = engine_for(rules_for(**rules), engine).cuts([Stack.of(sheet)], time_limit, threads, progress)
     try:
-        # One request, which the system refuses if it is hopeless. BytesIO fills and returns those bytes without a copy.
-        data = io.BytesIO(bytes(cuts.total * (24 if wide else 12)))
-        while chunk := cuts.take(wide):
-            data.write(chunk)
-            deadline.check()
+        return Squares("q" if wide else "i", packed(cuts, 3, wide, deadline))
     except MemoryError:
         raise MemoryError(f"there is not enough memory to list {cuts.total:,} squares: raise min_size") from None
-    return Squares("q" if wide else "i", data.getvalue())
 
 
 def square_lines(
@@ -116,66 +115,11 @@ def square_lines(
     def while_cutting(_: object) -> None:
         reporter.report(None, listed)
 
-    for case, sheet in enumerate(sheets, 1):
-        cuts = _engine(engine).cuts(sheet, rules_for(**rules), deadline.left(), threads, progress and while_cutting)
-        while chunk := cuts.take_lines(case):
+    cutter = engine_for(rules_for(**rules), engine)
+    for before, lot in lots(map(Stack.of, sheets), LISTED_AT_ONCE):
+        cuts = cutter.cuts(lot, deadline.left(), threads, progress and while_cutting)
+        while chunk := cuts.take_lines(before + 1):
             deadline.check()
             if progress:
                 reporter.report(None, listed := listed + chunk.count(b"\n"))
             yield chunk
-
-
-def _engine(name: str) -> _Native | _Twin:
-    return _Twin() if name == "python" else _Native(on_matrix=name == "matrix")
-
-
-class _Native:
-    """`run` is the time limit, the threads and the progress callback."""
-
-    def __init__(self, on_matrix: bool) -> None:
-        self._on_matrix = on_matrix
-
-    def counts(self, sheets: Sequence[Sheet], rules: Rules, *run: Any) -> list[dict[int, int]]:
-        from .._native import boards_counts  # late, so that the twin runs without it
-
-        if (counts := boards_counts(list(map(self._flat, sheets)), rules, self._on_matrix, run_terms(*run))) is None:
-            raise TimeLimitExceeded
-        return counts
-
-    def cuts(self, sheet: Sheet, rules: Rules, *run: Any) -> BoardsCuts:
-        from .._native import boards_cuts
-
-        if (cuts := boards_cuts(self._flat(sheet), rules, self._on_matrix, run_terms(*run))) is None:
-            raise TimeLimitExceeded
-        return cuts
-
-    def _flat(self, sheet: Sheet) -> tuple[int, int, bytes]:
-        if self._on_matrix:
-            fit_for_matrix(sheet)
-        return sheet.rows, sheet.cols, sheet._bits
-
-
-class _Twin:
-    def counts(self, sheets: Sequence[Sheet], rules: Rules, time_limit: float | None, *_: Any) -> list[dict[int, int]]:
-        deadline = Deadline(time_limit)
-        return [dict(Counter(cut.size for cut in self.cuts(sheet, rules, deadline.left()).rest)) for sheet in sheets]
-
-    def cuts(self, sheet: Sheet, rules: Rules, time_limit: float | None, *_: Any) -> _TwinCuts:
-        from .reference import ScoreMatrix
-
-        deadline = Deadline(time_limit)
-        matrix = ScoreMatrix(sheet, pattern="solid" if rules.solid else "checker")
-        return _TwinCuts(list(matrix._cuts(rules, deadline.check)))
-
-
-class _TwinCuts:
-    """Hands the cuts over as `BoardsCuts` does."""
-
-    def __init__(self, cuts: list[Square]) -> None:
-        self.total, self.rest = len(cuts), iter(cuts)
-
-    def take(self, wide: bool) -> bytes:
-        return b"".join(struct.pack("<3q" if wide else "<3i", *cut) for cut in self.rest)
-
-    def take_lines(self, case: int) -> bytes:
-        return b"".join(b"%d %d %d %d\n" % (case, *cut) for cut in islice(self.rest, 1 << 14))

@@ -1,60 +1,55 @@
-"""The cuts of a sheet, kept as machine integers."""
-
-from __future__ import annotations
+"""Sequences of squares and of rectangles, kept as machine integers."""
 
 import itertools
 import operator
 import struct
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, SupportsIndex, overload
+from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeVar, overload
 
+from .._base._pickling import public
 from .._base._values import Value
-from ._model import Square
+from ._model import Rectangle, Square
 
-Code = Literal["i", "q"]
+_Item = TypeVar("_Item", Square, Rectangle)
 _SHOWN = 6
 
 
-class Squares(Value, Sequence[Square]):
-    """An immutable sequence of `Square`, equal to any list or tuple of the same squares.
-
-    `numpy.asarray` gives a read-only (n, 3) view: int32, or int64 from a sheet with a side beyond 2**31.
-    """
-
+class _Packed(Value, Sequence[_Item]):
     __slots__ = _fields = ("_code", "_data")
-    _code: Code
-    _data: bytes  # row, column and size of each square, little-endian
+    _code: Literal["i", "q"]
+    _data: bytes  # the fields of each item, little-endian
+    _item: ClassVar[Any]
 
-    def __init__(self, code: Code, data: bytes) -> None:
+    def __init__(self, code: Literal["i", "q"], data: bytes) -> None:
         self._fill(code, data)
 
     @property
     def _layout(self) -> str:
-        return f"<3{self._code}"
+        return f"<{len(self._item._fields)}{self._code}"
 
     def __len__(self) -> int:
         return len(self._data) // struct.calcsize(self._layout)
 
-    def __iter__(self) -> Iterator[Square]:
-        return map(Square._make, struct.iter_unpack(self._layout, self._data))
+    def __iter__(self) -> Iterator[_Item]:
+        return map(self._item._make, struct.iter_unpack(self._layout, self._data))
 
     @overload
-    def __getitem__(self, index: SupportsIndex) -> Square: ...
+    def __getitem__(self, index: SupportsIndex) -> _Item: ...
     @overload
-    def __getitem__(self, index: slice) -> Squares: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> Square | Squares:
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
         width = struct.calcsize(self._layout)
         if isinstance(index, slice):
             rows = memoryview(self._data).cast("B", (len(self), width))[index] if self._data else b""
-            return Squares(self._code, bytes(rows))
+            return type(self)(self._code, bytes(rows))
         if not -len(self) <= operator.index(index) < len(self):
-            raise IndexError("square index out of range")
-        return Square._make(struct.unpack_from(self._layout, self._data, operator.index(index) * width))
+            raise IndexError(f"{self._item.__name__.lower()} index out of range")
+        return self._item._make(struct.unpack_from(self._layout, self._data, operator.index(index) * width))
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Squares) and other._code == self._code:
+        if isinstance(other, _Packed) and other._layout == self._layout:
             return self._data == other._data
-        if isinstance(other, Squares | list | tuple):
+        if isinstance(other, _Packed | list | tuple):
             return len(self) == len(other) and all(map(operator.eq, self, other))
         return NotImplemented
 
@@ -62,10 +57,38 @@ class Squares(Value, Sequence[Square]):
         return hash(tuple(self))
 
     def __repr__(self) -> str:
-        shown = map(repr, itertools.islice(self, _SHOWN))
-        return f"<Squares, {len(self)} in all: [{', '.join(shown)}{', ...' if len(self) > _SHOWN else ''}]>"
+        shown = ", ".join(map(repr, itertools.islice(self, _SHOWN)))
+        return f"<{type(self).__name__}, {len(self)} in all: [{shown}{', ...' if len(self) > _SHOWN else ''}]>"
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        item = struct.calcsize(f"<{self._code}")
-        return {"version": 3, "shape": (len(self), 3), "typestr": f"<i{item}", "data": self._data}
+        shape, item = (len(self), len(self._item._fields)), struct.calcsize(f"<{self._code}")
+        return {"version": 3, "shape": shape, "typestr": f"<i{item}", "data": self._data}
+
+
+@public
+class Squares(_Packed[Square]):
+    """What `squares` returns: an immutable sequence of `Square`, equal to any list or tuple of the same squares.
+
+    `numpy.asarray` gives a read-only (n, 3) view of its `data`, whose `code` is int32, or int64 from a vast sheet.
+
+    >>> boards.squares([[0, 1], [1, 0]]) == [(0, 0, 2)]
+    True
+    """
+
+    __slots__ = ()
+    _item = Square
+
+
+@public
+class Rectangles(_Packed[Rectangle]):
+    """What `rectangles` returns: an immutable sequence of `Rectangle`, equal to any list or tuple of the same ones.
+
+    `numpy.asarray` gives a read-only (n, 4) view of its `data`, whose `code` is int32, or int64 from a vast sheet.
+
+    >>> boards.rectangles([[0, 1, 1]]) == [(0, 1, 1, 2)]
+    True
+    """
+
+    __slots__ = ()
+    _item = Rectangle

@@ -1,4 +1,4 @@
-//! The cuts of a sheet, in cutting order. The single cells, often the most numerous, are kept as a bit each.
+//! The cuts of sheets, in cutting order. The single cells, often the most numerous, are kept as a bit each.
 
 use std::vec;
 
@@ -9,9 +9,36 @@ use crate::meter::Meter;
 use crate::plane::{Layout, Plane};
 use crate::sheet::{Pattern, Sheet, Square};
 use crate::tally::{Group, Tally};
-use crate::tuning::CELLS_A_TILE;
 
-pub struct Cuts {
+/// The cuts of some sheets, each with its sheet's number. Both kinds start with the number of their first sheet.
+pub enum Cuts {
+    OfSheet(usize, SheetCuts),
+    OfMosaic(usize, vec::IntoIter<(u32, Square)>),
+}
+
+impl Cuts {
+    /// How many there are, before any is taken.
+    pub fn total(&self) -> u64 {
+        match self {
+            Self::OfSheet(_, cuts) => cuts.total,
+            Self::OfMosaic(_, cuts) => cuts.len() as u64,
+        }
+    }
+}
+
+impl Iterator for Cuts {
+    type Item = (usize, Square);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        match self {
+            Self::OfSheet(number, cuts) => cuts.next().map(|square| (*number, square)),
+            Self::OfMosaic(first, cuts) => cuts.next().map(|(slot, square)| (*first + slot as usize, square)),
+        }
+    }
+}
+
+pub struct SheetCuts {
     groups: vec::IntoIter<Group>,
     size: u32,
     corners: vec::IntoIter<[u32; 2]>,
@@ -20,7 +47,7 @@ pub struct Cuts {
     pub total: u64,
 }
 
-impl Cuts {
+impl SheetCuts {
     pub(crate) fn new(sheet: &Sheet, pattern: Pattern, tally: Tally, meter: &mut Meter) -> Result<Self, Error> {
         let has_singles = tally.groups.last().is_some_and(|group| group.size == 1);
         let singles = has_singles.then(|| Singles::new(sheet, pattern, &tally, meter)).transpose()?;
@@ -29,7 +56,7 @@ impl Cuts {
     }
 }
 
-impl Iterator for Cuts {
+impl Iterator for SheetCuts {
     type Item = Square;
 
     #[inline]
@@ -56,20 +83,11 @@ struct Singles {
 
 impl Singles {
     fn new(sheet: &Sheet, pattern: Pattern, tally: &Tally, meter: &mut Meter) -> Result<Self, Error> {
-        let stride = sheet.row_bytes();
-        let mut plane = Plane::new(Layout::new(sheet.rows, stride, 0))?;
-        let body = &mut plane.bytes[plane.layout.body()];
-        for (target, source) in body.chunks_mut(CELLS_A_TILE).zip(sheet.bits.chunks(CELLS_A_TILE)) {
-            match pattern {
-                Pattern::Checker => target.fill(0xFF),
-                Pattern::Solid => target.iter_mut().zip(source).for_each(|(to, from)| *to = from.reverse_bits()),
-            }
-            meter.spend(CELLS_A_TILE)?;
-        }
-        for row in body.chunks_exact_mut(stride) {
-            row[stride - 1] &= 0xFF >> (sheet.cols.wrapping_neg() % 8);
-            meter.spend(8)?;
-        }
+        let layout = Layout::new(sheet.rows, sheet.row_bytes(), 0);
+        let mut plane = match pattern {
+            Pattern::Checker => Plane::of_cells(sheet, layout, |_| 0xFF, meter)?,
+            Pattern::Solid => Plane::of_ones(sheet, layout, meter)?,
+        };
         for Group { size, corners, .. } in &tally.groups {
             for [row, col] in corners.iter().map(|corner| corner.map(|each| each as usize)) {
                 plane.clear(row..row + size, col..col + size, meter)?;

@@ -7,6 +7,8 @@ use tilewright_control::{OutOfMemory, Stopped};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
     Stopped,
+    /// The sheet of this number took more than the time that each is allowed.
+    Late(usize),
     OutOfMemory,
     /// The sheet has more cells than a score matrix can.
     TooLarge,

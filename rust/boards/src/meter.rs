@@ -1,6 +1,7 @@
 //! Checking now and then whether to stop, and telling how far the work is.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use tilewright_control::{Control, Stopped};
 
@@ -18,16 +19,29 @@ impl<'a> Overall<'a> {
         Self { control, cells, done: AtomicU64::new(0) }
     }
 
-    pub fn meter(&'a self, cells: u64) -> Result<Meter<'a>, Stopped> {
-        self.control.check()?;
-        Ok(Meter { overall: self, cells, done: 0, unchecked: 0 })
+    /// For a task of so many cells, which may have a time limit of its own from now.
+    pub fn meter(&'a self, cells: u64, time_limit: Option<Duration>) -> Meter<'a> {
+        let end = time_limit.map(|limit| limit.saturating_add(self.control.elapsed()));
+        Meter { overall: self, cells, end, done: 0, unchecked: 0 }
     }
 }
 
-/// The progress of one sheet.
+/// Run `work` as the only task of a call.
+pub fn metered<T, E: From<Stopped>>(
+    control: &Control,
+    cells: u64,
+    work: impl FnOnce(&mut Meter) -> Result<T, E>,
+) -> Result<T, E> {
+    control.check()?;
+    work(&mut Overall::new(control, cells).meter(cells, None))
+}
+
+/// The progress of one task.
 pub struct Meter<'a> {
     overall: &'a Overall<'a>,
     cells: u64,
+    /// When the task's own time is up, on the control's clock.
+    end: Option<Duration>,
     done: u64,
     unchecked: usize,
 }
@@ -45,18 +59,22 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.unchecked = 0;
-        self.control().check()
+        self.check()
     }
 
-    /// Record that this share of the sheet's work is done.
+    pub fn check(&self) -> Result<(), Stopped> {
+        if self.is_late() { Err(Stopped) } else { self.control().check() }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.end.is_some_and(|end| self.control().elapsed() >= end)
+    }
+
+    /// Record that this share of the task is done.
     pub fn reach(&mut self, share: f64) {
         let more = ((self.cells as f64 * share) as u64).saturating_sub(self.done);
         self.done += more;
         let done = self.overall.done.fetch_add(more, Relaxed) + more;
         self.control().set_done(done as f64 / self.overall.cells as f64);
-    }
-
-    pub fn finish(mut self) {
-        self.reach(1.0);
     }
 }

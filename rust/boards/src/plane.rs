@@ -11,7 +11,8 @@ use tilewright_vector::LINE;
 use crate::error::Error;
 use crate::memory::Zeroed;
 use crate::meter::Meter;
-use crate::tuning::NARROW_RECTANGLE;
+use crate::sheet::Sheet;
+use crate::tuning::{BYTES_AT_ONCE, NARROW_RECTANGLE, NARROW_ROW};
 
 pub struct Plane {
     pub bytes: Zeroed,
@@ -49,10 +50,45 @@ impl Layout {
     }
 }
 
+/// The bytes that a row of so many takes where it must be whole vectors: words if it is narrow, and otherwise lines.
+pub fn stride_for(bytes: usize) -> usize {
+    match bytes {
+        ..=NARROW_ROW => bytes.next_multiple_of(8),
+        _ if bytes < 256 => bytes.next_multiple_of(LINE),
+        _ => (bytes.div_ceil(LINE) | 1) * LINE, // an odd number of lines spreads a column over the cache
+    }
+}
+
 impl Plane {
     pub fn new(layout: Layout) -> Result<Self, Error> {
         let len = layout.rows.checked_mul(layout.stride).and_then(|body| body.checked_add(2 * layout.origin + LINE));
         Ok(Self { bytes: Zeroed::new(len.ok_or(Error::OutOfMemory)?)?, layout })
+    }
+
+    /// With a sheet's 1s in its first rows and columns.
+    #[inline(always)]
+    pub fn of_ones(sheet: &Sheet, layout: Layout, meter: &mut Meter) -> Result<Self, Error> {
+        Self::of_cells(sheet, layout, u8::reverse_bits, meter)
+    }
+
+    /// With what `convert` makes of each byte of a sheet, and nothing beyond its last column.
+    #[inline(always)]
+    pub fn of_cells(
+        sheet: &Sheet,
+        layout: Layout,
+        convert: impl Fn(u8) -> u8,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        let mut plane = Self::new(layout)?;
+        let rows = plane.bytes[layout.body()].chunks_exact_mut(layout.stride);
+        for (row, source) in rows.zip(sheet.bits.chunks_exact(sheet.row_bytes())) {
+            for (target, source) in row.chunks_mut(BYTES_AT_ONCE).zip(source.chunks(BYTES_AT_ONCE)) {
+                target.iter_mut().zip(source).for_each(|(to, &from)| *to = convert(from));
+                meter.spend(8 + source.len())?;
+            }
+            row[source.len() - 1] &= 0xFF >> (sheet.cols.wrapping_neg() % 8);
+        }
+        Ok(plane)
     }
 
     #[inline]

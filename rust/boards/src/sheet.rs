@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::meter::Meter;
-use crate::tuning::CELLS_A_TILE;
+use crate::tuning::BYTES_AT_ONCE;
 
 const MOST_CELLS: u64 = 1 << 32;
 
@@ -23,6 +23,15 @@ pub struct Square {
     pub size: u32,
 }
 
+/// A block of cells: its top left one, and its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rectangle {
+    pub row: usize,
+    pub col: usize,
+    pub rows: usize,
+    pub cols: usize,
+}
+
 /// Row by row, a bit a cell, the first cell in the top bit. A row fills whole bytes, and its spare bits are 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Sheet<'a> {
@@ -38,7 +47,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The bytes that such a sheet takes, or `None` if there can be none.
-    pub fn packed_len(rows: usize, cols: usize) -> Option<usize> {
+    pub(crate) fn packed_len(rows: usize, cols: usize) -> Option<usize> {
         let cells = (rows as u64).checked_mul(cols as u64)?;
         rows.checked_mul(cols.div_ceil(8)).filter(|_| (1..=MOST_CELLS).contains(&cells))
     }
@@ -56,16 +65,17 @@ impl<'a> Sheet<'a> {
     }
 
     /// The cells that end up in some cut.
+    #[inline]
     pub(crate) fn cuttable(&self, pattern: Pattern, meter: &mut Meter) -> Result<u64, Error> {
         if pattern == Pattern::Checker {
             return Ok(self.cells());
         }
         let mut ones = 0;
-        for tile in self.bits.chunks(CELLS_A_TILE) {
-            let (words, rest) = tile.as_chunks();
+        for some in self.bits.chunks(BYTES_AT_ONCE) {
+            let (words, rest) = some.as_chunks();
             ones += words.iter().map(|&word| u64::from(u64::from_ne_bytes(word).count_ones())).sum::<u64>();
             ones += rest.iter().map(|byte| u64::from(byte.count_ones())).sum::<u64>();
-            meter.spend(tile.len())?;
+            meter.spend(some.len())?;
         }
         Ok(ones)
     }

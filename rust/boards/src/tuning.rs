@@ -6,10 +6,22 @@
 pub const CELLS_A_THREAD: u64 = 1 << 19;
 /// The bytes worked on between two looks at the clock. A round figure: a few milliseconds at the slowest.
 pub const CHECK_EVERY: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
-/// The cells of an array that are packed, or the bytes of a sheet that are copied, in one go. A round figure.
-pub const CELLS_A_TILE: usize = 1 << 16;
+/// The bytes of a sheet that are copied or counted in one go. A round figure.
+pub const BYTES_AT_ONCE: usize = 1 << 16;
 /// A rectangle of fewer bytes across is cleared in columns of words. A round figure, under one cache line.
 pub const NARROW_RECTANGLE: usize = 40;
+
+// Mosaics
+
+/// The most bytes of sheets in one mosaic. Its planes and its list of cuts then stay in the second cache.
+pub const BYTES_A_MOSAIC: usize = if cfg!(test) { 1 << 12 } else { 1 << 15 };
+/// The bytes across a mosaic: an odd number of lines, and enough that a row's stores are done before the next reads them.
+pub const MOSAIC_WIDTH: usize = 192;
+
+// Rectangles
+
+/// The matching's distances are measured again once pushing has read one part in so many of the edges.
+pub const PUSHING_PART: usize = 2;
 
 // The cutter
 
@@ -35,7 +47,9 @@ pub const PADDED_FROM: usize = if cfg!(test) { 100 } else { 512 };
 /// A sheet no wider is scored several rows at a time. That costs a round for each column, where the usual way costs one
 /// for each row; by the measured cost of each, they meet near here.
 pub const NARROW_SHEET: usize = 12;
+/// How far from a cell the search for the nearest fit looks at first. A round figure: a line or two in each row.
+pub const FIRST_RADIUS: usize = 4;
 /// How many rows ahead a repair asks for memory. A round figure: about the cache misses that a core keeps in flight.
 pub const ROWS_AHEAD: usize = 16;
 /// The lines of scores that `cut_some` works on before it returns. A round figure: about a millisecond.
-pub const LINES_A_SPELL: usize = if cfg!(test) { 1 << 6 } else { 1 << 17 };
+pub const LINES_AT_ONCE: usize = if cfg!(test) { 1 << 6 } else { 1 << 17 };

@@ -1,6 +1,9 @@
 """A score matrix as a heat map: light for a score of 1, deep blue for the highest, and black for 0."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+
+import numpy
+from numpy.typing import ArrayLike
 
 from ..._io._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
 from ._png import embedded, points_png, scale
@@ -14,16 +17,16 @@ _KEY_LINES = 8
 
 
 class HeatMap:
-    def __init__(self, rows: int, cols: int, score: Callable[[tuple[int, int]], int]) -> None:
-        self._rows, self._cols = rows, cols
-        self._step, self._zoom = scale(rows, cols)
-        self._shown = [[score((i, j)) for j in range(0, cols, self._step)] for i in range(0, rows, self._step)]
-        self._highest = max(map(max, self._shown))
+    def __init__(self, scores: ArrayLike) -> None:
+        self._rows, self._cols = (array := numpy.asarray(scores)).shape
+        self._step, self._zoom = scale(self._rows, self._cols)
+        self._shown = array[:: self._step, :: self._step].copy()  # another thread may be changing the scores
+        self._highest = int(self._shown.max())
         # Each score's place in the palette.
         self._places = [0, *(1 + round(_SHADES * level(n, 1, self._highest)) for n in range(1, self._highest + 1))]
 
     def png(self) -> bytes:
-        return points_png([bytes(map(self._places.__getitem__, row)) for row in self._shown], self._zoom, _PALETTE)
+        return points_png(numpy.take(self._places, self._shown), self._zoom, _PALETTE)
 
     def svg(self) -> str:
         width, height = len(self._shown[0]) * self._zoom, len(self._shown) * self._zoom
@@ -39,7 +42,7 @@ class HeatMap:
 
     def _numbers(self) -> Iterator[str]:
         zoom = self._zoom
-        for i, row in enumerate(self._shown):
+        for i, row in enumerate(self._shown.tolist()):
             for j, score in enumerate(row):
                 ink = ink_on(_PALETTE[self._places[score]])
                 yield centred((j + 0.5) * zoom, (i + 0.5) * zoom, 0.45 * zoom, str(score), ink)

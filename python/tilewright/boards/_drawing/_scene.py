@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy
+from numpy.typing import NDArray
 
 from ..._base._errors import counted
 from ..._io._pictures import Colour, mixed
@@ -11,8 +14,6 @@ Cuts = Sequence[tuple[int, int, int]]  # the row, column and size of each, the l
 
 BLACK_CELL = 0.16  # how much darker than its cut's shade
 _RAMP: tuple[Colour, ...] = ((255, 247, 200), (190, 228, 165), (85, 190, 185), (40, 130, 190), (52, 66, 158))
-_TOP_BIT = bytes(byte >> 7 for byte in range(256))
-_DIGIT = bytes.maketrans(b"01", b"\0\1")
 
 
 class Cells(NamedTuple):
@@ -37,19 +38,14 @@ class Cutting(NamedTuple):
 
 
 def reduction(rows: int, cols: int, most_rows: int, most_cols: int) -> int:
-    """How many cells a side become one point, so that the sheet fits. Beyond 8 it is whole bytes, for `sampled`."""
-    step = max(-(-rows // most_rows), -(-cols // most_cols))
-    return step if step <= 8 else step + -step % 8
+    """How many cells a side become one point, so that the sheet fits."""
+    return max(-(-rows // most_rows), -(-cols // most_cols))
 
 
-def sampled(sheet: Cells, step: int) -> list[bytes]:
+def sampled(sheet: Cells, step: int) -> NDArray[Any]:
     """Every `step`th cell of every `step`th row, as the bytes 0 and 1."""
-    stride = (sheet.cols + 7) // 8
-    starts = range(0, len(sheet.bits), stride * step)
-    if step % 8 == 0:
-        return [sheet.bits[at : at + stride : step // 8].translate(_TOP_BIT) for at in starts]
-    rows = (f"{int.from_bytes(sheet.bits[at : at + stride]):0{8 * stride}b}" for at in starts)
-    return [row[: sheet.cols : step].encode().translate(_DIGIT) for row in rows]
+    rows, cols = numpy.frombuffer(sheet.bits, numpy.uint8).reshape(sheet.rows, -1), numpy.arange(0, sheet.cols, step)
+    return numpy.ascontiguousarray(rows[::step, cols // 8] >> 7 - cols % 8 & 1, numpy.uint8)
 
 
 def level(size: int, least: int, largest: int) -> float:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ..._base._errors import counted
 from ..._io._pictures import INK, LINE_HEIGHT, centred, css, ink_on, svg
-from ._png import embedded, to_png
+from ._png import cuts_png, embedded, visible_cuts
 from ._scene import BLACK_CELL, Cuts, Cutting, level, sampled, shade
 
 _MOST_AS_SHAPES = 128 * 128  # cells
@@ -26,7 +26,8 @@ def to_svg(cutting: Cutting) -> str:
         width, height = sheet.cols * zoom, sheet.rows * zoom
         body = list(_shapes(cutting, cuts, zoom))
     else:
-        png, width, height, cuts, min_size = to_png(cutting)
+        cuts, min_size = visible_cuts(cutting)
+        png, width, height = cuts_png(cutting, cuts, min_size)
         body = [embedded(png, width, height)]
     key = list(_key(cuts, min_size, width + 18))
     return svg(
@@ -42,7 +43,7 @@ def _shapes(cutting: Cutting, cuts: Cuts, zoom: int) -> Iterator[str]:
     black = "".join(
         f"M{run.start()} {row}h{len(run[0])}v1h-{len(run[0])}z"
         for row, cells in enumerate(sampled(cutting.sheet, 1))
-        for run in re.finditer(b"\0+", cells)
+        for run in re.finditer(b"\0+", cells.tobytes())
     )
     yield f'<g transform="scale({zoom})" stroke="{css(INK)}" stroke-width="{min(1.5 / zoom, 0.15):.3f}">'
     yield f'<rect width="{cutting.sheet.cols}" height="{cutting.sheet.rows}" fill="#464851"/>'

@@ -1,7 +1,7 @@
 //! A score matrix that Python's threads may share, and its scores as a read-only buffer.
 //!
 //! Every call takes one lock, and no Python code runs under it, so calls wait for each other but cannot deadlock.
-//! `cut_all` gives the lock up between spells, when the matrix is whole: its callback and other threads may then read
+//! `cut_all` gives the lock up about once a millisecond, when the matrix is whole: its callback and other threads may then read
 //! the matrix, but a change is refused. Nothing here relies on the interpreter's own lock.
 
 use std::ffi::c_int;
@@ -14,10 +14,11 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyDict};
 use pyo3::{ffi, import_exception};
-use tilewright_boards::{Edit, Error, Matrix, Rectangle, Sizes, Square, Tally};
+use tilewright_boards::{Edit, Error, Matrix, Rectangle, Sizes, Tally};
 use tilewright_control::{Control, locked};
 
-use super::terms::{FlatSheet, copied, counts_dict, ended, pattern, perform};
+use super::array::BoardsBytes;
+use super::terms::{FlatRectangle, FlatSheet, copied, counts_dict, ended, flat_rectangle, pattern, perform};
 use crate::run::Run;
 
 import_exception!(tilewright, TilewrightError);
@@ -43,17 +44,17 @@ pub struct BoardsSaved {
     cut: Py<PyBytes>,
 }
 
-/// A row, a column and a size.
-type Found = Option<(u32, u32, u32)>;
+/// A row and a column, or how many of each.
+type Pair = (usize, usize);
 
 fn no_memory<E>(_: E) -> PyErr {
     PyMemoryError::new_err("there is not enough memory for this sheet's score matrix")
 }
 
 /// Clears the flag, however `cut_all` ends.
-struct Cutting<'a>(&'a AtomicBool);
+struct CuttingAll<'a>(&'a AtomicBool);
 
-impl Drop for Cutting<'_> {
+impl Drop for CuttingAll<'_> {
     fn drop(&mut self) {
         self.0.store(false, Relaxed);
     }
@@ -95,6 +96,18 @@ impl BoardsMatrix {
     }
 }
 
+/// The first fit of a size, or the nearest to a cell. With no size, it is that of the largest board.
+fn find(matrix: &mut Matrix, size: Option<Pair>, near: Option<Pair>) -> PyResult<Option<Rectangle>> {
+    if near.is_some_and(|(row, col)| !matrix.holds(Rectangle { row, col, rows: 1, cols: 1 })) {
+        return Err(PyValueError::new_err("the cell is not on the sheet"));
+    }
+    Ok(match size {
+        Some((rows, cols)) => matrix.find(rows, cols, near),
+        None if near.is_none() => matrix.largest(),
+        None => matrix.largest().and_then(|largest| matrix.find(largest.rows, largest.cols, near)),
+    })
+}
+
 /// Signals are not looked at, so Ctrl-C takes effect when the repair is done.
 fn apply(py: Python<'_>, matrix: &mut Matrix, edit: Edit, area: Rectangle) {
     // A board that grows may join those on both sides of the rectangle.
@@ -116,7 +129,7 @@ impl BoardsMatrix {
             Err(Error::OutOfMemory) => Ok(None),
             made => made.map(Some),
         };
-        perform(py, &run, sheet.cells(), work)?.flatten().map(Self::of).ok_or_else(|| no_memory(()))
+        perform(py, &run, sheet.cells(), work)?.map(Self::of).ok_or_else(|| no_memory(()))
     }
 
     fn score(&self, py: Python<'_>, row: usize, col: usize) -> PyResult<u16> {
@@ -126,18 +139,23 @@ impl BoardsMatrix {
         score.ok_or_else(|| PyValueError::new_err("the cell is not on the sheet"))
     }
 
-    /// The first board of a size, or with none, of the largest.
-    fn find(&self, py: Python<'_>, size: Option<usize>) -> PyResult<Found> {
-        Ok(self.to_read(py)?.find(size).map(|Square { row, col, size }| (row, col, size)))
+    fn find(&self, py: Python<'_>, size: Option<Pair>, near: Option<Pair>) -> PyResult<Option<FlatRectangle>> {
+        Ok(find(&mut *self.to_read(py)?, size, near)?.map(flat_rectangle))
     }
 
     /// Find and remove it, with no other call in between.
-    fn cut(&self, py: Python<'_>, size: Option<usize>) -> PyResult<Found> {
+    fn cut(&self, py: Python<'_>, size: Option<Pair>, near: Option<Pair>) -> PyResult<Option<FlatRectangle>> {
         let mut matrix = self.to_change(py)?;
-        let Some(Square { row, col, size }) = matrix.find(size) else { return Ok(None) };
-        let area = Rectangle { row: row as usize, col: col as usize, rows: size as usize, cols: size as usize };
-        apply(py, &mut matrix, Edit::Remove, area);
-        Ok(Some((row, col, size)))
+        let found = find(&mut matrix, size, near)?;
+        Ok(found.inspect(|&area| apply(py, &mut matrix, Edit::Remove, area)).map(flat_rectangle))
+    }
+
+    /// A byte for each cell: 1 where a rectangle of that size could be cut.
+    fn fits(&self, py: Python<'_>, rows: usize, cols: usize) -> PyResult<BoardsBytes> {
+        let matrix = &mut *self.to_read(py)?;
+        let cells = py.detach(|| matrix.fits(rows, cols));
+        let cells = cells.map_err(|_| PyMemoryError::new_err("there is not enough memory to list the fits"))?;
+        Ok(BoardsBytes::new(cells, (self.shape[0] * self.shape[1]) as usize))
     }
 
     fn remove(&self, py: Python<'_>, row: usize, col: usize, rows: usize, cols: usize) -> PyResult<()> {
@@ -152,12 +170,11 @@ impl BoardsMatrix {
         self.edit(py, Edit::Paint(white), Rectangle { row, col, rows, cols })
     }
 
-    /// The counts, or `None` at the time limit.
-    fn cut_all<'py>(&self, py: Python<'py>, run: Run) -> PyResult<Option<Bound<'py, PyDict>>> {
+    fn cut_all<'py>(&self, py: Python<'py>, run: Run) -> PyResult<Bound<'py, PyDict>> {
         let _cutting = {
             let _lock = self.to_change(py)?;
             self.cutting.store(true, Relaxed);
-            Cutting(&self.cutting)
+            CuttingAll(&self.cutting)
         };
         let cells = (self.shape[0] * self.shape[1]) as u64;
         let work = |control: &Control| {
@@ -171,8 +188,8 @@ impl BoardsMatrix {
             }
             tally.counts()
         };
-        // However small the matrix: to wait for the lock while holding the interpreter could deadlock.
-        ended(run.detached(py, work)?)?.map(|counts| counts_dict(py, counts)).transpose()
+        // Release the interpreter even for a small matrix: waiting for the lock while holding it could deadlock.
+        counts_dict(py, ended(run.detached(py, work)?)?)
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {

@@ -4,15 +4,15 @@
 //! row's, so the later passes treat the plane as one long row.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
-use tilewright_control::{Control, Stopped, next_task};
+use tilewright_control::{Control, Stopped};
 use tilewright_vector::{Job, LINE, Lanes, Vector, dispatch};
 
 use super::sweep::{CHUNK, no_lines};
 use crate::error::Error;
+use crate::memory::filled;
 use crate::meter::Meter;
-use crate::plane::{Layout, Plane};
+use crate::plane::{Layout, Plane, stride_for};
 use crate::sheet::{Pattern, Sheet};
 use crate::tuning::{BYTES_A_THREAD, LEAST_LARGE_SPAN, NARROW_ROW};
 
@@ -37,33 +37,44 @@ impl Blocks {
         }
         self.plane.clear(rows, cols, meter)
     }
+
+    /// Clear the blocks that straddle the seams of a mosaic, whose sheets have the size of `each`.
+    pub fn part_at_seams(&mut self, each: &Sheet) -> Result<(), Error> {
+        let (layout, spanned) = (self.plane.layout, each.cols - 1);
+        let mut inside = filled(0, layout.stride)?;
+        for slot in inside.chunks_exact_mut(each.row_bytes()) {
+            slot[..spanned / 8].fill(0xFF);
+            slot[spanned / 8] = !(0xFF << (spanned % 8));
+        }
+        for band in self.plane.bytes[layout.body()].chunks_mut(each.rows * layout.stride) {
+            let (rows, seam) = band.split_at_mut((each.rows - 1) * layout.stride);
+            for row in rows.chunks_exact_mut(layout.stride) {
+                row.iter_mut().zip(&inside).for_each(|(blocks, inside)| *blocks &= inside);
+            }
+            seam.fill(0);
+        }
+        self.longest = each.longest_span();
+        Ok(())
+    }
 }
 
 pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) -> Result<Blocks, Error> {
-    let stride = match sheet.row_bytes() {
-        bytes @ ..=NARROW_ROW => bytes.next_multiple_of(8),
-        bytes @ ..256 => bytes.next_multiple_of(LINE),
-        bytes => (bytes.div_ceil(LINE) | 1) * LINE, // an odd number of lines spreads a column over the cache
-    };
+    let stride = stride_for(sheet.row_bytes());
     let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(LEAST_LARGE_SPAN / 2 + 1));
     let mut plane = Plane::new(layout)?;
     let mut lines = no_lines(layout)?;
     let body = &mut plane.bytes[layout.body()];
     let threads = if threaded { body.len() / (2 * BYTES_A_THREAD) } else { 1 };
-    let parts = Mutex::new(body.chunks_mut(BYTES_A_THREAD).zip(lines.chunks_mut(BYTES_A_THREAD / CHUNK)).enumerate());
-    let work = || {
-        while let Some((number, (out, lines))) = next_task(&parts) {
-            dispatch(control.kernel, Part { sheet, pattern, stride, start: number * BYTES_A_THREAD, out, lines });
-            control.check()?;
-        }
-        Ok(())
-    };
-    control.parallel(threads, work).into_iter().collect::<Result<(), Stopped>>()?;
+    let parts = body.chunks_mut(BYTES_A_THREAD).zip(lines.chunks_mut(BYTES_A_THREAD / CHUNK)).enumerate();
+    control.map(threads, parts, |(number, (out, lines))| {
+        dispatch(control.kernel, Filling { sheet, pattern, stride, start: number * BYTES_A_THREAD, out, lines });
+        Ok::<_, Stopped>(())
+    })?;
     Ok(Blocks { plane, lines, longest: sheet.longest_span() })
 }
 
-/// Part of the plane, from `start` bytes after its origin.
-struct Part<'a> {
+/// Fill part of the plane, from `start` bytes after its origin.
+struct Filling<'a> {
     sheet: &'a Sheet<'a>,
     pattern: Pattern,
     stride: usize,
@@ -72,7 +83,7 @@ struct Part<'a> {
     lines: &'a mut [u64],
 }
 
-impl Job for Part<'_> {
+impl Job for Filling<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -81,7 +92,7 @@ impl Job for Part<'_> {
     }
 }
 
-impl Part<'_> {
+impl Filling<'_> {
     #[inline(always)]
     fn fill<V: Vector>(self) {
         let Self { sheet, pattern, stride, start, out, lines } = self;

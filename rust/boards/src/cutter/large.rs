@@ -93,14 +93,14 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
     } else {
         bands::<u64>(&blocks.plane, meter)?
     };
-    let mut search = Search { blocks, bands, sizes, step: 1 << longest.ilog2(), up: Vec::new(), down: Vec::new() };
-    search.up.try_reserve_exact(longest + 2 * BAND)?;
-    search.down.try_reserve_exact(longest + 2 * BAND)?;
-    while search.step >= LEAST_LARGE_SPAN {
-        if let Some((_, longest)) = sizes.spans_within(search.step, longest.min(2 * search.step - 1)) {
-            search.cut_level(longest, tally, meter)?;
+    let mut anchors = Anchors { blocks, bands, sizes, step: 1 << longest.ilog2(), up: Vec::new(), down: Vec::new() };
+    anchors.up.try_reserve_exact(longest + 2 * BAND)?;
+    anchors.down.try_reserve_exact(longest + 2 * BAND)?;
+    while anchors.step >= LEAST_LARGE_SPAN {
+        if let Some((_, longest)) = sizes.spans_within(anchors.step, longest.min(2 * anchors.step - 1)) {
+            anchors.cut_level(longest, tally, meter)?;
         }
-        search.step /= 2;
+        anchors.step /= 2;
     }
     Ok(())
 }
@@ -124,7 +124,7 @@ fn bands<V: Vector>(blocks: &Plane, meter: &mut Meter) -> Result<Plane, Error> {
     Ok(bands)
 }
 
-struct Search<'a> {
+struct Anchors<'a> {
     blocks: &'a mut Blocks,
     bands: Plane,
     sizes: Sizes<'a>,
@@ -135,7 +135,7 @@ struct Search<'a> {
     down: Vec<Reach>,
 }
 
-impl Search<'_> {
+impl Anchors<'_> {
     #[inline(always)]
     fn cut_level(&mut self, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
         let Layout { rows, stride, .. } = self.blocks.plane.layout;

@@ -27,7 +27,8 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
     if sizes.spans_within(LEAST_MEDIUM_SPAN, longest.min(LEAST_LARGE_SPAN - 1)).is_none() {
         return Ok(());
     }
-    // The levels share this plane. A mark that one leaves is the corner of a whole square, so the next rewrites its line.
+    // The levels share this plane without clearing it. A bit that one level leaves set is the corner of an uncut square,
+    // so it is also a corner of the smaller squares, and the next level overwrites that line anyway.
     let mut eroded = Plane::new(layout)?;
     let mut planes = Planes { blocks: &mut blocks.plane.bytes, eroded: &mut eroded.bytes, layout };
     // For each level, the lines that may hold a corner of its base.

@@ -17,6 +17,7 @@ use tilewright_vector::{Job, Lanes, Vector, dispatch};
 
 use crate::error::Error;
 use crate::meter::Meter;
+use crate::mosaic::Mosaic;
 use crate::sheet::{Pattern, Sheet};
 use crate::sizes::Sizes;
 use crate::tally::Tally;
@@ -34,6 +35,22 @@ pub fn cut(
         return Ok(());
     }
     let mut blocks = blocks::find(sheet, pattern, alone, meter.control())?;
+    dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, tally, meter })
+}
+
+/// The same for every sheet of a mosaic.
+pub fn cut_mosaic(
+    mosaic: &Mosaic,
+    pattern: Pattern,
+    sizes: Sizes,
+    tally: &mut Tally,
+    meter: &mut Meter,
+) -> Result<(), Error> {
+    if sizes.spans_within(1, mosaic.each.longest_span()).is_none() {
+        return Ok(());
+    }
+    let mut blocks = blocks::find(&mosaic.whole(), pattern, false, meter.control())?;
+    blocks.part_at_seams(&mosaic.each)?;
     dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, tally, meter })
 }
 

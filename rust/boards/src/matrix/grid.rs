@@ -10,23 +10,14 @@ use tilewright_vector::LANES;
 use crate::error::Error;
 use crate::memory::filled;
 use crate::meter::Meter;
-use crate::sheet::{Pattern, Sheet};
+use crate::sheet::{Pattern, Rectangle, Sheet};
 use crate::tuning::PADDED_FROM;
-
-/// Some cells of a sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rectangle {
-    pub row: usize,
-    pub col: usize,
-    pub rows: usize,
-    pub cols: usize,
-}
 
 /// A bit for each place, and a word for each line of scores.
 pub struct Bits(pub Vec<u32>);
 
 impl Bits {
-    fn new(places: usize) -> Result<Self, Error> {
+    pub fn new(places: usize) -> Result<Self, Error> {
         filled(0, places / LANES + 2).map(Self)
     }
 
@@ -131,16 +122,22 @@ impl Grid {
         flips(self.pattern, row + row * self.stride + start) ^ if white { u32::MAX } else { 0 }
     }
 
+    /// The lanes in which the 32 cells from one place have the phases of those from another.
+    #[inline(always)]
+    pub fn alike(&self, one: usize, other: usize) -> u32 {
+        !(self.phases.from(one) ^ self.phases.from(other)) as u32
+    }
+
     /// The lanes of the line at `start` whose colour can be in a board.
     #[inline(always)]
-    pub fn fitting(&self, start: usize) -> u32 {
+    pub fn right_colour(&self, start: usize) -> u32 {
         if self.pattern == Pattern::Solid { self.phases.0[start / LANES] } else { u32::MAX }
     }
 
     /// Those of them that are not marked as cut.
     #[inline(always)]
     pub fn usable(&self, start: usize) -> u32 {
-        self.fitting(start) & !self.marked.0[start / LANES]
+        self.right_colour(start) & !self.marked.0[start / LANES]
     }
 }
 

@@ -2,15 +2,15 @@
 
 use tilewright_vector::{Job, LANES, Lanes, Vector};
 
-use super::grid::{Grid, Rectangle, lanes_before};
+use super::grid::{Grid, lanes_before};
 use super::repair::{remove, rescore, rescore_row, score_narrow_line};
 use super::tree::{Search, Tree};
 use crate::error::Error;
 use crate::meter::Meter;
-use crate::sheet::Pattern;
+use crate::sheet::{Pattern, Rectangle};
 use crate::sizes::Sizes;
 use crate::tally::{Group, Tally};
-use crate::tuning::{LINES_A_SPELL, NARROW_SHEET};
+use crate::tuning::{LINES_AT_ONCE, NARROW_SHEET};
 
 /// Score every cell, from the last row up.
 pub struct Scoring<'a, 'b>(pub Tree<'a>, pub &'a Grid, pub &'a mut Meter<'b>);
@@ -100,29 +100,26 @@ impl Job for Marking<'_> {
 /// Among some lanes, mark the cells that only their scores show to be cut.
 #[inline(always)]
 fn mark_cut<L: Lanes>(tree: &Tree, grid: &mut Grid, start: usize, lanes: u32) {
-    let cut = grid.fitting(start) & !L::load(tree.entries, start).differs(L::splat(0));
+    let cut = grid.right_colour(start) & !L::load(tree.entries, start).differs(L::splat(0));
     grid.marked.put(start, lanes & cut, u32::MAX);
 }
 
-/// The place of the first score of at least a size, or with no size, of the first highest.
-pub struct Finding<'a>(pub Tree<'a>, pub Option<u16>);
+/// The place of the first of the highest scores, unless they are 0.
+pub struct Highest<'a>(pub Tree<'a>);
 
-impl Job for Finding<'_> {
+impl Job for Highest<'_> {
     type Output = Option<usize>;
 
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(mut self) -> Self::Output {
-        match self.1 {
-            Some(size) => self.0.first_at_least::<L>(size),
-            None => self.0.highest::<L>(),
-        }
+        self.0.highest::<L>()
     }
 }
 
-/// Make the next cuts, for a spell. The result says whether there may be more.
-pub struct Cutting<'a>(pub Tree<'a>, pub &'a Grid, pub Sizes<'a>, pub &'a mut Tally);
+/// Make the next cuts, for about a millisecond. The result says whether there may be more.
+pub struct CuttingSome<'a>(pub Tree<'a>, pub &'a Grid, pub Sizes<'a>, pub &'a mut Tally);
 
-impl Job for Cutting<'_> {
+impl Job for CuttingSome<'_> {
     type Output = Result<bool, Error>;
 
     #[inline(always)]
@@ -137,7 +134,7 @@ impl Job for Cutting<'_> {
                     1 => cut_singles::<L>(&mut tree, start, group),
                     _ => cut_line::<L>(&mut tree, grid, start, group)?,
                 };
-                if work >= LINES_A_SPELL {
+                if work >= LINES_AT_ONCE {
                     return Ok(true);
                 }
             }
@@ -156,7 +153,7 @@ fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Gr
         let (row, col) = (at / grid.stride, at % grid.stride);
         // A board that starts where this one ends is the next to be cut, so a run of them is one rectangle.
         let mut cols = 0;
-        while col + cols < grid.cols && usize::from(tree.entries[at + cols]) >= size && cols < LINES_A_SPELL {
+        while col + cols < grid.cols && usize::from(tree.entries[at + cols]) >= size && cols < LINES_AT_ONCE {
             group.add(row, col + cols)?;
             cols += size;
         }

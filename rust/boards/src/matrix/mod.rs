@@ -3,23 +3,24 @@
 //! The scores lie in a [`tree`] of maxima, which finds the next cut. After a cut or an edit, [`repair`] rewrites only
 //! the scores that can have changed. No method returns or stops with a repair half done, so a matrix is always right.
 
+mod fit;
 mod grid;
 mod jobs;
 mod repair;
 mod tree;
 
-use tilewright_control::{Control, Kernel};
+use tilewright_control::{Control, Kernel, Zeroed};
 use tilewright_vector::dispatch;
 
 use crate::error::Error;
-use crate::meter::{Meter, Overall};
-use crate::sheet::{Pattern, Sheet, Square};
+use crate::meter::{Meter, metered};
+use crate::sheet::{Pattern, Rectangle, Sheet};
 use crate::sizes::Sizes;
 use crate::tally::Tally;
+use fit::{Everywhere, First, Nearest, Shape};
 use grid::Grid;
-pub use grid::Rectangle;
 pub use jobs::Edit;
-use jobs::{Cutting, Editing, Finding, Marking, Scoring};
+use jobs::{CuttingSome, Editing, Highest, Marking, Scoring};
 use tree::Levels;
 
 /// So no score passes 2^15, and 16 bits hold one with room to add to it.
@@ -33,12 +34,12 @@ pub struct Matrix {
 
 /// Make every cut on a matrix of the sheet. Single cells are counted, but not listed.
 pub fn cut(sheet: &Sheet, pattern: Pattern, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
-    let (mut matrix, mut reported) = (Matrix::metered(sheet, None, pattern, meter)?, 0);
+    let (mut matrix, mut reported) = (Matrix::scored(sheet, None, pattern, meter)?, 0);
     while matrix.cut_some(sizes, tally)? {
         meter.control().add_nodes(tally.cuts() - reported);
         reported = tally.cuts();
         meter.reach(tally.cells() as f64 / sheet.cells() as f64);
-        meter.control().check()?;
+        meter.check()?;
     }
     Ok(())
 }
@@ -47,10 +48,10 @@ impl Matrix {
     /// Score a sheet. The 1s of `cut`, which must be of the same size, are the cells that are cut already.
     pub fn new(sheet: &Sheet, cut: Option<&Sheet>, pattern: Pattern, control: &Control) -> Result<Self, Error> {
         assert!(cut.is_none_or(|cut| (cut.rows, cut.cols) == (sheet.rows, sheet.cols)));
-        Self::metered(sheet, cut, pattern, &mut Overall::new(control, sheet.cells()).meter(sheet.cells())?)
+        metered(control, sheet.cells(), |meter| Self::scored(sheet, cut, pattern, meter))
     }
 
-    fn metered(sheet: &Sheet, cut: Option<&Sheet>, pattern: Pattern, meter: &mut Meter) -> Result<Self, Error> {
+    fn scored(sheet: &Sheet, cut: Option<&Sheet>, pattern: Pattern, meter: &mut Meter) -> Result<Self, Error> {
         if sheet.cells() > MOST_CELLS {
             return Err(Error::TooLarge);
         }
@@ -110,16 +111,39 @@ impl Matrix {
         dispatch(self.kernel, Editing(self.levels.tree(), &mut self.grid, edit, area));
     }
 
-    /// The topmost and then leftmost board of a size, or with no size, of the largest.
-    pub fn find(&mut self, size: Option<usize>) -> Option<Square> {
-        let size = size.map(u16::try_from).transpose().ok().filter(|&size| size != Some(0))?;
-        let at = dispatch(self.kernel, Finding(self.levels.tree(), size))?;
-        let (row, col) = (at / self.grid.stride, at % self.grid.stride);
-        Some(Square { row: row as u32, col: col as u32, size: size.unwrap_or(self.scores()[at]).into() })
+    /// The topmost and then leftmost of the largest boards.
+    pub fn largest(&mut self) -> Option<Rectangle> {
+        let at = dispatch(self.kernel, Highest(self.levels.tree()))?;
+        let side = self.scores()[at].into();
+        Some(Rectangle { row: at / self.grid.stride, col: at % self.grid.stride, rows: side, cols: side })
+    }
+
+    /// The topmost and then leftmost rectangle of a size that could be cut, or the nearest to a cell of the sheet.
+    pub fn find(&mut self, rows: usize, cols: usize, near: Option<(usize, usize)>) -> Option<Rectangle> {
+        let shape = self.shape(rows, cols)?;
+        let (row, col) = match near {
+            None => dispatch(self.kernel, First(self.levels.tree(), &self.grid, shape))?,
+            Some(near) => dispatch(self.kernel, Nearest(self.levels.tree(), &self.grid, shape, near))?,
+        };
+        Some(Rectangle { row, col, rows, cols })
+    }
+
+    /// A byte for each cell, row by row: 1 at the top left of each rectangle of a size that could be cut.
+    pub fn fits(&mut self, rows: usize, cols: usize) -> Result<Zeroed, Error> {
+        let mut cells = Zeroed::exact(self.grid.rows * self.grid.cols)?;
+        if let Some(shape) = self.shape(rows, cols) {
+            dispatch(self.kernel, Everywhere(self.levels.tree(), &self.grid, shape, &mut cells))?;
+        }
+        Ok(cells)
+    }
+
+    /// `None` where it plainly fits nowhere.
+    fn shape(&self, rows: usize, cols: usize) -> Option<Shape> {
+        Shape::new(&self.grid, rows, cols).filter(|_| rows.min(cols) <= self.bound())
     }
 
     /// Make the next cuts, for about a millisecond or for one large cut. `false` says that none is left.
     pub fn cut_some(&mut self, sizes: Sizes, tally: &mut Tally) -> Result<bool, Error> {
-        dispatch(self.kernel, Cutting(self.levels.tree(), &self.grid, sizes, tally))
+        dispatch(self.kernel, CuttingSome(self.levels.tree(), &self.grid, sizes, tally))
     }
 }

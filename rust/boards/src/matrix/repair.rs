@@ -17,8 +17,9 @@ use std::ops::Range;
 
 use tilewright_vector::{LANES, Lanes, prefetch};
 
-use super::grid::{Grid, Rectangle, lanes_among, lanes_before};
+use super::grid::{Grid, lanes_among, lanes_before};
 use super::tree::Tree;
+use crate::sheet::Rectangle;
 use crate::tuning::ROWS_AHEAD;
 
 /// Each lane's own number.

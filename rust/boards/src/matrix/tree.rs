@@ -92,6 +92,12 @@ impl Tree<'_> {
         }
     }
 
+    /// The maxima of 32 lines of scores, from line `first` on. Those past the last line mean nothing.
+    #[inline(always)]
+    pub fn maxima<L: Lanes>(&self, first: usize) -> L {
+        L::load(self.entries, self.starts[1] + first)
+    }
+
     /// Start to load a score and the maximum above it. `at` may be any number.
     #[inline(always)]
     pub fn prefetch(&self, at: usize) {
@@ -112,7 +118,7 @@ impl Tree<'_> {
     }
 
     #[inline(always)]
-    pub fn first_at_least<L: Lanes>(&mut self, size: u16) -> Option<usize> {
+    fn first_at_least<L: Lanes>(&mut self, size: u16) -> Option<usize> {
         let start = Search::new::<L>(self, size).next_line::<L>(self)?;
         Some(start + L::load(self.entries, start).exceeds(L::splat(size - 1)).trailing_zeros() as usize)
     }
