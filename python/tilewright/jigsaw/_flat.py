@@ -8,9 +8,9 @@ from ._model import Puzzle
 
 
 def label_names(puzzle: Puzzle) -> list[str]:
-    """Each label at the place of its number: the rim's, those that touch themselves, then partners side by side.
+    """The labels, indexed by their numbers: the rim's, those that touch themselves, then partners side by side.
 
-    The engine wants the first pair at an even number, and number 0 to touch itself. An empty name keeps such a place.
+    The engine wants label 0 to touch itself, and each pair to start at an even number. Empty names are padding.
     """
     paired = puzzle._paired()
     names = list(dict.fromkeys(("" if puzzle.rim in paired else puzzle.rim, *puzzle._labels)))

@@ -6,71 +6,45 @@ hundred small objects would cost more than solving an easy puzzle.
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from .._base._arguments import instance, one_of, whole
+from .._base._arguments import instance, one_of
 from .._base._choices import Match
-from .._base._errors import InputError, counted, quoted
+from .._base._errors import InputError, quoted
 from .._base._pickling import public
 from .._base._values import Value
 from ._labels import MATCHES, RIM, Edges, Pair, Spelling, checked_pairs, normal_label, partner, turned
-from ._outline import TAKES, Outline, Place, joined, outline_for, places
+from ._outline import Outline, Place, joined, outline_for, places
+from ._pieces import (
+    IF_TOO_MANY,
+    MOST_PIECES,
+    Hint,
+    Piece,
+    Placement,
+    checked_hint,
+    checked_size,
+    each_of,
+    four_labels,
+    serial_and_edges,
+    takes,
+)
 
 if TYPE_CHECKING:
     from ._drawing._scene import Scene
     from ._joints import Laid
 
-MOST_PIECES = 4096
-IF_TOO_MANY = "--spare lets pieces be left over, and --reuse lets them repeat too"
-
-
-class _Piece(NamedTuple):
-    serial: int
-    edges: Edges
-
-
-@public
-class Piece(_Piece):
-    """A `serial` number, and four labels as `edges`, clockwise from the top. Labels are kept as text.
-
-    >>> jigsaw.Piece(7, [0, "sky", "07", 0])
-    Piece(serial=7, edges=('0', 'sky', '7', '0'))
-    """
-
-    __slots__ = ()
-
-    def __new__(cls, serial: SupportsIndex, edges: Iterable[str | SupportsIndex]) -> Self:
-        return cls._make((serial, tuple(normal_label(label, "same") for label in _four(edges, serial))))
-
-
-@public
-class Hint(NamedTuple):
-    """The piece `serial` lies at `row` and `col`, counted from 0, turned clockwise by `turns` quarters if given.
-
-    >>> puzzle = jigsaw.Puzzle(1, 2, ["0a00", "000a"], hints=[jigsaw.Hint(0, 0, 2)])
-    >>> [each.serial for each in jigsaw.solve(puzzle).placements]
-    [2, 1]
-    """
-
-    row: int
-    col: int
-    serial: int
-    turns: int | None = None
-
-
-@public
-class Placement(NamedTuple):
-    """The piece `serial` at `row` and `col`. `edges` are its labels as they lie, after `turns` clockwise quarters.
-
-    >>> jigsaw.solve(jigsaw.Puzzle(1, 2, ["a000", "000a"])).placements[0]
-    Placement(row=0, col=0, serial=1, turns=1, edges=('0', 'a', '0', '0'))
-    """
-
-    row: int
-    col: int
-    serial: int
-    turns: int
-    edges: Edges
+__all__ = [
+    "IF_TOO_MANY",
+    "MOST_PIECES",
+    "Hint",
+    "Piece",
+    "Placement",
+    "Puzzle",
+    "Scored",
+    "Solution",
+    "checked_size",
+    "takes",
+]
 
 
 @public
@@ -141,12 +115,12 @@ class Puzzle(Value):
         most = MOST_PIECES if spare or reuse else cells
         serials: dict[int, None] = {}
         labels: list[str] = []
-        for number, piece in enumerate(_each("pieces", pieces), 1):
+        for number, piece in enumerate(each_of("pieces", pieces), 1):
             if number > most:
                 if spare or reuse:
                     raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, but there are more")
                 raise InputError(f"{takes(rows, cols, shape)}, but there are more: {IF_TOO_MANY}")
-            serial, edges = _serial_and_edges(piece, number)
+            serial, edges = serial_and_edges(piece, number)
             if serial in serials:
                 raise InputError(f"serial {quoted(serial)} is used twice")
             serials[serial] = None
@@ -155,9 +129,9 @@ class Puzzle(Value):
             raise InputError("a puzzle needs at least one piece")
         if len(serials) < cells and not reuse:
             raise InputError(f"{takes(rows, cols, shape)}, not {len(serials):,}")
-        checked = tuple(_checked_hint(hint, rows, cols, shape, serials) for hint in _each("hints", hints))
+        checked = tuple(checked_hint(hint, rows, cols, shape, serials) for hint in each_of("hints", hints))
         variants = instance("turn", turn, bool), instance("border", border, bool), match
-        rim, paired = normal_label(rim, match), checked_pairs(_each("pairs", pairs), match)
+        rim, paired = normal_label(rim, match), checked_pairs(each_of("pairs", pairs), match)
         self._fill(rows, cols, tuple(serials), tuple(labels), checked, *variants, paired, rim, shape, spare, reuse)
         if border and self._paired().get(rim, rim) != rim:
             raise InputError(f"the rim's label {quoted(rim)} touches itself, so it cannot be one half of a pair")
@@ -262,11 +236,11 @@ class Solution(Value):
     ) -> None:
         rows, cols = checked_size(rows, cols)
         shape = outline_for(rows, cols, outline)
-        given = [instance("a placement", each, Placement) for each in _each("placements", placements)]
+        given = [instance("a placement", each, Placement) for each in each_of("placements", placements)]
         if tuple((each.row, each.col) for each in given) != places(rows, cols, shape):
             cells = "`.` of its outline" if shape else f"of its {rows}x{cols} cells"
             raise InputError(f"a solution has one placement for each {cells}, row by row")
-        labels = tuple(normal_label(label, "same") for each in given for label in _four(each.edges, each.serial))
+        labels = tuple(normal_label(label, "same") for each in given for label in four_labels(each.edges, each.serial))
         serials, turns = tuple(each.serial for each in given), tuple(each.turns for each in given)
         self._fill(rows, cols, serials, turns, labels, shape)
 
@@ -351,59 +325,5 @@ def _svg(scene: "Scene") -> str:
     return to_svg(scene)
 
 
-def checked_size(rows: SupportsIndex, cols: SupportsIndex) -> tuple[int, int]:
-    rows, cols = whole("rows", rows, 1), whole("cols", cols, 1)
-    if rows * cols > MOST_PIECES:
-        raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, and {quoted(rows)}x{quoted(cols)} is more")
-    return rows, cols
-
-
-def takes(rows: int, cols: int, outline: Outline | None) -> str:
-    """How a message about the wrong number of pieces starts."""
-    board = "the outline" if outline else f"a {rows}x{cols} board"
-    return f"{board} takes {counted(len(places(rows, cols, outline)), 'piece')}"
-
-
 def _by_fours(labels: tuple[str, ...]) -> Iterator[Edges]:
     return zip(labels[0::4], labels[1::4], labels[2::4], labels[3::4], strict=True)
-
-
-def _each(name: str, items: Any) -> Iterator[Any]:
-    try:
-        iterator: Iterator[Any] = iter(items)
-    except TypeError:
-        raise InputError(f"{name} must be a sequence, not {quoted(items)}") from None
-    return iterator
-
-
-def _four(edges: Any, serial: object) -> tuple[Any, ...]:
-    labels = tuple(_each(f"the labels of piece {quoted(serial)}", edges))
-    if len(labels) != 4:
-        raise InputError(f"piece {quoted(serial)} must have four labels, not {len(labels)}")
-    return labels
-
-
-def _serial_and_edges(piece: Any, number: int) -> tuple[int, tuple[Any, ...]]:
-    parts = tuple(_each(f"piece {number}", piece))
-    if len(parts) == 2 and not isinstance(parts[1], str | int):
-        return whole("a serial", parts[0]), _four(parts[1], parts[0])
-    return number, _four(parts, number)
-
-
-def _checked_hint(given: Any, rows: int, cols: int, outline: Outline | None, serials: dict[int, None]) -> Hint:
-    parts = tuple(_each("a hint", given))
-    if len(parts) not in (3, 4):
-        raise InputError(f"a hint is a row, a column, a serial and perhaps turns, not {quoted(given)}")
-    row, col, serial, turns = Hint(*parts)
-    row, col, serial = whole("a hint's row", row), whole("a hint's column", col), whole("a hint's serial", serial)
-    if not (0 <= row < rows and 0 <= col < cols):
-        raise InputError(
-            f"a hint names cell {quoted(row)},{quoted(col)}, but a {rows}x{cols} board ends at {rows - 1},{cols - 1}"
-        )
-    if outline and (mark := outline[row][col]) != TAKES:
-        raise InputError(f"a hint names cell {row},{col}, which takes no piece: it is `{mark}` in the outline")
-    if serial not in serials:
-        raise InputError(f"a hint names piece {quoted(serial)}, but no piece has that serial")
-    if turns is not None:
-        turns = one_of("a hint's turns", whole("a hint's turns", turns), range(4))
-    return Hint(row, col, serial, turns)

@@ -72,7 +72,7 @@ class Contest:
         return fault and fault._replace(reason=f"with its labels in pairs and another rim, {fault.reason}")
 
     def excuse(self, case: Layout, time_limit: float, timer: Timer[Layout]) -> Excuse[Layout] | None:
-        """A correct search may prune as little as it likes: it has an excuse unless every board can be tried."""
+        """Why a timeout may be no fault. A correct search need not prune, so only a tiny puzzle leaves it no excuse."""
         pieces = len(case.cells)
         if pieces <= 2 or pieces * math.factorial(pieces) * 4**pieces <= _SLOWEST_RATE * time_limit:
             return None
@@ -100,7 +100,7 @@ class Contest:
                 yield layout
 
     def _kept_legal(self, step: Step[Layout]) -> Step[Layout]:
-        """Only candidates that are as solvable as the case, and promise what the shapes asked for promise."""
+        """The step, but only with candidates that are solvable just if the case is, and still fit the chosen shapes."""
 
         def legal(case: Layout) -> Iterator[Layout]:
             solvable = solved_within(case, DEEP[:1])

@@ -13,8 +13,9 @@ from .._labels import RIM
 
 Budgets = Sequence[tuple[int, int]]  # an order of the textbook search, and the work allowed in it
 
+# A puzzle is light if the search ends within this work, whichever of these orders it tries the pieces in.
 LIGHT: Budgets = [(order, 60_000) for order in range(6)]
-# Few labels on 16 to 25 pieces: no such puzzle is light in every order, and some faults show nowhere else.
+# Larger budgets, for 16 to 25 pieces with few labels. Those are never light, but some faults show only on them.
 DEEP: Budgets = [(0, 150_000), (1, 300_000), (2, 600_000), (4, 600_000)]
 
 _CODES = bytes.maketrans((RIM + ascii_lowercase).encode(), bytes(range(27)))

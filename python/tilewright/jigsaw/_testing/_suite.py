@@ -11,7 +11,7 @@ from ._sweep import some_letters, some_serials
 from ._traps import crowded, flipped, patterned, plain_middle, repeated, skippable_rows
 
 _BUDGET = 400_000  # work that plain Python does in about half a second
-# A correct solver has an order of its own. Few puzzles are light in so many orders and heavy in the next.
+# A correct solver may try the pieces in any order. A puzzle that is quick in 24 orders is seldom slow in another.
 _FAIR = [(order, _BUDGET) for order in range(24)]
 _CANDIDATES = 24  # of which the hardest is kept
 _MANY_SOLUTIONS = 50  # beyond which they are not counted
@@ -29,12 +29,12 @@ def _round(dice: Dice) -> Iterator[Layout]:
         return lambda: lay_out(dice, shape, rows, cols, some_letters(dice, labels), evenly=rows * cols > 30)
 
     def fair(make: _Make, *, solvable: bool = True) -> Layout:
-        return next(filter(_fair_to_the_lax, _light(make, solvable)))
+        return next(filter(_quick_with_the_rim_last, _light(make, solvable)))
 
     def hardest(make: _Make) -> Layout:
         while True:
             candidates = sorted(islice(_light(make, True), _CANDIDATES), key=_easiness)
-            if layout := next(filter(_fair_to_the_lax, candidates), None):
+            if layout := next(filter(_quick_with_the_rim_last, candidates), None):
                 return layout
 
     def lookalikes(rows: int, cols: int, pattern: str) -> Layout:
@@ -76,7 +76,7 @@ def _light(make: _Make, solvable: bool) -> Iterator[Layout]:
     return (layout for layout in iter(make, None) if solved_within(layout, _FAIR) == solvable)
 
 
-def _fair_to_the_lax(layout: Layout) -> bool:
+def _quick_with_the_rim_last(layout: Layout) -> bool:
     """Whether a compiled solver is still quick if it looks at the right and bottom rim only when the board is full."""
     return solved_within(layout, [(order, 10 * _BUDGET) for order in range(8)], rim_last=True) is not None
 

@@ -25,7 +25,7 @@ _DEEP = [((4, 5), 3), ((4, 4), 2), ((5, 4), 3), ((4, 5), 4), ((3, 6), 3), ((5, 3
 
 
 def sweep(dice: Dice, shapes: Sequence[str]) -> Iterator[Layout]:
-    """The extremes come within 50 runs and every size within 350, as a slow solver gets no further."""
+    """A slow solver gets few runs, so the extreme sizes come within the first 50, and every size within 350."""
     for step, (size, labels, budgets) in enumerate(_plan(dice)):
         if step in _CROWDED_STEPS and "planted" in shapes:
             puzzles = iter(partial(crowded, dice, backwards=step % 2 == 1), None)

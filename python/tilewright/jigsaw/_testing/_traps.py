@@ -13,9 +13,9 @@ from .._labels import RIM, turned
 from .._shapes import joints_of
 from .._validator import MOST_SIDE
 
-_CROWDS = (
-    7  # blocks of four pieces. Measured: with 8, few puzzles are light; with 6, too few candidates are left unused
-)
+# The 2x2 blocks that share a label. With 8, most puzzles are too hard for a plain search; with 6, fewer than 17 of
+# their pieces are still unused when the search reaches the first block.
+_CROWDS = 7
 
 
 def crowded(dice: Dice, *, backwards: bool) -> Layout:
@@ -29,7 +29,10 @@ def crowded(dice: Dice, *, backwards: bool) -> Layout:
     spots = [row * side + col for row, col in product((1, 4, 7), repeat=2)]
     blocks = [*spots[0:3:2], *spots[6:9:2], *dice.shuffled([spots[1], *spots[3:6], spots[7]])][:_CROWDS]
     inside = [joint for at in blocks for joint in (*around[at][1:3], *around[at + side + 1][::3])]
-    needed = {row * side + col for row, col in product((2, side - 3), repeat=2)}  # the first, from each corner
+    # For a search from each corner, the last cell of the first block that it meets.
+    needed = {
+        row * side + col for row, col in product((2, side - 3), repeat=2)
+    }
     layouts = iter(lambda: _alike(dice, side, side, [(inside[0], joint) for joint in inside]), None)
     layout = next(each for each in layouts if not any(_has_twin(each, cell) for cell in needed))
     layout.deal.sort(key=lambda dealt: (dealt[0] in needed) != backwards)
@@ -77,7 +80,7 @@ def patterned(dice: Dice, rows: int, cols: int, pattern: str) -> Layout:
 
 
 def repeated(dice: Dice, rows: int, cols: int) -> Layout:
-    """The lower half of the board is the upper half turned round, so that each of an even number has a twin."""
+    """The lower half of the board is the upper half turned round, so every piece but a central one has a twin."""
     around = joints_of(rows, cols).around
     alike = [(cell[side], around[~at][side ^ 2]) for at, cell in enumerate(around) for side in range(4)]
     layout = _alike(dice, rows, cols, alike)
@@ -92,7 +95,7 @@ def repeated(dice: Dice, rows: int, cols: int) -> Layout:
 
 
 def flipped(dice: Dice, layout: Layout) -> Layout:
-    """One piece is its own mirror image: every count of labels still holds, and flipping it gives a solution."""
+    """One piece is flipped. The labels still pair up, and a solver that wrongly flips pieces finds a solution."""
     cells = list(layout.cells)
     at = dice.choice([at for at, edges in enumerate(cells) if RIM not in edges] or range(len(cells)))
     cells[at] = cells[at][::-1]
