@@ -28,7 +28,7 @@ def is_in_the_manual(module, name):
     ways = [rf"\b{own}\.{name}\b"]
     if not inspect.isfunction(value):
         ways.append(rf"\b{name}\b" if name[0].isupper() else f"^`{name}`$")
-    elif own == "reference":  # a twin is documented by its original
+    elif own == "reference" and name in sys.modules[module.__package__].__all__:  # a twin is documented by its original
         return is_in_the_manual(sys.modules[module.__package__], name)
     else:
         ways += [rf"(?<![\w.]){name}\({next(iter(inspect.signature(value).parameters))}\b"]

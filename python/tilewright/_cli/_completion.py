@@ -14,8 +14,8 @@ def completion(shell: str) -> str:
     for (problem, name), parser in parsers.items():
         command = module_of(problem, name)
         command.add_arguments(parser, problem)
-        if name in ("check", "validate"):  # which take their files as words that argparse leaves over
-            parser.add_argument("words", nargs="*", help="a file")
+        for _ in range({"check": 2, "validate": 1}.get(name, 0)):  # their files are words that argparse leaves over
+            parser.add_argument("words", help="a file")
         for action in parser._actions:  # argparse lists them in no other way
             if action.dest in _NAMES:
                 vars(action)["complete"] = _NAMES[action.dest]

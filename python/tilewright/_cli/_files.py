@@ -33,7 +33,6 @@ def check_files(command: str, args: argparse.Namespace) -> None:
     output = getattr(args, "output", None)
     if output is not None:
         check_output(output)
-    args.ending = _ending(output, args)
     written = {"output": _standard(sys.stdout) if output in (None, "-") else _identity(output)}
     for name, file in _named(args, RESUMED):
         if file == "-":
@@ -49,6 +48,7 @@ def check_files(command: str, args: argparse.Namespace) -> None:
                 if streamed or (command, name, role) not in _MAY_BE_ONE:
                     place = "standard input" if file == "-" else file
                     raise InputError(f"the {name} would overwrite this input: name another file", place)
+    args.ending = _ending(output, args)
 
 
 def check_output(file: str) -> None:

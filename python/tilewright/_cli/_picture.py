@@ -5,21 +5,10 @@ import os
 import shutil
 import sys
 
-from .._base._errors import InputError
-
 
 def add_picture(parser: argparse.ArgumentParser, kinds: tuple[str, ...]) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=f"a {' or '.join(kinds)} file (default: the terminal)")
     parser.set_defaults(endings=kinds, is_picture=True)
-
-
-def picture_kind(output: str | None, kinds: tuple[str, ...]) -> str | None:
-    """One of `kinds`, or None for the terminal."""
-    if output is None or output == "-":
-        return None
-    if (kind := os.path.splitext(output)[1].lower()) not in kinds:
-        raise InputError(f"the picture's name must end in {' or '.join(kinds)}", output)
-    return kind
 
 
 def terminal() -> tuple[int, bool]:

@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
         *(f"--judge {judge} {words}" for judge, words in USAGE.items()),
     ]
     parser.usage = "\n       ".join(f"%(prog)s {way}" for way in ways)
-    parser.add_argument("--judge", choices=USAGE, action=_ChooseJudge, help="use its files and exit codes")
+    parser.add_argument("--judge", choices=tuple(USAGE), action=_ChooseJudge, help="use its files and exit codes")
     if problem == "jigsaw":
         parser.add_argument(
             "--time-limit", type=duration, default=10, metavar="SECONDS", help="to settle `impossible` (default: 10)"

@@ -10,7 +10,7 @@ EXAMPLE = {"jigsaw": "--judge kattis --out output_validator", "boards": "--judge
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
-    parser.add_argument("--judge", choices=USAGE, required=True, help="the system that will call it")
+    parser.add_argument("--judge", choices=tuple(USAGE), required=True, help="the system that will call it")
     add_folder(parser, "for run and build (kattis), or else checker")
 
 
