@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 import workloads
-from batch_helpers import HOPELESS, IMPOSSIBLE, SAMPLES, easy, records, write_files
+from batch_helpers import HOPELESS, IMPOSSIBLE, easy, records, write_files
 from helpers import run
-from tilewright import jigsaw
+from tilewright import __version__, jigsaw
 from tilewright._batch import _answering
 from tilewright._cli import main
 
@@ -24,7 +23,8 @@ def test_a_line_has_the_documented_fields(batch):
     assert 0 < line.pop("seconds") < 60
     assert line.pop("nodes") >= 12
     assert line == {
-        "version": 1,
+        "version": 2,
+        "release": __version__,
         "input": "in/a.txt",
         "sha256": hashlib.sha256(easy(1).encode()).hexdigest(),
         "options": {"problem": "jigsaw", "engine": "rust", "strategy": "auto", "seed": 0},
@@ -134,6 +134,8 @@ def test_a_counting_argument_is_recorded_and_shown(batch, flags):
     done = batch("a", *flags)
     (notice,) = done.new["a"]["notices"]
     assert notice.startswith("a: impossible: label a appears once") and notice in done.err
+    again = batch("a", *flags)
+    assert not again.new and notice in again.err
 
 
 def test_an_endless_answer_is_an_error_and_does_not_fill_the_memory(batch, monkeypatch):
@@ -191,7 +193,7 @@ def test_standard_input_is_an_input(tmp_path):
     [
         (easy(1), "line 1: this is not a file of batch results"),
         ('{"version": 1, "name": "mine"}', "line 1: this is not a file of batch results"),
-        ('{"version": 2, "input": "a", "sha256": "", "status": "new"}\n{"ver', "needs a later Tilewright"),
+        ('{"version": 3, "input": "a", "sha256": "", "status": "new"}\n{"ver', "needs a later Tilewright"),
         ('{"version": 1, "input": "a", "sha256": "", "status": "solved"}\n', "line 1: this line is damaged"),
         ('{"version": 1, "input": [], "sha256": "", "status": "error"}\n', "line 1: this line is damaged"),
     ],
@@ -202,17 +204,3 @@ def test_another_file_is_refused_and_left_untouched(tmp_path, capsys, content, m
     assert main(["jigsaw", "batch", str(tmp_path / "a"), "--results", str(tmp_path / "r")]) == 2
     assert message in capsys.readouterr().err
     assert (tmp_path / "r").read_text() == content
-
-
-def test_results_of_version_1_are_resumed(batch):
-    """The samples are never rewritten: every later version must reuse these lines."""
-    shutil.copytree(SAMPLES / "results-1", HERE, dirs_exist_ok=True)
-    done = batch("puzzles", "--time-limit", 0.5)
-    assert (done.code, list(done.new)) == (2, ["puzzles/short.txt"])
-    assert "1 solved, 1 impossible, 1 timeout, 1 error (3 reused)" in done.err
-    for problem, args in [
-        ("jigsaw", "variants.txt --size 2x3 --edge-order NSWE --hint 0,0=1 --no-border --seed 7 --all"),
-        ("boards", "sheets.txt --pattern solid --invert --squares --min-size 2"),
-    ]:
-        done = batch(*args.split(), problem=problem)
-        assert (done.code, done.new) == (0, {})

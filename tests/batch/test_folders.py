@@ -74,6 +74,42 @@ def test_an_answer_file_never_outlives_its_input(batch):
         assert tree("out") == (files if files is not None else {"a.out": done.new["a"]["answer"]})
 
 
+@pytest.mark.parametrize("between", ["a run with no --out-dir", "new results"])
+def test_a_stale_answer_is_removed_whatever_the_last_line_says(batch, between):
+    write_files(HERE, {"a": easy(1)})
+    batch("a", "--out-dir", "out")
+    write_files(HERE, {"a": "?"})
+    Path("r.jsonl").unlink() if between == "new results" else batch("a")
+    assert batch("a", "--out-dir", "out").code == 2 and tree("out") == {}
+
+
+@pytest.mark.parametrize("flags", [[], ["--partial"]])
+def test_an_answer_that_is_still_right_outlives_a_timeout(batch, flags):
+    write_files(HERE, {"a": easy(1)})
+    answers = {"a.out": batch("a", "--out-dir", "out").new["a"]["answer"]}
+    hurried = "a", "--out-dir", "out", "--engine", "python", "--time-limit", 0, *flags
+    assert batch(*hurried).code == 3 and tree("out") == answers
+    write_files(HERE, {"a": easy(2)})
+    assert batch(*hurried).code == 3 and tree("out") == ({"a.out": "-\n" * 12} if flags else {})
+
+
+@unix
+def test_a_name_with_no_room_for_the_suffix_is_shortened(batch):
+    names = ["n" * 251, "n" * 252 + "a", "n" * 252 + "b", "é" * 127, "z"]
+    write_files(HERE, {f"in/{name}": easy(seed) for seed, name in enumerate(names)})
+    done = batch("in", "--out-dir", "out")
+    assert done.code == 0 and sorted(tree("out").values()) == sorted(line["answer"] for line in done.new.values())
+    assert len(tree("out")) == 5 and {"n" * 251 + ".out", "z.out"} < tree("out").keys()
+    assert batch("in", "--out-dir", "out").code == 0 and len(tree("out")) == 5
+
+
+def test_an_answer_that_cannot_be_written_spoils_no_other(batch):
+    write_files(HERE, {"in/a": easy(1), "in/b": easy(2), "out/a.out/mine": "kept"})
+    done = batch("in", "--out-dir", "out")
+    assert (done.code, sorted(done.new), sorted(tree("out"))) == (2, ["in/a", "in/b"], ["a.out/mine", "b.out"])
+    assert "a.out: " in done.err and "1 file in out could not be written" in done.err
+
+
 @pytest.mark.parametrize("out", ["in", "in/answers", "."])
 def test_answers_are_not_taken_for_inputs(batch, out):
     write_files(HERE, {"in/a": easy(1), "in/sub/b": IMPOSSIBLE, "in/answers/c": easy(2)})

@@ -13,14 +13,15 @@ forks = pytest.mark.skipif(sys.platform != "linux", reason="only a forked child 
 
 SCRIPT = """
 import multiprocessing, os, sys, threading
-from tilewright._batch import _answering, _files
+from tilewright._batch import _files
+from tilewright.jigsaw import _problem
 from tilewright._cli import main
-finish, children = _files.Batch._finish, set()
-_files.Batch._finish = lambda *args: (children.update(multiprocessing.active_children()), finish(*args))
-parent, read = os.getpid(), _answering.read_source
+finish, children = _files.Batch._finish_file, set()
+_files.Batch._finish_file = lambda *args: (children.update(multiprocessing.active_children()), finish(*args))
+parent, read = os.getpid(), _problem.opened
 def in_a_child(fault):
     at_fault = lambda path: "150" in path and os.getpid() != parent
-    _answering.read_source = lambda path, most: fault() if at_fault(path) else read(path, most)
+    _problem.opened = lambda path, format: fault() if at_fault(path) else read(path, format)
 {sabotage}
 code = main()
 print(len(children))
@@ -39,7 +40,8 @@ def batch(folder, *args, problem="jigsaw", sabotage=""):
 
 def lines(path):
     steady = ({key: value for key, value in line.items() if key != "seconds"} for line in records(path))
-    return sorted((line | {"nodes": 0} if "error" in line else line for line in steady), key=lambda line: line["input"])
+    timeless = (line | {"nodes": 0} if "error" in line else line for line in steady)
+    return sorted(timeless, key=lambda line: (line["input"], line.get("item")))
 
 
 def tree(folder):
@@ -48,13 +50,13 @@ def tree(folder):
 
 def test_children_change_no_line(tmp_path):
     others = {"in/impossible": IMPOSSIBLE, "in/notice": "0 0 0 0\n", "in/100 bad": "?", "in/200 slow": HOPELESS}
-    write_files(tmp_path, EASY | others | {"in/large": easy(1) + " " * 300_000})
+    write_files(tmp_path, EASY | others | {"in/large": easy(1) + " " * 300_000, "in/150 many": easy(1) + easy(2)})
     limit = ("--time-limit", 0.3)
     assert batch(tmp_path, *limit, "--results", "one", "--out-dir", "out1", "--threads", 1) == (2, 0)
     assert batch(tmp_path, *limit, "--results", "three", "--out-dir", "out3", "--threads", 3) == (2, 3)
-    assert lines(tmp_path / "three") == lines(tmp_path / "one") and len(lines(tmp_path / "one")) == 305
+    assert lines(tmp_path / "three") == lines(tmp_path / "one") and len(lines(tmp_path / "one")) == 307
     assert batch(tmp_path, *limit, "--results", "three", "--out-dir", "again", "--threads", 2) == (2, 2)
-    assert [line["input"] for line in records(tmp_path / "three")[305:]] == ["in/100 bad"]
+    assert [line["input"] for line in records(tmp_path / "three")[307:]] == ["in/100 bad"]
     assert tree(tmp_path / "out1") == tree(tmp_path / "out3") == tree(tmp_path / "again")
 
 

@@ -1,14 +1,14 @@
-"""The task of `batch`: from a file to the text that `solve` would print."""
+"""The tasks of `batch`: from a file, or some of its items, to the text that `solve` would print."""
 
 from collections.abc import Iterable, Sequence
+from enum import Enum
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from .._base._errors import InputError, TimeLimitExceeded, describe
-from .._base._problem import Options, Problem
+from .._base._problem import Answer, Item, Options, Problem
 from .._base._run import OnProgress
 from .._base._values import Status
-from .._io._text import read_source
 
 _LONGEST_ANSWER = 256 << 20  # it is held whole, and `--all` may never end
 
@@ -21,6 +21,16 @@ class Job(NamedTuple):
     options: Options
 
 
+class Known(NamedTuple):
+    """An earlier line that holds if the input's digest begins so, and if its `answer`, where given, proves right."""
+
+    digest: str
+    answer: str | None = None
+
+    def is_of(self, digest: str) -> bool:
+        return digest.startswith(self.digest)
+
+
 class Answered(NamedTuple):
     """What the results say of an input. `text` is its answer, or after a timeout its fullest board."""
 
@@ -30,6 +40,17 @@ class Answered(NamedTuple):
     error: str | None = None
     notices: Sequence[str] = ()
     nodes: int | None = None
+    counts: list[dict[int, int]] | None = None
+
+
+class Reused(NamedTuple):
+    """The earlier line holds. `notices` are today's, if the input was read again."""
+
+    notices: Sequence[str] | None = None
+
+
+class Holds(Enum):
+    MANY = "the file must be read as a stream"
 
 
 class OutOfTime(TimeLimitExceeded):
@@ -38,32 +59,38 @@ class OutOfTime(TimeLimitExceeded):
     answered: Answered
 
 
-class AnswerFile:
-    """Gives an `Answered`, or None if the file's digest is `known`: that of a line which still holds."""
+class AnswerOne:
+    __slots__ = ("_given", "_job", "_known", "_name", "weight")
 
-    __slots__ = ("_data", "_job", "_known", "_name", "_path", "weight")
-
-    def __init__(self, job: Job, name: str, path: str, known: str | None, data: bytes | None = None) -> None:
-        """With no `data`, the worker reads the file."""
-        self._job, self._name, self._path, self._known, self._data = job, name, path, known, data
-        self.weight = len(data or b"")
+    def __init__(self, job: Job, name: str, given: str | bytes | Item, known: Known | None) -> None:
+        """`given` is a path for the worker to read, a file's bytes, or one of its items."""
+        self._job, self._name, self._given, self._known = job, name, given, known
+        self.weight = len(given.data if isinstance(given, Item) else given)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return AnswerFile, (self._job, self._name, self._path, self._known, self._data)
+        return AnswerOne, (self._job, self._name, self._given, self._known)
 
-    def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Answered | None:
-        (problem, reading, options), name = self._job, self._name
+    def __call__(
+        self, time_limit: float | None, threads: int, progress: OnProgress | None
+    ) -> Answered | Reused | Holds:
+        (problem, reading, options), name, known = self._job, self._name, self._known
         digest = text = nodes = None
         notices: list[str] = []
         try:
-            data = read_source(self._path, problem.most_bytes)[0] if self._data is None else self._data
-            if (digest := sha256(data).hexdigest()) == self._known:
-                return None
-            loaded = problem.load(data, path=name, notify=notices.append, **reading)
-            del data
-            status, texts, about, nodes = problem.answer(loaded, options, time_limit, threads, progress)
-            text = _joined(texts)
-            if status == "timeout":
+            given = problem.open(self._given, reading) if isinstance(self._given, str) else self._given
+            if not isinstance(given, bytes | Item):
+                return Holds.MANY
+            digest = digest_of(given.data if isinstance(given, Item) else given)
+            known = known if known and known.is_of(digest) else None
+            if known and known.answer is None:
+                return Reused()
+            loaded = problem.load(given, name, reading, notices.append)
+            del given
+            if known and known.answer and problem.is_solution(loaded, options, known.answer):
+                return Reused(notices)
+            answer = problem.answer(loaded, options, time_limit, threads, progress)
+            nodes, text = answer.nodes, _joined(answer.texts)
+            if answer.status == "timeout":
                 raise TimeLimitExceeded
         except TimeLimitExceeded as error:
             stopped = OutOfTime()
@@ -73,13 +100,38 @@ class AnswerFile:
             raise
         except Exception as error:
             return failure(name, error, digest)
-        return Answered(status, digest, text, None, notices + [f"{name}: {each}" for each in about], nodes)
+        return Answered(answer.status, digest, text, None, [*notices, *answer.notices], nodes, answer.counts)
+
+
+class AnswerEasy(NamedTuple):
+    """Gives for each item an `Answered`, or None where it needs a task of its own."""
+
+    job: Job
+    name: str
+    items: list[Item]
+    weight: int
+
+    def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> list[Answered | None]:
+        problem, reading, options = self.job
+        answers = problem.answer_easy(self.items, self.name, reading, options, time_limit, progress)
+        return [self._answered(it, item) if it else None for it, item in zip(answers, self.items, strict=True)]
+
+    def _answered(self, answer: Answer | InputError, item: Item) -> Answered:
+        if isinstance(answer, InputError):
+            return failure(self.name, answer, digest_of(item.data))
+        status, texts, notices, nodes, counts = answer
+        return Answered(status, digest_of(item.data), "".join(texts), None, notices, nodes, counts)
+
+
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()
 
 
 def failure(name: str, error: Exception, digest: str | None = None) -> Answered:
     if not isinstance(error, InputError):
         return Answered("error", digest, error=f"{name}: {describe(error)}")
-    error.path = name
+    if not (error.path or "").startswith(f"{name}, "):  # which would name an item too
+        error.path = name
     return Answered("error", digest, error=str(error))
 
 

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from hashlib import sha256
+from itertools import count, islice, takewhile
 
 from .._base._errors import InputError
-from .._io._writing import clear_drafts, write_whole
+from .._io._writing import check_writable, clear_drafts, write_whole
 from ._inputs import STANDARD_INPUT
-from ._results import Results
+from ._results import WHOLE, Results, text_in
 
 _SUFFIX = ".out"  # added, not swapped for the input's own: `a.txt` and `a.json` must not collide
+_LONGEST_NAME = 255  # bytes, on every common file system
+_LONGEST_CHECKED = 1 << 24
 
 
 class Mirror:
-    """The mirror starts at the deepest folder that holds all of `paths`."""
+    """The mirror starts at the deepest folder that holds all of `paths`. `between` parts the answers to items."""
 
-    def __init__(self, folder: str, paths: Sequence[str], results: Results) -> None:
+    def __init__(self, folder: str, paths: Sequence[str], results: Results, between: str) -> None:
         if os.path.exists(folder) and not os.path.isdir(folder):
             raise InputError("--out-dir must be a folder, and this is a file", folder)
-        self._folder, self._results = folder, results
+        self._folder, self._results, self._between = folder, results, between
         self._roots = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in paths]
         try:
             self._base = os.path.join(os.path.commonpath(self._roots), "")
@@ -32,7 +36,8 @@ class Mirror:
         within = os.path.abspath(name)[len(self._base) :]
         if not self._base:
             within = within.replace(":", "", 1).lstrip(os.sep)
-        return os.path.join(self._folder, within + _SUFFIX)
+        folder, file = os.path.split(within)
+        return os.path.join(self._folder, folder, _shortened(file) + _SUFFIX)
 
     def without_answers(self, inputs: dict[str, str], results_path: str) -> dict[str, str]:
         """`inputs` less the answer files of earlier runs. Raises where an answer would overwrite anything that is left.
@@ -54,21 +59,60 @@ class Mirror:
             source = targets.get(_identity(path))
             if source is None:
                 kept[name] = path
-            elif not _holds(path, self._results.earlier_text(source)):
+            elif not self._is_earlier_answer(path, source):
                 advice = "name another --out-dir, or leave this file out with --glob"
                 raise InputError(f"the answer to {source} would overwrite this input: {advice}", name)
         return kept
 
-    def update(self, name: str, text: str | None) -> None:
-        """Make the input's answer file hold `text`. For None, remove the answer that an earlier run wrote."""
+    def _is_earlier_answer(self, path: str, name: str) -> bool:
+        text = text_in(self._results.last(name, WHOLE))
+        return (text is not None and _holds(path, [text.encode()])) or _holds(path, self._answers(name), in_part=True)
+
+    def _answers(self, name: str, items: int | None = None) -> Iterator[bytes]:
+        """What `solve` prints for a file of many. An item with no answer is the line `timeout` or `error`."""
+        records = takewhile(bool, (self._results.last(name, item) for item in count(1)))
+        for number, record in enumerate(islice(records, items)):
+            text = text_in(record)
+            yield (self._between * (number > 0) + (f"{record['status']}\n" if text is None else text)).encode()
+
+    def update(self, name: str, text: str) -> None:
+        """Make the input's answer file hold `text`."""
+        self._write(name, lambda: [text.encode()])
+
+    def update_many(self, name: str, items: int) -> None:
+        """Make it hold the answers in the last lines of so many items."""
+        self._write(name, lambda: self._answers(name, items))
+
+    def _write(self, name: str, parts: Callable[[], Iterable[bytes]]) -> None:
         target = self._target(name)
         clear_drafts(os.path.dirname(target))
-        if text is None:
-            if _holds(target, self._results.earlier_text(name)):
-                os.unlink(target)
-        elif not _holds(target, text):
+        if not _holds(target, parts()):
             os.makedirs(os.path.dirname(target) or os.curdir, exist_ok=True)
-            write_whole(target, [text.encode()])
+            write_whole(target, parts())
+
+    def update_unanswered(self, name: str, partial: str | None, is_solution: Callable[[str], bool]) -> None:
+        """An earlier answer is stale, unless it solves the input as that is now. The fullest board takes its place."""
+        target = self._target(name)
+        if exists := os.path.isfile(target):
+            with open(target, "rb") as file:
+                if is_solution(file.read(_LONGEST_CHECKED).decode(errors="replace")):
+                    return
+        if partial is not None:
+            self.update(name, partial)
+        elif exists:
+            check_writable(target)
+            os.unlink(target)
+
+
+def _shortened(file: str) -> str:
+    """A name with no room for the suffix ends in a digest instead, which keeps it apart from its neighbours."""
+    room = _LONGEST_NAME - len(_SUFFIX)
+    if len(os.fsencode(file)) <= room:
+        return file
+    mark = "~" + sha256(os.fsencode(file)).hexdigest()[:16]
+    while len(os.fsencode(file)) > room - len(mark):
+        file = file[:-1]
+    return file + mark
 
 
 def _is_answer_in(folder: str, path: str) -> bool:
@@ -84,9 +128,14 @@ def _identity(path: str) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _holds(path: str, text: str | None) -> bool:
-    if text is None or not os.path.isfile(path):
+def _holds(path: str, parts: Iterable[bytes], *, in_part: bool = False) -> bool:
+    """Whether the file is these parts, or with `in_part` the first one or more of them."""
+    if not os.path.isfile(path):
         return False
-    data = text.encode()
     with open(path, "rb") as file:
-        return file.read(len(data) + 1) == data
+        for part in parts:
+            if file.read(len(part)) != part:
+                return False
+            if in_part and not file.peek(1):
+                return True
+        return not in_part and not file.read(1)

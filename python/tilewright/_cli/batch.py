@@ -8,7 +8,7 @@ import sys
 import time
 from types import ModuleType
 
-from .._base._errors import InputError
+from .._base._errors import InputError, counted
 from .._base._run import seconds, thread_count
 from .._batch._answering import Job
 from .._batch._files import Batch
@@ -18,6 +18,7 @@ from .._batch._results import STATUSES, Results
 from .._io._records import RecordFile
 from .._runners._scheduler import Scheduler
 from ._cluster import add_scheduler, cluster
+from ._files import same_file
 from ._progress import ProgressBar
 from ._reading import add_reading, reading_options
 from ._streams import BAD_INPUT, OUT_OF_TIME, json_line, printable, say, write
@@ -26,6 +27,7 @@ EXAMPLE = {
     "jigsaw": "puzzles/ --results results.jsonl --time-limit 10",
     "boards": "masks/ --glob '*.png' --pattern solid --results results.jsonl --out-dir answers",
 }
+_PROBLEMS = {"jigsaw": "..jigsaw._problem", "boards": "..boards._answer"}
 _FEWEST_FOR_PROCESSES = 256  # fewer easy files are solved in the time that processes take to start
 
 
@@ -47,15 +49,19 @@ def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
     args.paths = [path for given in args.paths for path in _expanded(given)]
     solve = _solve_command(args.problem)
-    job = Job(solve.PROBLEM, reading_options(args), solve.answer_options(args))
+    job = Job(
+        importlib.import_module(_PROBLEMS[args.problem], __package__).PROBLEM,
+        reading_options(args),
+        solve.answer_options(args),
+    )
     time_limit = seconds(args.time_limit)
-    outputs = _outputs(args)
+    summary = None if args.output == "-" else args.output
     with RecordFile(args.results, "a file of batch results") as file:
         results = Results(file, {"problem": args.problem, **job.options, **job.reading}, time_limit)
-        inputs = find_inputs(args.paths, args.glob, outputs)
+        inputs = _inputs(args, summary)
         mirror = None
         if args.out_dir is not None:
-            mirror = Mirror(args.out_dir, args.paths, results)
+            mirror = Mirror(args.out_dir, args.paths, results, job.problem.between)
             inputs = mirror.without_answers(inputs, args.results)
         if not inputs:
             matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""
@@ -73,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _solve_command(problem: str) -> ModuleType:
-    """It has `add_options`, `answer_options` and `PROBLEM`, so that both commands give one text."""
+    """It has `add_options` and `answer_options`, so that both commands give one text."""
     return importlib.import_module(f".{problem}_solve", __package__)
 
 
@@ -91,41 +97,33 @@ def _reads_once(path: str) -> bool:
     return path == "-" or path.startswith(("/dev/", "/proc/")) or not os.path.isfile(path)
 
 
-def _outputs(args: argparse.Namespace) -> list[str]:
-    """The results and the summary, checked before any work is done."""
-    if args.results == "-":
-        raise InputError("the results are read back to resume, so --results must name a file")
-    if args.output in (None, "-"):
-        return [args.results]
-    if _would_overwrite(
-        os.path.realpath(args.output), [os.path.realpath(path) for path in (args.results, *args.paths)]
-    ):
-        raise InputError("the summary would overwrite the results or an input: give -o another file", args.output)
-    return [args.results, args.output]
-
-
-def _would_overwrite(output: str, paths: list[str]) -> bool:
-    """A file within an input folder is an input, unless it is an earlier run's summary."""
-    if not (os.path.isfile(output) and any(output.startswith(os.path.join(path, "")) for path in paths)):
-        return output in paths
-    with open(output, "rb") as file:
-        return not re.match(rb'\Z|{"status": |[0-9,]+ inputs? in ', file.read(100))
+def _inputs(args: argparse.Namespace, summary: str | None) -> dict[str, str]:
+    """A file that `-o` names is an input like any other in its folder, unless it is empty or an earlier summary."""
+    inputs = find_inputs(args.paths, args.glob, [args.results])
+    if summary is None or not os.path.isfile(summary):
+        return inputs
+    others = {name: path for name, path in inputs.items() if not same_file(path, summary)}
+    if len(others) < len(inputs):
+        with open(summary, "rb") as file:
+            if not re.match(rb'\Z|{"status": |[0-9,]+ inputs? in ', file.read(100)):
+                raise InputError("the output would overwrite this input: name another file", summary)
+    return others
 
 
 def _summarise(batch: Batch, elapsed: float, args: argparse.Namespace) -> int:
     counts = {status: batch.statuses[status] for status in STATUSES}
     for message in batch.notices + batch.errors:
         say(message)
-    status, code = (
-        ("error", BAD_INPUT) if counts["error"] else ("timeout", OUT_OF_TIME) if counts["timeout"] else ("solved", 0)
-    )
+    status = "error" if counts["error"] or batch.unwritten else "timeout" if counts["timeout"] else "solved"
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
     inputs = f"{batch.finished:,} input{'s' * (batch.finished != 1)}"
     sentence = f"{inputs} in {elapsed:.1f} s: {tally} ({batch.reused:,} reused); results in {args.results}"
+    if batch.unwritten:
+        sentence += f"; {counted(batch.unwritten, 'file')} in {args.out_dir} could not be written"
     say(sentence)
     if args.json:
         fields = {"status": status, "seconds": round(elapsed, 6), "inputs": batch.finished, "reused": batch.reused}
         write(args.output, [json_line(fields | counts)])
     elif args.output is not None:
         write(args.output, [f"{printable(sentence)}\n"])
-    return code
+    return {"error": BAD_INPUT, "timeout": OUT_OF_TIME}.get(status, 0)

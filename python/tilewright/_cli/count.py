@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import time
+from functools import partial
 
 from .._base._errors import InputError
 from ..jigsaw import Count, Puzzle, _engines
@@ -12,7 +13,8 @@ from . import _options
 from ._cluster import add_scheduler, cluster
 from ._memory import add_memory
 from ._progress import ProgressBar
-from ._reading import add_reading, read_input
+from ._puzzles import read_puzzles
+from ._reading import add_reading
 from ._streams import OUT_OF_TIME, json_line, say, write
 
 EXAMPLE = {"jigsaw": "puzzle.txt --limit 2"}
@@ -38,8 +40,10 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("the journal is read back to resume, so --journal must name a file")
     if args.journal and args.output and os.path.realpath(args.journal) == os.path.realpath(args.output):
         raise InputError("the answer would overwrite the journal: give -o another file", args.output)
-    puzzle = read_input(args)
-    assert isinstance(puzzle, Puzzle)
+    if not isinstance(puzzle := read_puzzles(args), Puzzle):
+        from ._many_puzzles import count_each
+
+        return count_each(puzzle, args, partial(_line, is_json=args.json))
     started = time.perf_counter()
     try:
         with cluster(args.scheduler) as executor, ProgressBar("counting", "placements") as progress:
@@ -59,11 +63,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(count: Count, status: str, started: float, args: argparse.Namespace) -> None:
+    write(args.output, [_line(count, status, time.perf_counter() - started, args.json)])
+
+
+def _line(count: Count, status: str, seconds: float, is_json: bool) -> str:
     sys.set_int_max_str_digits(0)  # a count may have more than Python's 4,300
-    if args.json:
+    if is_json:
         fields = dict(zip(count._fields, count._values(), strict=True))
-        text = json_line({"status": status, "seconds": time.perf_counter() - started, **fields})
-    else:
-        bound, noun = "" if count.complete else "at least ", "solution" if count.solutions == 1 else "solutions"
-        text = f"{bound}{count.solutions} {noun}, {bound}{count.up_to_rotation} up to rotation\n"
-    write(args.output, [text])
+        return json_line({"status": status, "seconds": seconds, **fields})
+    bound, noun = "" if count.complete else "at least ", "solution" if count.solutions == 1 else "solutions"
+    return f"{bound}{count.solutions} {noun}, {bound}{count.up_to_rotation} up to rotation\n"

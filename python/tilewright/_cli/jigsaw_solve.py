@@ -4,16 +4,16 @@ import argparse
 import time
 from collections.abc import Iterator
 
-from .._base._errors import TimeLimitExceeded
+from .._base._errors import InputError, TimeLimitExceeded
 from .._base._problem import Options
-from ..jigsaw._answer import PROBLEM as PROBLEM
-from ..jigsaw._answer import check_style, found_for, text_of
+from ..jigsaw._answer import check_style, found_for, json_fields, text_of
 from ..jigsaw._model import Puzzle
+from ..jigsaw._rereading import explain_impossible
 from ..jigsaw._search import Search
-from ..jigsaw._warning import why_impossible
 from ._options import add_file, add_json, add_output
 from ._progress import ProgressBar
-from ._reading import add_reading, read_input
+from ._puzzles import read_puzzles
+from ._reading import add_reading
 from ._solving import add_solving, solving_options
 from ._streams import OUT_OF_TIME, json_line, say, write
 
@@ -37,17 +37,25 @@ def add_options(parser: argparse.ArgumentParser, style: "argparse._ActionsContai
     extent = parser.add_mutually_exclusive_group()
     extent.add_argument("--all", action="store_true", help="list every solution, a blank line between")
     extent.add_argument("--partial", action="store_true", help="if stopped, print the fullest board reached")
+    parser.add_argument("--up-to-rotation", action="store_true", help="with --all, one of each set of rotations")
     add_solving(parser)
 
 
 def answer_options(args: argparse.Namespace) -> Options:
     """The options that decide the answer's text. Those that choose what is listed are there only if given."""
-    listing = {"all": args.all, "partial": args.partial, "to": args.to != "contest" and args.to}
+    if args.up_to_rotation and not args.all:
+        raise InputError("--up-to-rotation needs --all")
+    listing = {"all": args.all, "up_to_rotation": args.up_to_rotation, "partial": args.partial}
+    listing["to"] = args.to != "contest" and args.to
     return solving_options(args) | {name: value for name, value in listing.items() if value}
 
 
 def run(args: argparse.Namespace) -> int:
-    puzzle, options = read_input(args), answer_options(args)
+    options, puzzle = answer_options(args), read_puzzles(args)
+    if not isinstance(puzzle, Puzzle):
+        from ._many_puzzles import solve_each
+
+        return solve_each(puzzle, args, options)
     for notice in check_style(puzzle, options):
         say(notice)
     started = time.perf_counter()
@@ -58,10 +66,10 @@ def run(args: argparse.Namespace) -> int:
         nonlocal last, nodes
         for number, last in enumerate(_ending_in_timeout(each) if args.json else each):
             nodes += last.nodes
-            for notice in why_impossible(puzzle) if last.status == "impossible" else ():
+            for notice in explain_impossible(puzzle) if last.status == "impossible" else ():
                 say(notice)
             if args.json:
-                yield _as_json(puzzle, last, nodes, started)
+                yield json_line(json_fields(puzzle, last._replace(nodes=nodes), time.perf_counter() - started))
             else:
                 yield text_of(puzzle, options, last, later=number > 0)
 
@@ -87,11 +95,3 @@ def _ending_in_timeout(each: Iterator[Search]) -> Iterator[Search]:
         yield from each
     except TimeLimitExceeded as stopped:
         yield Search(None, 0, (), stopped)
-
-
-def _as_json(puzzle: Puzzle, found: Search, nodes: int, started: float) -> str:
-    listed = [each._asdict() for each in found.placements]
-    fields = {"status": found.status, "seconds": time.perf_counter() - started, "nodes": nodes}
-    board = {"rows": puzzle.rows, "cols": puzzle.cols, "placements": listed}
-    techniques = {name: {"nodes": made, "wins": wins} for name, made, wins in found.techniques}
-    return json_line(fields | board | {"techniques": techniques})

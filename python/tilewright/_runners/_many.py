@@ -1,89 +1,76 @@
-"""`solve_many` for either problem: outcomes in the order of the items, with a bounded look-ahead."""
+"""`solve_many` for either problem: small items gathered into chunks, and outcomes in the order of the items."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
-from contextlib import closing
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterable, Iterator, Sized
+from time import monotonic
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from .._base._clock import Reporter
+from .._base._clock import TICK, Reporter
 from .._base._errors import InputError, quoted
 from .._base._run import OnProgress
 from .._base._values import Outcome
-from ._scheduler import Scheduler
-from ._tasks import Result, Task
+from ._scheduler import MOST_TASKS, Scheduler
+from ._steps import Step, in_order
+from ._tasks import Result
+
+_Item = TypeVar("_Item")
 
 
-class Solve(NamedTuple):
-    """The task of calling a problem's `solve`."""
+class Solver(Protocol[_Item]):
+    """A problem's part in `solve_many`. Its steps give an `Outcome` for each item."""
 
-    solve: Callable[..., Any]
-    item: object
-    options: dict[str, Any]
-    weight: int
+    def checked(self, item: Any) -> _Item:
+        """Raises `InputError` for an item of the wrong kind, which is that item's outcome."""
 
-    def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Any:
-        return self.solve(self.item, time_limit=time_limit, threads=threads, progress=progress, **self.options)
+    def is_small(self, item: _Item) -> bool: ...
+
+    def together(self, items: list[_Item]) -> Step: ...
+
+    def alone(self, item: _Item) -> Step: ...
 
 
-def in_order(
-    items: Iterable[Any],
-    task_for: Callable[[Any], Task],
-    scheduler: Scheduler,
-    progress: OnProgress | None,
-    if_impossible: Callable[[Any], None] | None = None,
+def outcomes(
+    items: Iterable[Any], solver: Solver[Any], scheduler: Scheduler, progress: OnProgress | None
 ) -> Generator[Outcome[Any], None, None]:
-    """`task_for` raises `InputError` for an item of the wrong kind, which is that item's outcome.
-
-    `if_impossible` is called, on the caller's thread, with each item that proves so.
-    """
     if isinstance(items, str | bytes) or not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
         raise InputError(f"items must be a sequence or an iterator of inputs, not {quoted(items)}")
-    total = len(items) if isinstance(items, Sized) else None
-    return _outcomes(iter(items), total, task_for, scheduler, progress, if_impossible)
+    total, reporter = len(items) if isinstance(items, Sized) else None, Reporter(progress)
+    steps = _steps(iter(items), solver)
+    return in_order(steps, scheduler, lambda finished: reporter.report(finished / total if total else None, finished))
 
 
-def _outcomes(
-    items: Iterator[Any],
-    total: int | None,
-    task_for: Callable[[Any], Task],
-    scheduler: Scheduler,
-    progress: OnProgress | None,
-    if_impossible: Callable[[Any], None] | None,
-) -> Generator[Outcome[Any], None, None]:
-    early: dict[int, Outcome[Any]] = {}  # ended, but behind one that has not
-    given = 0
-    failure: Exception | None = None
+def _steps(items: Iterator[Any], solver: Solver[Any]) -> Iterator[Step]:
+    """A chunk ends when it is full, or has waited a tick for items that are slow to come."""
+    chunk: list[Any] = []
+    checked, is_small, due = solver.checked, solver.is_small, 0.0
 
-    def tasks() -> Iterator[tuple[tuple[int, Any], Task] | None]:
-        nonlocal failure
-        try:
-            for number, item in enumerate(items):
-                try:
-                    task = task_for(item)
-                except InputError as error:
-                    task = _Refuse(str(error))
-                yield (number, item), task
-                while number + 1 - given >= scheduler.look_ahead:
-                    yield None
-        except Exception as error:  # the items' own: it waits until those before it have their outcomes
-            failure = error
+    def gathered() -> Iterator[Step]:
+        nonlocal chunk, due
+        if chunk:
+            full, chunk = chunk, []
+            yield solver.together(full)._replace(share=len(full))
+        due = monotonic() + TICK
 
-    reporter = Reporter(progress)
-    with closing(scheduler.run(tasks())) as run:
-        for ended in run:
-            if ended:
-                (number, item), result = ended
-                early[number] = _outcome(result)
-                if if_impossible and early[number].status == "impossible":
-                    if_impossible(item)
-            finished = given + len(early)
-            reporter.report(finished / total if total else None, finished)
-            while given in early:
-                given += 1
-                yield early.pop(given - 1)
-    if failure is not None:
-        raise failure
+    try:
+        for given in items:
+            try:
+                item = checked(given)
+            except InputError as error:
+                yield from gathered()
+                yield Step(_Refuse(str(error)), lambda result: [failed(result)])
+                continue
+            if not is_small(item):
+                yield from gathered()
+                yield solver.alone(item)
+                continue
+            chunk.append(item)
+            if len(chunk) == MOST_TASKS or monotonic() > due:
+                yield from gathered()
+    except Exception:  # the iterator's own, which must wait for the items before it
+        yield from gathered()
+        raise
+    yield from gathered()
 
 
 class _Refuse(NamedTuple):
@@ -96,7 +83,6 @@ class _Refuse(NamedTuple):
         raise InputError(self.message)
 
 
-def _outcome(result: Result) -> Outcome[Any]:
-    if result.error is not None:
-        return Outcome(result.failure, None, result.error, result.seconds)
-    return Outcome("impossible" if result.value is None else "solved", result.value, None, result.seconds)
+def failed(result: Result, nodes: int = 0) -> Outcome[Any]:
+    """The outcome of a result that has an error."""
+    return Outcome(result.failure, None, result.error, result.seconds, nodes)

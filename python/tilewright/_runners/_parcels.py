@@ -7,12 +7,15 @@ needs no Tilewright, and a worker that lacks this version fails with an `ImportE
 import pickle
 import sys
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 from .._base._errors import TilewrightError
 from .._base._run import kernel
 from .._base._version import VERSION
 from ._tasks import STOP, Chunk, Reply, run_chunk
+
+_ASK_SECONDS = 1.0  # between two questions to the Dask scheduler
 
 closed_runs: set[str] = set()  # of this process, while chunks of theirs may still be running on its threads
 
@@ -40,13 +43,26 @@ def open_parcel(version: str, contents: bytes) -> Reply:
 
 
 def _dask_cancellation() -> Callable[[], bool]:
-    """Whether the client has cancelled the running task, or died. Dask marks such a task, but lets it run on."""
+    """Whether the client has cancelled the running task, or died. Dask lets such a task run on, so this asks."""
     try:
-        worker = sys.modules["distributed"].get_worker()
-        task = worker.state.tasks[worker.get_current_task()]
-    except (KeyError, ValueError, AttributeError):  # this is no Dask worker
+        dask = sys.modules["distributed"]
+        worker = dask.get_worker()
+        key, due = worker.get_current_task(), monotonic() + _ASK_SECONDS
+    except (KeyError, ValueError):  # this is no Dask worker
         return lambda: False
-    return lambda: bool(task.state == "cancelled")
+
+    def is_cancelled() -> bool:
+        nonlocal due
+        if monotonic() < due:
+            return False
+        try:
+            return key not in dask.get_client().processing([worker.address])[worker.address]
+        except Exception:  # a scheduler that does not answer may only be busy
+            return False
+        finally:
+            due = monotonic() + _ASK_SECONDS
+
+    return is_cancelled
 
 
 def installation_fault(worker: str, error: object) -> TilewrightError | None:

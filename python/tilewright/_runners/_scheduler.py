@@ -15,7 +15,7 @@ from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 from .._base._clock import TICK
 from .._base._errors import TilewrightError
@@ -26,8 +26,8 @@ from ._workers import Borrowed, Processes, Threads, Workers
 
 _EASY_SECONDS = 0.001  # the allowance on the caller's thread
 _EASY_WEIGHT = 1 << 18
-_MOST_TASKS = 256  # in a chunk
-_MOST_WEIGHT = 1 << 22
+MOST_TASKS = 256  # in a chunk
+MOST_WEIGHT = 1 << 22  # of a chunk. A task that claims so much travels alone
 _MOST_PROCESSES = 32  # their parent could not keep up with more, and Windows allows only 61
 _RECOUNT_SECONDS = 2.0  # workers join and leave a cluster
 
@@ -49,7 +49,7 @@ class Scheduler:
         self,
         executor: Executor | None,
         time_limit: float | None,
-        threads: int | None,
+        threads: SupportsIndex | None,
         on: Literal["threads", "processes", "caller"] = "threads",
     ) -> None:
         self._time_limit = seconds(time_limit)
@@ -99,7 +99,7 @@ class Scheduler:
 
     def _count_workers(self) -> None:
         self.workers, self._counted = self._pool.count(), monotonic()
-        self.look_ahead = (2 * self.workers + 1) * _MOST_TASKS
+        self.look_ahead = (2 * self.workers + 1) * MOST_TASKS
 
     def _easy_here(self) -> bool:
         return self._on == "threads" and self._usual_seconds < _EASY_SECONDS
@@ -113,7 +113,7 @@ class Scheduler:
         return result and Result(*result)
 
     def _has_chunk(self) -> bool:
-        return len(self._unsent) >= self._chunk_size or self._unsent_weight >= _MOST_WEIGHT
+        return len(self._unsent) >= self._chunk_size or self._unsent_weight >= MOST_WEIGHT
 
     def _full(self) -> bool:
         """Whether to wait before taking another task. To try one, the caller's thread needs a core of its own."""
@@ -150,7 +150,7 @@ class Scheduler:
     def _next_chunk(self) -> list[_Entry]:
         entries: list[_Entry] = []
         weight = 0
-        while self._unsent and len(entries) < self._chunk_size and weight < _MOST_WEIGHT:
+        while self._unsent and len(entries) < self._chunk_size and weight < MOST_WEIGHT:
             entries.append(self._unsent.popleft())
             weight += entries[-1][1].weight
         self._unsent_weight -= weight
@@ -179,7 +179,7 @@ class Scheduler:
             self._usual_seconds = max(taken / len(results), 1e-6)
             fitting = int(CHUNK_SECONDS / self._usual_seconds)
             # Unless many fit, an ordinary task would too often outlast its allowance.
-            self._chunk_size = min(2 * self._chunk_size, fitting, _MOST_TASKS) if fitting >= 8 else 1
+            self._chunk_size = min(2 * self._chunk_size, fitting, MOST_TASKS) if fitting >= 8 else 1
         else:
             (tag, task, used), *rest = entries[len(results) :]
             self._alone.append((tag, task, used + taken if len(entries) == 1 else 0.0))

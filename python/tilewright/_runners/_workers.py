@@ -6,7 +6,8 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Collection
+import warnings
+from collections.abc import Collection, Iterator
 from concurrent.futures import Executor, Future
 from typing import Any, Protocol
 
@@ -14,6 +15,8 @@ from .._base._errors import InputError, TilewrightError, quoted
 from .._base._run import thread_count
 from ._parcels import closed_runs, parcel
 from ._tasks import STOP, Chunk, Reply, run_chunk
+
+_LARGE_PARCEL = 1 << 20
 
 
 class Workers(Protocol):
@@ -146,11 +149,8 @@ class Borrowed:
 
     def submit(self, chunk: Chunk) -> Future[Reply]:
         contents = parcel(self._run_name, chunk)
-        # Dask advises against a large task, and would have its data scattered. But scattered data is lost with its
-        # worker, whereas the scheduler keeps a task until it is done. So its threshold is raised.
-        threshold = {"distributed.admin.large-graph-warning-threshold": sys.maxsize}
         try:
-            with sys.modules["dask"].config.set(threshold) if self._dask else contextlib.nullcontext():
+            with _without_advice() if self._dask and len(contents) > _LARGE_PARCEL else contextlib.nullcontext():
                 return self._executor.submit(pickle.loads, contents)
         except Exception as error:
             raise TilewrightError(f"the executor takes no more work: {error}") from error
@@ -168,3 +168,14 @@ class Borrowed:
         for future in running:
             closed_runs.add(self._run_name)
             future.add_done_callback(forget)
+
+
+@contextlib.contextmanager
+def _without_advice() -> Iterator[None]:
+    """Dask warns of a large task, and would have its data scattered.
+
+    But scattered data is lost with its worker, whereas the scheduler keeps a task until it is done.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        yield

@@ -9,6 +9,7 @@ from ._model import Hint, Piece, Placement, Puzzle, Scored, Solution
 
 __all__ = [
     "Count",
+    "CountedArray",
     "Estimate",
     "Hint",
     "Piece",
@@ -16,6 +17,7 @@ __all__ = [
     "Puzzle",
     "Scored",
     "Solution",
+    "SolvedArray",
     "best",
     "check",
     "count",
@@ -40,7 +42,7 @@ formerly_in(__name__, "_model")  # for `Count` and `Estimate`
 
 if TYPE_CHECKING:
     from . import reference
-    from ._arrays import count_array, solve_array
+    from ._arrays import CountedArray, SolvedArray, count_array, solve_array
     from ._best import best
     from ._checker import check
     from ._counting._counter import count, estimate
@@ -55,6 +57,8 @@ else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
+            "CountedArray": "_arrays",
+            "SolvedArray": "_arrays",
             "best": "_best",
             "check": "_checker",
             "count": "_counting._counter",

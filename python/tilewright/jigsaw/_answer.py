@@ -1,16 +1,13 @@
 """The text that `solve` prints and `batch` records."""
 
 from collections.abc import Iterator
-from itertools import chain
 
-from .._base._errors import TimeLimitExceeded
-from .._base._problem import Answer, Options, Problem
+from .._base._problem import Options
 from .._base._run import OnProgress
 from ._engines import search, searches
-from ._formats import MOST_BYTES, format_answer, format_link, format_placements, load
+from ._formats import format_answer, format_link, format_placements
 from ._model import Puzzle
 from ._search import Search
-from ._warning import why_impossible
 
 
 def check_style(puzzle: Puzzle, options: Options) -> list[str]:
@@ -41,19 +38,14 @@ def text_of(puzzle: Puzzle, options: Options, found: Search, *, later: bool = Fa
     return "\n" * later + format_answer(found.solution)
 
 
-def answer(
-    puzzle: Puzzle, options: Options, time_limit: float | None, threads: int, progress: OnProgress | None
-) -> Answer:
-    notices = check_style(puzzle, options)
-    rest = found_for(puzzle, options, time_limit, threads, progress)
-    found = next(rest)
-    if found.stopped and not isinstance(found.stopped, TimeLimitExceeded):
-        raise found.stopped
-    status = found.status
-    texts = chain([text_of(puzzle, options, found)], (text_of(puzzle, options, each, later=True) for each in rest))
-    if status == "impossible":
-        notices += why_impossible(puzzle)
-    return Answer(status, texts, notices, None if "all" in options else found.nodes)
-
-
-PROBLEM = Problem(load, MOST_BYTES, answer)
+def json_fields(puzzle: Puzzle, found: Search, seconds: float) -> dict[str, object]:
+    """What `--json` prints."""
+    return {
+        "status": found.status,
+        "seconds": seconds,
+        "nodes": found.nodes,
+        "rows": puzzle.rows,
+        "cols": puzzle.cols,
+        "placements": [each._asdict() for each in found.placements],
+        "techniques": {name: {"nodes": nodes, "wins": wins} for name, nodes, wins in found.techniques},
+    }

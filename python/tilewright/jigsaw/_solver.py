@@ -115,4 +115,4 @@ def _placements(puzzle: Puzzle, board: bytes) -> tuple[Placement, ...]:
     serials, turns, labels = jigsaw_laid(board, puzzle._serials, puzzle._labels)
     filled = [place for place, code in zip(puzzle._places, memoryview(board).cast("h"), strict=True) if code >= 0]
     edges = zip(labels[0::4], labels[1::4], labels[2::4], labels[3::4], strict=True)
-    return tuple(Placement(*place, *piece) for place, *piece in zip(filled, serials, turns, edges, strict=True))
+    return tuple(map(Placement, [row for row, _ in filled], [col for _, col in filled], serials, turns, edges))
