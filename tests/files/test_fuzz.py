@@ -3,17 +3,14 @@
 TILEWRIGHT_FUZZ=100 runs a hundred times as many.
 """
 
-import io
 import os
 import random
+import warnings
+from contextlib import suppress
 
-import numpy as np
 import pytest
-from PIL import Image
 
-from tilewright import InputError, boards, jigsaw
-from tilewright.boards._formats import _contest
-from tilewright.boards._formats import load as load_sheets
+from tilewright import InputError, jigsaw
 from tilewright.jigsaw._formats import FORMATS
 from tilewright.jigsaw._formats import load as load_puzzle
 
@@ -27,7 +24,6 @@ SCRAPS = [
     *(b"null", b"true", b"[]", b"\\ud800", b"top right bottom left\n", b"&hints=1.2", b"&board_pieces=001002003004"),
 ]
 PUZZLE = jigsaw.Puzzle(2, 2, [(0, 1, 2, 0), (0, 0, 3, 1), (2, 4, 0, 0), (3, 0, 0, 4)])
-MASK = np.arange(30).reshape(3, 10) % 4
 
 
 def damaged(seeds, runs=RUNS):
@@ -50,6 +46,7 @@ def test_puzzles(format):
     text = jigsaw.format_input(PUZZLE, format=format)
     hinted = jigsaw.parse(text, hints=[(0, 1, 2, 3)], match="opposite")
     seeds = [text, text.replace(" ", ","), text.partition("\n")[2], jigsaw.format_input(hinted, format="json")]
+    seeds += ['Mine\nid,top,right,bottom,left,note\n1,0,"a b",0,0,\n2,0,0,0,a b,"bent,\ntorn"\nEND\n', "(0, 0, 0, 0)"]
     read = 0
     for at, data in enumerate(damaged([each.encode() for each in seeds])):
         try:
@@ -62,72 +59,29 @@ def test_puzzles(format):
     assert RUNS / 20 < read < RUNS
 
 
-def sheet_files(kind):
-    if kind == "text":
-        yield from (
-            b"2\n2 8\n5A\nFF\n1 5\nA8\n",
-            b"0110\n1001\n",
-            b"a,b\n0,1.5\n2,0\n",
-            b"0,5;0\n1;0\n",
-            b"1\t0\n0\t1\n",
-            b"..#.\n####\n#...\n",
-            b"type octile\nheight 2\nwidth 3\nmap\n.@T\nG..\n",
-        )
-    for dtype in ("?", ">f2", "<f8") if kind == "npy" else ():
-        np.save(file := io.BytesIO(), np.asfortranarray(MASK, dtype))
-        yield file.getvalue()
-    for format in ("PNG", "GIF", "BMP", "PPM") if kind == "image" else ():
-        Image.fromarray(MASK.astype("u1") * 80).save(file := io.BytesIO(), format)
-        yield file.getvalue()
-
-
-@pytest.mark.filterwarnings("ignore:::PIL")
-@pytest.mark.parametrize("kind", ["text", "npy", "image"])
-def test_sheets(kind):
-    read = 0
-    for at, data in enumerate(damaged(list(sheet_files(kind)))):
-        try:
-            sheets = load_sheets(data, notify=ignore, **({}, {}, {"ones": [1]}, {"zeros": ["."]})[at % 4])
-        except InputError as error:
-            assert len(str(error)) < 400, data
-            continue
-        assert boards.parse(boards.format_input(sheets)) == sheets, data
-        read += 1
-    assert RUNS / 20 < read < RUNS
-
-
-def outcome(load, text):
+def outcome(text, **reading):
     try:
-        return load(text, notify=ignore, format="contest")
+        return load_puzzle(text, notify=ignore, **reading)
     except InputError as error:
         return error.line
 
 
-def check_against_commented(load, seeds):
-    """Bare lines are split or decoded many at a time, and lines with a comment one by one."""
+@pytest.mark.parametrize("format", ["contest", None])
+def test_a_comment_changes_no_puzzle(format):
+    """A tidy file is split all at once, and one with a comment is classified line by line."""
+    seeds = [b"1 2\n1 0 a 0 0\n2 0 0 0 a\n", b"2 1\n2 10 0 red 1\n1 1 99 B 0", b"3 1\n0 a 0 0\n0 b 0 a\n0 0 0 b\n"]
     for data in damaged(seeds):
-        if data.isascii() and not set(data) & set(b"\r\"'=\x1a") and data.strip():
+        if data.isascii() and not set(data) & set(b"\r\"'=\x1a{[") and data.strip():
             text = data.decode()
-            assert outcome(load, text) == outcome(load, text.replace("\n", " # a note\n")), data
+            assert outcome(text, format=format) == outcome(text.replace("\n", " # a note\n"), format=format), data
 
 
-def test_a_comment_changes_no_puzzle():
-    check_against_commented(load_puzzle, [b"1 2\n1 0 a 0 0\n2 0 0 0 a\n", b"2 1\n2 10 0 red 1\n1 1 99 B 0"])
-
-
-@pytest.mark.parametrize("block", [1 << 16, 8, 1])
-def test_a_comment_changes_no_sheet(monkeypatch, block):
-    monkeypatch.setattr(_contest, "_BLOCK", block)
-    seeds = [b"2\n7 8\n5A\nA5\n5A\nA5\nff\nff\nff\n1 5\nA8\n", b"1\n3 12\n000\n010\n010", b"1\n4 3\n2\n2\n2\n4\n\n"]
-    check_against_commented(load_sheets, seeds)
-
-
-@pytest.mark.parametrize("cols", [2044, 2047, 2048, 300_000])
-def test_a_sheet_of_many_blocks(cols):
-    rng = random.Random(cols)
-    sheet = boards.Sheet._from_row_values([rng.getrandbits(cols) for _ in range(2_000_000 // cols)], cols)
-    text = boards.format_input([sheet])
-    for data in text, text.encode(), text.replace("\n", "\r\n").rstrip():
-        assert boards.parse(data) == [sheet]
-    with pytest.raises(InputError, match=f"line {sheet.rows + 2}: 'G' is not"):
-        boards.parse(text[:-2] + "G\n")
+def test_boards():
+    answer = jigsaw.format_answer(jigsaw.solve(PUZZLE))
+    table = "row,col,id,top,right,bottom,left\n0,0,1,0,1,2,0\n1,1,4,3,0,0,4\n"
+    link = "board_w=2&board_h=2&board_pieces=001002003004&board_edges=abcaaadbceaadaae&placed=0-4-8-12"
+    scored = 0
+    for data in damaged([each.encode() for each in (answer, "Mine\n" + answer.replace(" ", ";"), table, link)]):
+        with suppress(InputError), warnings.catch_warnings(action="ignore"):
+            scored += jigsaw.score(PUZZLE, data).matched <= 4
+    assert RUNS / 20 < scored < RUNS

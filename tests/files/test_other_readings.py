@@ -10,8 +10,9 @@ import pytest
 
 from tilewright import InputError, jigsaw
 from tilewright._cli._reading import add_reading, reading_options
+from tilewright.jigsaw import _rereading
 from tilewright.jigsaw._formats import load
-from tilewright.jigsaw._misreadings import _fits_with_rim
+from tilewright.jigsaw._misreadings import _fits_with_rim, advice_on_halves
 from tilewright.jigsaw._obstacles import diagnose
 
 SPELLINGS = {
@@ -241,3 +242,29 @@ def test_the_engine_agrees_with_the_reference_on_pairs_and_rims(seed):
     expected = jigsaw.reference.count(puzzle).solutions
     assert jigsaw.count(puzzle, threads=1).solutions == expected
     assert not (expected and diagnose(puzzle).reason)
+
+
+@pytest.mark.parametrize(
+    ("planting", "flags", "named"),
+    [
+        ({"order": "NSWE"}, "", "--edge-order NSWE"),
+        ({"order": "NSWE", "rim": "x"}, "", "--rim x --edge-order NSWE"),
+        ({"order": "NSWE", "spelling": "case"}, "", "--halves case --edge-order NSWE"),
+        ({"order": "NSWE", "rim": None, "turn": False}, "--no-turn", "--no-border --edge-order NSWE"),
+    ],
+)
+def test_a_reading_that_solves_it_is_named(monkeypatch, planting, flags, named):
+    monkeypatch.setattr(_rereading, "_SECONDS", 60)
+    text = planted(4, 4, 2, **planting)
+    assert any(f"try {named}" in notice for notice in _rereading.explain_impossible(read(text, flags)))
+    assert is_solvable(read(text, f"{flags} {named}"))
+
+
+def test_no_other_reading_is_named_for_a_slip():
+    puzzle = read(planted(4, 4, 1).replace("a", "z", 1))
+    assert len(_rereading.explain_impossible(puzzle)) == 1
+
+
+def test_advice_on_halves_needs_no_impossible_puzzle():
+    assert "--halves case" in advice_on_halves(read(planted(4, 4, 1, spelling="case")))[0]
+    assert advice_on_halves(read(planted(4, 4, 1))) == []

@@ -35,7 +35,7 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     group.add_argument("--format", choices=formats, help="default: recognised from the content")
     if problem == "boards":
         group.add_argument(
-            "--threshold", type=_level, metavar="LEVEL", help="a value or grey level this high or higher is 1"
+            "--threshold", type=_level, metavar="LEVEL", help="a number or grey level this high or more is 1"
         )
         group.add_argument("--invert", action="store_true", help="swap the colours")
         colour = group.add_mutually_exclusive_group()

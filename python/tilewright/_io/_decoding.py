@@ -21,7 +21,7 @@ def decode(data: bytes | str, path: str | None = None, notify: Callable[[str], N
 def decode_chunks(
     chunks: Iterable[bytes], path: str | None = None, notify: Callable[[str], None] | None = None
 ) -> Iterator[str]:
-    """`decode`, a piece at a time. The first chunk must hold the first four bytes."""
+    """`decode`, a piece at a time. The first chunk tells the encoding."""
     rest = iter(chunks)
     first = next(rest, b"")
     encoding, line, held = json.detect_encoding(first), 1, ""

@@ -52,7 +52,7 @@ def chunks_of(source: Source, most_bytes: int) -> Generator[bytes, None, None]:
         if not hasattr(source, "read"):
             raise InputError(f"expected a path or an open file, not {quoted(source)}")
         try:
-            yield from _chunks(source.read, name, most_bytes, lambda: 0)
+            yield from _chunks(getattr(source, "read1", source.read), name, most_bytes, lambda: 0)
         except UnicodeError as error:
             message = f"the file was opened in the wrong encoding ({error}): open it in binary mode"
             raise InputError(message, name) from None

@@ -16,6 +16,7 @@ from ._warning import why_impossible
 _SECONDS = 0.05
 _Reading = tuple[str, dict[str, Any]]  # flags, and what they change in the puzzle
 _AS_IT_IS: _Reading = "", {}
+_NO_BORDER: _Reading = "--no-border", {"border": False}  # tried last, since it also solves a puzzle with another rim
 
 
 def explain_impossible(puzzle: Puzzle) -> list[str]:
@@ -34,7 +35,7 @@ def _solving_flags(puzzle: Puzzle) -> str | None:
     """Readings with fewer changes come first. Each gets half the time that is left, so a hard one hides no other."""
     deadline = time.perf_counter() + _SECONDS
     choices = [[_AS_IT_IS, *each(puzzle)] for each in (_halves, _rims, _sizes, _orders)]
-    readings = sorted(product(*choices), key=lambda parts: -parts.count(_AS_IT_IS))[1:]
+    readings = sorted(product(*choices), key=lambda parts: (_NO_BORDER in parts, -parts.count(_AS_IT_IS)))[1:]
     for parts in readings:
         if (left := deadline - time.perf_counter()) <= 0:
             break
@@ -65,7 +66,7 @@ def _rims(puzzle: Puzzle) -> Iterator[_Reading]:
     counts, outer = Counter(puzzle._labels), 4 * len(puzzle._places) - 2 * len(puzzle._joints)
     if puzzle.border and 2 * counts[puzzle.rim] < (1 if puzzle.reuse or puzzle.outline else outer):
         yield from [(flag("--rim", label), {"rim": label}) for label, count in counts.items() if count == outer][:3]
-        yield "--no-border", {"border": False}
+        yield _NO_BORDER
 
 
 def _sizes(puzzle: Puzzle) -> Iterator[_Reading]:

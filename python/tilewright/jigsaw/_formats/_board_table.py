@@ -29,7 +29,7 @@ def as_answer(puzzle: Puzzle, text: str, notify: Notify) -> str:
         if line == columns.names or (named_order(line) and serial_of(line.words[0]) is None):
             return True
         known = sum(word in labels for word in line.words[:5])
-        is_numbered = len(line.words) >= 5 and serial_of(line.words[0]) is not None
+        is_numbered = len(line.words) >= 4 and serial_of(line.words[0]) is not None
         if known > 3 or (is_numbered and (known > 2 or len(lines) - lines.index(line) <= cells)):
             return False
         return may_be_title(line) and line.words[0] not in ("-", "impossible")

@@ -60,12 +60,14 @@ def _with_spaced_labels(lines: list[Line], separator: str) -> list[Line]:
     split = [_trimmed(line._replace(text=line.text.rstrip(",; ")).cells(separator), separator) for line in lines]
     inner = {cell for cells in split if len(cells) in (4, 5) for cell in cells[-3:-1]}
     has_spaces = any(" " in label for label in inner)
-    may_be_numbered = not any(re.match(_NUMBERED, label) for label in inner)
+    firsts = [cells[0] for cells in split if len(cells) == 4]
+    is_numbered = 2 * sum(bool(re.match(_NUMBERED, cell)) for cell in firsts) > len(firsts)
+    is_numbered &= not any(re.match(_NUMBERED, label) for label in inner)
 
     def read(line: Line, cells: list[str]) -> Line:
         if len(cells) < 4 - has_spaces or not any(" " in cell for cell in cells) or separator_of([line]) != separator:
             return line
-        if len(cells) == 4 and may_be_numbered and (numbered := re.match(_NUMBERED, cells[0])):
+        if len(cells) == 4 and is_numbered and (numbered := re.match(_NUMBERED, cells[0])):
             return line._replace(words=[numbered[1], numbered[2], *cells[1:]])
         # In `a,b,c,d (corner)`, the last word is a note and no part of the label.
         beside = cells[-4:][0].split()[1:][-1:] + cells[-1].split()[:-1][:1]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -145,10 +147,19 @@ def _normal_labels(draft: Draft, match: str, notify: Notify) -> list[str]:
         floats = {}
     if floats:
         notify(f"labels such as {quoted(min(floats))} were read as whole numbers")
-    normal = {}
-    for label in dict.fromkeys(draft.labels):
+    counts = Counter(draft.labels)
+    strays = [label for label in counts if whole_number(label) is None]
+    are_few = 0 < len(strays) == sum(map(counts.__getitem__, strays)) <= min(2, len(draft.labels) // 16)
+    if are_few and draft.settings is AS_WRITTEN:
+        serial = draft.serials[draft.labels.index(strays[0]) // 4]
+        notify(f"piece {quoted(serial)} has {quoted(strays[0])} among labels that are numbers: it was read as a label")
+    normal: dict[str, str] = {}
+    composed: dict[str, str] = {}
+    for label in counts:
+        # An accent may be part of its letter or follow it, and the two look the same.
+        spelling = label if label.isascii() else composed.setdefault(unicodedata.normalize("NFC", label), label)
         try:
-            normal[label] = normal_label(floats.get(label, label), match)
+            normal[label] = normal_label(floats.get(label, spelling), match)
         except InputError as error:
             place = draft.labels.index(label) // 4
             raise InputError(f"piece {quoted(draft.serials[place])}: {error}", line=draft.line_of(place)) from None

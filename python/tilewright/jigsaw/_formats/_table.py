@@ -116,7 +116,9 @@ class _Likeness:
         """How many of the words, or of the `first` few, are shared, and how many foreign. A serial is neither."""
         words = line.words[self._width == 5 and serial_of(line.words[0]) is not None : first or 100]
         own = line.number in self._numbers
-        shared = [word == RIM or self._labels[word] > own or words.count(word) > 1 for word in words]
+        shared = [
+            word == RIM or self._labels[word] > own or (words.count(word) > 1 and word.isalnum()) for word in words
+        ]
         foreign = [not known and self._forms[_form(word)] <= own for word, known in zip(words, shared, strict=True)]
         return sum(shared), sum(foreign)
 

@@ -54,7 +54,8 @@ def _from_table(table: Table, columns: Columns, reading: Reading, notify: Notify
         return finish(_draft(table, reading, notify), reading, notify)
     except InputError as error:
         first = header or rows[0]
-        if not may_be_title(first) and (size := _size_without(first, table, reading)):
+        fits_header = header and _is_whole(reading, header, rows)
+        if not (fits_header or may_be_title(first)) and (size := _size_without(first, table, reading)):
             advice = "without line {} this is a {}x{} puzzle: ".format(first.number, *size) + IF_NO_PIECE
             raise InputError(f"{error.args[0]}; {advice}", line=error.line or first.number) from None
         raise
