@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import MOST_TITLES, Line, separator_of, whole_number
+from ..._io._lines import MOST_TITLES, Line, is_bare, separator_of, whole_number
 from ..._io._text import Notify
 from .._labels import CLOCKWISE
 
@@ -19,6 +20,8 @@ _SIDE_NAMES = {
 _SIDES = {name: side for side, names in _SIDE_NAMES.items() for name in names}
 _NAME_PART = "[A-Z]?[a-z]+|[A-Z]+(?![a-z])"  # of `top_edge`, `TopEdge` or `TOP`
 _SERIAL = r"(?i)(?:piece|tile|card)?[ _-]?(?:id|serial|no\.?|nr\.?|num|number|index|#)?"
+_OTHER_ORDER = "{} names the sides in another order: if so, give --edge-order {}"
+_QUOTE = "[\"'\u201c\u2018]"
 _NUMBERED = r"(?:[A-Za-z]++ (?=[0-9]++:))?([0-9]++)[:.)]? ++(.+)"  # `7 a`, `7: a` or `Piece 7: a`
 
 
@@ -41,10 +44,11 @@ def check_fit(columns: Columns, rows: list[Line]) -> None:
 
 
 def columns_of(lines: list[Line]) -> Columns:
-    separator = separator_of(line for line in lines if len(line.words) > 2)
+    separator = separator_of(islice((line for line in lines if len(line.words) > 2), 3 * MOST_TITLES))
     for at, line in enumerate(lines[:-1][:MOST_TITLES]):
-        names = names_of(line)
-        if len(names) > 4 and named_order(line) and serial_of(names[0]) is None and separator_of([line]) == separator:
+        if len(line.words) + line.indent < 4 or serial_of(line.words[0]) is not None or not named_order(line):
+            continue
+        if len(names := names_of(line)) > 4 and separator_of([line]) == separator:
             reach = max(column for column, name in enumerate(names) if side_named(name))
             widths = [len(row.cells(separator, comments=False)) for row in lines[at + 1 :] if len(row.words) > 2]
             # Otherwise this is a sentence about the sides, or names a column that the rows lack.
@@ -57,6 +61,9 @@ def columns_of(lines: list[Line]) -> Columns:
 
 def _with_spaced_labels(lines: list[Line], separator: str) -> list[Line]:
     """The lines, with their cells as their words where a label holds a space."""
+    text = "\n".join(line.text for line in lines if len(line.words) > 2)
+    if not re.search(_QUOTE if separator == " " else r"[^,;\s] +[^,;\s]", text):
+        return lines
     split = [_trimmed(line._replace(text=line.text.rstrip(",; ")).cells(separator), separator) for line in lines]
     inner = {cell for cells in split if len(cells) in (4, 5) for cell in cells[-3:-1]}
     has_spaces = any(" " in label for label in inner)
@@ -71,7 +78,7 @@ def _with_spaced_labels(lines: list[Line], separator: str) -> list[Line]:
             return line._replace(words=[numbered[1], numbered[2], *cells[1:]])
         # In `a,b,c,d (corner)`, the last word is a note and no part of the label.
         beside = cells[-4:][0].split()[1:][-1:] + cells[-1].split()[:-1][:1]
-        has_note = not has_spaces and not inner.isdisjoint(beside) and not re.search("[\"'\u201c]", line.text)
+        has_note = not has_spaces and not inner.isdisjoint(beside) and not re.search(_QUOTE, line.text)
         return line if has_note else line._replace(words=cells)
 
     return list(map(read, lines, split))
@@ -91,7 +98,7 @@ def _named(above: list[Line], below: list[Line], separator: str) -> Columns:
     rows, faults = {}, []
     for line in lines:
         cells = line.cells(separator)
-        if "#" in line.text and not all(cells[column : column + 1] not in ([], [""]) for column in kept):
+        if "#" in line.text and not (len(cells) > kept[-1] and cells[kept[-1]]):  # as in `#f00`, it is no comment
             cells = line.cells(separator, comments=False)
         if (lacking := kept[-1] + 1 - len(cells)) > 0:
             short = "a cell" if lacking == 1 else f"{lacking} cells"
@@ -137,12 +144,16 @@ def serial_of(word: str) -> int | None:
 
 def names_of(line: Line) -> list[str]:
     """A name may be several words, such as `top edge`."""
+    if is_bare(line.text) and "\t" not in line.text:
+        return line.words
     cells = line.cells(separator_of([line]))
     return cells if sum(map(bool, cells)) >= 4 else line.words
 
 
 def side_named(name: str) -> str:
     """N, E, S or W, or "" for a name of anything else."""
+    if len(name) == 1:
+        return _SIDES.get(name.lower(), "")
     named = {_SIDES[part] for part in map(str.lower, re.findall(_NAME_PART, name[:100])) if part in _SIDES}
     return named.pop() if len(named) == 1 else ""
 
@@ -163,6 +174,10 @@ def edge_order_of(titles: list[Line], rows: list[Line], columns: Columns, given:
             _refuse_missing_side(line, rows[0])
             continue
         names = [name for name in names_of(line) if name]
+        if line != columns.names and len(names) > 5:  # a sentence, which may or may not be about the columns
+            if order != given == CLOCKWISE:
+                notify(_OTHER_ORDER.format(f"line {line.number}", order))
+            continue
         if line != columns.names and len(names) == 5:
             if side_named(names[0]) and len(rows[0].words) == 5:
                 raise line.error(f"the columns must be the four sides, after at most a serial, not {line.shown()}")
@@ -184,9 +199,8 @@ def _refuse_missing_side(line: Line, row: Line) -> None:
     names = [name for name in names_of(line) if name]
     missing = set(CLOCKWISE) - set(sides_named(line))
     others = [name for name in names if not side_named(name) and not re.fullmatch(_SERIAL, name)]
-    if len(missing) != 1 or len(names) < 4 or (len(others) > 1 and len(row.cells(separator_of([line]))) == 1):
-        return
-    if len(others) > 1 and separator_of([line]) == " ":  # a sentence
+    is_sentence = len(others) > 1 and not separator_of([line]) == separator_of([row]) != " "
+    if len(missing) != 1 or len(names) < 4 or is_sentence:
         return
     side = _SIDE_NAMES[missing.pop()]
     typed = [name for name in others if len(name) > 1 and get_close_matches(name.lower(), side[:3])]
@@ -203,4 +217,4 @@ def commented_order(text: str, notify: Notify) -> None:
         before, _, names = line.partition("#")
         order = None if before.strip() else named_order(Line(number, names.split(), names))
         if order and order != CLOCKWISE:
-            notify(f"the comment on line {number} names the sides in another order: if so, give --edge-order {order}")
+            notify(_OTHER_ORDER.format(f"the comment on line {number}", order))

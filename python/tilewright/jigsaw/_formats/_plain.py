@@ -7,7 +7,7 @@ from functools import lru_cache
 from ..._base._errors import InputError, quoted
 from ..._io._lines import Line, Lines, is_bare, whole_numbers
 from .._model import MOST_PIECES
-from ._draft import Draft, are_plain, counting, header_size
+from ._draft import Draft, counting, header_size
 
 _MOST_TIDY = 1 << 18  # characters
 _MOST_WORDS = 32 * MOST_PIECES  # labels may be several words, and a table may have more columns
@@ -26,12 +26,14 @@ def read_tidy(text: str, format: str | None) -> Draft | None:
     if len(words) % count or width not in _WIDTHS.get(format, ()) or words[width :: width + 1].count(",") != count:
         return None
     del words[width :: width + 1]
-    if not (sides := whole_numbers(header.split(), 2)) or sides[0] * sides[1] != count:
+    sides = whole_numbers(header.split(), 2) or whole_numbers(header.split(), 1)
+    if not sides or sides[0] * sides[-1] != count:
         return None
     if width == 5:
         is_clear = words[0].isdigit() and words[-5].isdigit()
     else:  # the first line could be column names, the last a note, and the first column serials
-        is_clear = are_plain(words) and not set(words[:4]).isdisjoint(words[4:]) and words[::4] != spelt(count)
+        shared = [sum(words.count(word) > 1 for word in line) for line in (words[:4], words[-4:])]
+        is_clear = min(shared) > 1 and words[::4] != spelt(count)
     return draft_of(sides, words, width, lambda piece: piece + 2) if is_clear else None
 
 

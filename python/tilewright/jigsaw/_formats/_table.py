@@ -48,29 +48,36 @@ def table_of(columns: Columns, width: int | None, is_whole: IsWhole) -> Table:
     width = width or (5 if widths[5] + any(_is_shaped(line, 5) for line in lines[top:]) > widths[4] else 4)
     shaped = [line for line in lines[top:] or lines if _is_shaped(line, width) and line is not columns.names]
     likeness = _Likeness(shaped, width)
-    if likeness.forms_repeat:  # so that two odd lines do not vouch for each other
-        likeness = _Likeness([line for line in shaped if not likeness.is_odd(line)], width)
+    odd = [line for line in shaped[:MOST_TITLES] + shaped[MOST_TITLES:][-MOST_TITLES:] if likeness.is_odd(line)]
+    if odd and likeness.forms_repeat:  # so that two odd lines do not vouch for each other
+        likeness = _Likeness([line for line in shaped if line not in odd], width)
 
     def kind(at: int) -> _Kind:
         if at < top or lines[at] is columns.names:
             is_piece = _is_shaped(lines[at], width) and likeness.counts(lines[at])[0] > 2 and not _are_names(lines[at])
             return _Kind.PIECE if is_piece else _Kind.TEXT
-        is_near_an_end = at <= MOST_TITLES or at >= len(lines) - MOST_TITLES
         # With no line as long as a piece, nothing shows what a title is unlike.
-        return likeness.kind(lines[at]) if is_near_an_end and widths[width] else _Kind.PIECE
+        return likeness.kind(lines[at]) if widths[width] else _Kind.PIECE
 
-    kinds = list(map(kind, range(len(lines))))
-    pieces = [at for at, each in enumerate(kinds) if each is _Kind.PIECE]
-    strangers = [at for at, each in enumerate(kinds) if each is _Kind.STRANGER]
-    pieces = pieces or [at for at in strangers if not _are_names(lines[at])] or strangers[-1:]
-    start, end = first, last = (pieces[0], pieces[-1] + 1) if pieces else (len(lines), len(lines))
+    # Only the lines at each end are looked at, up to the first piece.
+    strangers: list[int] = []
+    pieces: list[int] = []
+    for places in range(len(lines)), range(len(lines))[::-1]:
+        for skipped, at in enumerate(places):
+            if (found := kind(at) if skipped <= MOST_TITLES else _Kind.PIECE) is _Kind.PIECE:
+                pieces.append(at)
+                break
+            strangers += [at] * (found is _Kind.STRANGER)
+    pieces = pieces or [at for at in strangers if not _are_names(lines[at])] or sorted(strangers)[-1:]
+    start, end = first, last = (min(pieces), max(pieces) + 1) if pieces else (len(lines), len(lines))
+    # The strangers next to the pieces join them all together, if the board needs them.
     while first - 1 in strangers:
         first -= 1
     while last in strangers:
         last += 1
     if (first, last) != (start, end):
         is_needed = is_whole(header, lines[first:last])
-        if is_needed is None:
+        if is_needed is None:  # with pieces to spare, only column names are left out
             first += _are_names(lines[first]) and first < start
         start, end = (start, end) if is_needed is False else (first, last)
     header = header if top <= start else None
@@ -101,7 +108,8 @@ class _Likeness:
         shared, foreign = self.counts(line)
         if not _is_shaped(line, width):
             return _Kind.PIECE if self._has_slip(line, shared, foreign) and not _are_names(line) else _Kind.TEXT
-        if foreign > 2 and self.forms_repeat and not {*map(_kind_of_word, words[-4:])} <= self._kinds_of_word():
+        is_prose = foreign > 2 and self.forms_repeat and (not shared or max(map(len, words)) > 1)
+        if is_prose and not {*map(_kind_of_word, words[-4:])} <= {*map(_kind_of_word, self._forms)}:
             return _Kind.TEXT
         if _are_names(line) and (shared < 3 or (line is self._first and len(set(sides_named(line))) != 3)):
             is_spelt_out = shared < 3 and len(sides_named(line)) > 2 and sum(len(word) > 1 for word in words) > 2
@@ -110,7 +118,7 @@ class _Likeness:
         return _Kind.STRANGER if is_alone or self.is_odd(line) else _Kind.PIECE
 
     def is_odd(self, line: Line) -> bool:
-        return self.counts(line)[1] > 1 and RIM not in line.words[-4:]
+        return RIM not in line.words[-4:] and self.counts(line)[1] > 1
 
     def counts(self, line: Line, first: int | None = None) -> tuple[int, int]:
         """How many of the words, or of the `first` few, are shared, and how many foreign. A serial is neither."""
@@ -121,9 +129,6 @@ class _Likeness:
         ]
         foreign = [not known and self._forms[_form(word)] <= own for word, known in zip(words, shared, strict=True)]
         return sum(shared), sum(foreign)
-
-    def _kinds_of_word(self) -> set[str]:
-        return {*map(_kind_of_word, self._forms)}
 
     def _has_slip(self, line: Line, shared: int, foreign: int) -> bool:
         """Whether a line of the wrong shape is a piece all the same, with a word lost, added or mistyped."""
