@@ -13,7 +13,7 @@ from tilewright.jigsaw._formats import load
 LABELS = {
     "numbers": lambda n: (str(n + 1),) * 2,
     "letters": lambda n: ("abcdefgh"[n],) * 2,
-    "words": lambda n: ("red green blue yellow pink grey orange purple".split()[n],) * 2,
+    "words": lambda n: (["red", "green", "blue", "yellow", "pink", "grey", "orange", "purple"][n],) * 2,
     "endings": lambda n: (f"c{n}_head", f"c{n}_tail"),
     "spaces": lambda n: tuple(["red", "green", "blue", "sky blue"][n % 4] + end for end in (" head", " tail")),
     "some spaces": lambda n: (["red", "dark blue", "green", "sea"][n % 4],) * 2,

@@ -36,12 +36,19 @@ def decode_chunks(
                 notify = None
             held = text[len(text.rstrip("\r\x1a")) :][-2:]  # what these mean depends on what follows them
             yield (text := _tidied(text[: len(text) - len(held)], path, line))
-            line += text.count("\n")
+            line += _line_ends(text)
     except UnicodeDecodeError as error:
         line += error.object[: error.start].decode(encoding, "replace").count("\n")
         raise InputError(f"this is not {encoding[:6].rstrip('-').upper()} text", path, line) from None
     if held:
         yield _tidied(held, path, line)
+
+
+def _line_ends(text: str) -> int:
+    """`str.count` looks at every character. Where lines are long, `bytes.replace` leaps from one end to the next."""
+    if text.count("\n", 0, 1024) > 16 or not text.isascii():
+        return text.count("\n")
+    return len(text) - len(text.encode().replace(b"\n", b""))
 
 
 def _tidied(text: str, path: str | None, line: int) -> str:
