@@ -141,7 +141,7 @@ class JigsawEstimate:
     nodes: Final[float]
     seconds: Final[float]
     solutions: Final[float]
-    method: Final[str | None]
+    method: Final[Literal["walk", "stream", "merge"] | None]
     reliable: Final[bool]
 
 @final

@@ -38,8 +38,17 @@ class Value:
     def _trusted(cls, *values: object) -> Self:
         """Build from the values of `_fields`, unchecked. The pickles of versions 0.1 and 0.2 call it by this name."""
         self = object.__new__(cls)
-        self.__setstate__(values)
+        if len(values) != len(cls._fields):
+            values = cls._completed(values)
+        for put, value in zip(cls._setters, values):  # noqa: B905 - the lengths agree, and a keyword slows `zip`
+            put(self, value)
         return self
+
+    @classmethod
+    def _completed(cls, values: tuple[object, ...]) -> tuple[object, ...]:
+        if (lacking := len(cls._fields) - len(values)) < 0:
+            raise InputError(f"this {cls.__name__} was pickled by a later version: upgrade tilewright")
+        return values + cls._later_fields[-lacking:] if lacking else values
 
     @classmethod
     def _many(cls, count: int, *columns: Iterable[object]) -> list[Self]:
@@ -71,12 +80,7 @@ class Value:
         return copyreg.__newobj__, (type(self),), self._values()  # type: ignore[attr-defined]
 
     def __setstate__(self, values: tuple[object, ...]) -> None:
-        if (lacking := len(self._fields) - len(values)) < 0:
-            raise InputError(f"this {type(self).__name__} was pickled by a later version: upgrade tilewright")
-        if lacking:
-            values += self._later_fields[-lacking:]
-        for put, value in zip(self._setters, values):  # noqa: B905 - the lengths agree, and a keyword slows `zip`
-            put(self, value)
+        self._fill(*self._completed(values))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self._fields)})"

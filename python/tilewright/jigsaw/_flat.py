@@ -1,5 +1,7 @@
 """A puzzle as the engine's flat integers."""
 
+from collections import defaultdict
+from itertools import count
 from operator import itemgetter
 
 from .._base._arguments import instance
@@ -23,15 +25,19 @@ def label_names(puzzle: Puzzle) -> list[str]:
 
 def to_engine(puzzle: Puzzle, names: list[str] | None = None, paired: dict[str, str] | None = None) -> Jigsaw:
     """`names` and `paired` stand for the puzzle's own, for a caller that has them or numbers many puzzles alike."""
-    names = names or label_names(instance("puzzle", puzzle, Puzzle))
-    numbers = dict(zip(names, range(len(names)), strict=True))
+    if paired is None:
+        paired = instance("puzzle", puzzle, Puzzle)._paired()
+    if names or paired:
+        numbers = dict(zip(names or label_names(puzzle), count(), strict=False))
+    else:  # the same numbers, given as the labels are met, which saves a pass over them
+        numbers = defaultdict(count(1).__next__, {puzzle.rim: 0})
     hints = []
     if puzzle.hints:
         places = {serial: place for place, serial in enumerate(puzzle._serials)}
         cells = {place: cell for cell, place in enumerate(puzzle._places)}
         hints = [(cells[hint.row, hint.col], places[hint.serial], hint.turns) for hint in puzzle.hints]
     first_paired = None
-    if paired := puzzle._paired() if paired is None else paired:
+    if paired:
         first_paired = min((numbers[label] for label in paired if label in numbers), default=None)
     labels = itemgetter(*puzzle._labels)(numbers)
     outline = "".join(puzzle.outline) if puzzle.outline else None
