@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from puzzles import changed, planted, verify, with_two_labels_swapped
+from puzzles import changed, planted, planted_in, verify, with_two_labels_swapped
 from tilewright import Progress, TimeLimitExceeded, _native, jigsaw
 from tilewright.jigsaw import Count, Estimate, Hint, Piece, Puzzle
 
@@ -21,7 +21,7 @@ HARD = {
     "no turn": ((12, 12, 3), {"turn": False}),
     "no border": ((10, 10, 9), {"border": False}),
     "halves": ((12, 12, 3), {"match": "opposite"}),
-    "Wang tiles": ((20, 20, 3), {"turn": False, "border": False}),
+    "no turn or border": ((20, 20, 3), {"turn": False, "border": False}),
     "beliefs": ((22, 22, 22), {"hints": 130}),
     "a growing patch": ((24, 30, 250), {"border": False}),
     "an Euler trail": ((1, 200, 100), {"border": False}),
@@ -42,6 +42,22 @@ def on_every_kernel_and_threads(monkeypatch, work):
 def test_one_answer_on_any_threads_and_kernel(name, monkeypatch):
     puzzle = planted(random.Random(1), *HARD[name][0], **HARD[name][1])
     verify(puzzle, on_every_kernel_and_threads(monkeypatch, partial(jigsaw.solve, puzzle)))
+
+
+SHAPES = {
+    "spare pieces": (["." * 9] * 9, 6, {"extra": 3, "spare": True}),
+    "spare pieces and hints": (["." * 14] * 14, 14, {"extra": 2, "hints": 70, "spare": True}),
+    "a ring": (["." * 11] * 4 + ["....###...."] * 3 + ["." * 11] * 4, 4, {}),
+    "two parts": (["." * 6 + "#" + "." * 6] * 7, 4, {}),
+    "a corner of a larger board": (["." * 8 + "?"] * 8 + ["?" * 9], 5, {"extra": 10, "spare": True}),
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_one_answer_for_other_shapes_and_boxes(name, monkeypatch):
+    outline, labels, variants = SHAPES[name]
+    puzzle = planted_in(random.Random(1), outline, labels, **variants)
+    verify(puzzle, on_every_kernel_and_threads(monkeypatch, partial(jigsaw.solve, puzzle, time_limit=60)))
 
 
 def test_the_seed_varies_the_answer_and_a_time_limit_does_not():

@@ -2,11 +2,14 @@
 
 import _thread
 import multiprocessing
+import os
 import random
+import shutil
 import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -105,20 +108,38 @@ def test_a_forked_child_can_use_threads_too():
         assert pool.apply_async(both_on_threads, [puzzle]).get(100) == expected
 
 
-def test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine():
+def without_unwinding(folder):
+    """The environment in which a thread's exit does not unwind."""
+    if sys.platform != "linux" or not shutil.which("cc"):
+        pytest.skip("this exit is simulated on Linux, with a C compiler")
+    source = Path(__file__).with_name("exit_without_unwinding.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", folder / "exit.so", source], check=True)
+    return os.environ | {"LD_PRELOAD": str(folder / "exit.so")}
+
+
+@pytest.mark.parametrize("unwinds", [True, False])
+@pytest.mark.parametrize("time_limit", [None, 0.3])
+def test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine(unwinds, time_limit, tmp_path):
     """The thread asks for the interpreter back while that is shutting down, and Python ends it there."""
-    code = """if True:
+    code = f"""if True:
         import threading, time
-        from tilewright import jigsaw
+        from tilewright import TimeLimitExceeded, jigsaw
         class SlowToGo:
             def __del__(self, sleep=time.sleep):
                 sleep(0.5)
         started, hard = threading.Event(), jigsaw.generate(16, 16, labels=16)
-        options = {"threads": 1, "progress": lambda _: started.set()}
-        threading.Thread(target=jigsaw.solve, args=[hard], kwargs=options, daemon=True).start()
+        def tell(now):
+            if now.seconds > 0.1:
+                started.set()
+        def solve():
+            try:
+                jigsaw.solve(hard, threads=3, time_limit={time_limit}, progress=tell)
+            except TimeLimitExceeded:
+                started.set()
+        threading.Thread(target=solve, daemon=True).start()
         started.wait()
-        time.sleep(0.01)
         time.keep = SlowToGo()
     """
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    env = None if unwinds else without_unwinding(tmp_path)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60, env=env)
     assert (done.returncode, done.stderr) == (0, "")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache
+from typing import SupportsIndex
 
 from ._arguments import whole
 from ._errors import InputError, quoted
@@ -30,7 +31,7 @@ def _kernels() -> list[str]:
     return kernels()
 
 
-def thread_count(threads: int | None) -> int:
+def thread_count(threads: SupportsIndex | None) -> int:
     """`threads`, checked; for None, every core that this process may use, or that its quota of CPU time is worth."""
     if threads is not None:
         return min(whole("threads", threads, 1), _MOST_THREADS)
@@ -56,7 +57,9 @@ def seconds(time_limit: float | None) -> float | None:
     return float(min(time_limit, 1e9))  # 30 years: any clock or timer can add it
 
 
-def run_terms(time_limit: float | None = None, threads: int | None = None, progress: OnProgress | None = None) -> Run:
+def run_terms(
+    time_limit: float | None = None, threads: SupportsIndex | None = None, progress: OnProgress | None = None
+) -> Run:
     """What every native function takes last. An exception from `progress` ends the call and reaches its caller."""
     report = None if progress is None else lambda elapsed, done, nodes: progress(Progress(elapsed, done, nodes))
     return kernel(), seconds(time_limit), thread_count(threads), report

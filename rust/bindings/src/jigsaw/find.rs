@@ -89,8 +89,9 @@ fn jigsaw_laid<'py>(
 }
 
 #[pyfunction]
-fn jigsaw_solutions(py: Python<'_>, puzzle: &Jigsaw, run: Run) -> PyResult<Option<Solutions>> {
-    let found = run.detached(py, |control| find::Solutions::new(&puzzle.0, control))?;
+#[pyo3(signature = (puzzle, run, up_to_rotation=false))]
+fn jigsaw_solutions(py: Python<'_>, puzzle: &Jigsaw, run: Run, up_to_rotation: bool) -> PyResult<Option<Solutions>> {
+    let found = run.detached(py, |control| find::Solutions::new(&puzzle.0, up_to_rotation, control))?;
     Ok(found.map_err(out_of_time)?.map(|solutions| Solutions(solutions.into())))
 }
 

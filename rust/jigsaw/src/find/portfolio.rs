@@ -3,19 +3,19 @@
 //! The lowest-numbered task that finds a solution wins, so the answer is the same on any number of threads. When the
 //! walk ends with none found, there is none.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 use tilewright_control::{Control, Stopped, locked};
 
 use crate::find::partial::Fullest;
 use crate::find::repair::Repair;
 use crate::find::schedule::{Schedule, Task};
+use crate::find::slices::{SliceBuffers, SliceEnd};
 use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::Placement;
 use crate::tuning::{REPAIR_EFFORT_PER_CHECK, REPAIR_SHARE};
 use crate::walk::Check;
-use crate::walk::sifter::Sifter;
 
 /// Row by row.
 type Solution = Vec<Placement>;
@@ -24,84 +24,115 @@ type Solution = Vec<Placement>;
 const IMPOSSIBLE: u64 = 0;
 const NO_WINNER: u64 = u64::MAX;
 
+/// The technique that settled the puzzle, and the solution if there is one.
+type Verdict = (&'static str, Option<Solution>);
+
 struct Portfolio<'a> {
     schedule: Mutex<&'a mut Schedule>,
     /// The number of the winning task so far. Later ones stop.
     winner: AtomicU64,
-    found: Mutex<Option<(u64, Solution)>>,
+    verdict: Mutex<Option<Verdict>>,
     fullest: &'a Fullest,
+    control: &'a Control<'a>,
 }
 
 /// A solution, or `None` if there is none. `Stopped` if the time or the schedule's budget runs out. In the
 /// second case no task was cut short, so it can go on with a larger budget.
 pub fn run(schedule: &mut Schedule, fullest: &Fullest, control: &Control) -> Result<Option<Solution>, Stopped> {
-    let portfolio = Portfolio { schedule: schedule.into(), winner: NO_WINNER.into(), found: None.into(), fullest };
-    let cut_short = control.parallel(usize::MAX, || portfolio.work(control));
-    let winner = portfolio.winner.load(Relaxed);
-    // A task that was cut short may have been about to succeed. If it came before the winner, its answer is the one owed.
-    if winner == NO_WINNER || cut_short.into_iter().flatten().any(|number| number < winner) {
-        return Err(Stopped);
+    if let Some(tiler) = &mut schedule.tiler {
+        return tiler.run(schedule.budget, fullest, control);
     }
-    Ok(locked(&portfolio.found).take().map(|(_, solution)| solution))
+    let portfolio =
+        Portfolio { schedule: schedule.into(), winner: NO_WINNER.into(), verdict: None.into(), fullest, control };
+    loop {
+        let cut_short = control.parallel(usize::MAX, || portfolio.work()).into_iter().flatten().min();
+        // A task that was cut short may have been about to succeed. If it came before the winner, its answer is the one owed.
+        if cut_short.is_some_and(|number| number < portfolio.winner.load(Relaxed)) {
+            return Err(Stopped);
+        }
+        if let Some((technique, solution)) = locked(&portfolio.verdict).take() {
+            control.credit(technique, 0, 1);
+            return Ok(solution);
+        }
+        if !locked(&portfolio.schedule).slices.as_mut().is_some_and(|slices| slices.begin_round()) {
+            return Err(Stopped);
+        }
+    }
 }
 
 impl Portfolio<'_> {
     /// Returns the number of the task that was cut short, if one was.
-    fn work(&self, control: &Control) -> Option<u64> {
-        let mut sifter = None;
-        while self.winner.load(Relaxed) == NO_WINNER && control.check().is_ok() {
-            let (number, task) = locked(&self.schedule).next(self.fullest, control).ok()??;
-            let mut check = |nodes| {
-                control.add_nodes(nodes);
-                if self.winner.load(Relaxed) < number { Err(Stopped) } else { control.check() }
-            };
-            let Ok(solution) = self.carry_out(task, &mut sifter, &mut check) else { return Some(number) };
-            if let Some(solution) = solution {
-                let mut found = locked(&self.found);
-                *found = found.take().filter(|earlier| earlier.0 < number).or(Some((number, solution)));
-                self.winner.fetch_min(number, Relaxed);
+    fn work(&self) -> Option<u64> {
+        let mut buffers = None;
+        while self.winner.load(Relaxed) == NO_WINNER && self.control.check().is_ok() {
+            let (number, task) = locked(&self.schedule).next(self.fullest, self.control).ok()??;
+            let Ok(verdict) = self.carry_out(number, task, &mut buffers) else { return Some(number) };
+            if let Some(verdict) = verdict {
+                let (mut first, number) =
+                    (locked(&self.verdict), if verdict.1.is_some() { number } else { IMPOSSIBLE });
+                if self.winner.fetch_min(number, Relaxed) > number {
+                    *first = Some(verdict);
+                }
             }
         }
         None
     }
 
-    /// `sifter` is kept from one slice to the next.
+    /// Do one technique's part of a task, and credit it with the placements.
+    fn metered<T>(&self, number: u64, technique: &'static str, work: impl FnOnce(&mut Check) -> T) -> T {
+        let mut total = 0;
+        let result = work(&mut |nodes| {
+            total += nodes;
+            self.control.add_nodes(nodes);
+            if self.winner.load(Relaxed) < number { Err(Stopped) } else { self.control.check() }
+        });
+        self.control.credit(technique, total, 0);
+        result
+    }
+
     fn carry_out(
         &self,
+        number: u64,
         task: Task,
-        sifter: &mut Option<Sifter>,
-        check: &mut Check,
-    ) -> Result<Option<Solution>, Stopped> {
+        buffers: &mut Option<SliceBuffers>,
+    ) -> Result<Option<Verdict>, Stopped> {
+        let settle = |technique, pool: &Pool, picture: Picture, cost: f64, seed: u64| {
+            if let Some(solution) = self.offer(pool, &picture) {
+                return Ok(Some((technique, Some(solution))));
+            }
+            if !self.control.uses("repair") {
+                return Ok(None);
+            }
+            let repaired = self.metered(number, "repair", |check| self.repair(pool, picture, cost, seed, check))?;
+            Ok(repaired.map(|solution| ("repair", Some(solution))))
+        };
         match task {
             Task::Dive { diver, width, seed } => {
-                if let Some(picture) = diver.dive(width, seed, check)? {
-                    return self.repair(&diver.route().pool, picture, diver.cost(width), seed, check);
+                match self.metered(number, "dive", |check| diver.dive(width, seed, check))? {
+                    Some(picture) => settle("dive", &diver.route().pool, picture, diver.cost(width), seed),
+                    None => Ok(Some(("dive", None))),
                 }
             }
             Task::Special { specialist, length, cost, seed } => {
-                let picture = specialist.attempt(length, seed, check)?;
-                return self.repair(specialist.pool(), picture, cost, seed, check);
+                let picture =
+                    self.metered(number, specialist.name(), |check| specialist.attempt(length, seed, check))?;
+                settle(specialist.name(), specialist.pool(), picture, cost, seed)
             }
-            Task::Slice { tree, roots } => {
-                sifter.take_if(|sifter| !Arc::ptr_eq(&sifter.route, &tree.route));
-                let sifter = sifter.get_or_insert_with(|| Sifter::new(&tree));
-                let path = sifter.first(roots, check)?;
-                // The slice is done, so a stop no longer concerns it.
-                _ = check(std::mem::take(&mut sifter.nodes));
-                if let Some(path) = path {
-                    return Ok(self.offer(&tree.route.pool, &tree.route.picture(&path)));
+            Task::Slice(mut slice) => match self.metered(number, "walk", |check| slice.search(buffers, check))? {
+                SliceEnd::Solved(path) => {
+                    settle("walk", &slice.tree.route.pool, slice.tree.route.picture(&path), 0.0, 0)
                 }
-                if !locked(&self.schedule).strike_off_slice() {
-                    return Ok(None);
+                end => {
+                    let is_put_off = matches!(end, SliceEnd::PutOff);
+                    let is_last =
+                        locked(&self.schedule).slices.as_mut().is_some_and(|all| all.strike_off(&slice, is_put_off));
+                    Ok(is_last.then_some(("walk", None)))
                 }
-            }
+            },
         }
-        // Either a dive or the walk has ruled out every board.
-        self.winner.store(IMPOSSIBLE, Relaxed);
-        Ok(None)
     }
 
-    /// Work on the gaps, if any, that an attempt of that cost has left.
+    /// Work on the gaps that an attempt of that cost has left.
     fn repair(
         &self,
         pool: &Pool,

@@ -11,23 +11,32 @@ use crate::cost::pricing::{self, Priced};
 use crate::find::partial::Fullest;
 use crate::find::portfolio;
 use crate::find::schedule::Schedule;
-use crate::model::pool::Pool;
-use crate::model::puzzle::{Placement, Puzzle};
+use crate::model::pool::{Pool, TileId};
+use crate::model::puzzle::{Edges, Placement, Puzzle};
 use crate::model::symmetry::Symmetry;
 use crate::tuning::{SAMPLE_LEAST_COST, SAMPLE_MOST_CLASSES, SAMPLE_SHARE, SMALL_TREE};
 use crate::walk::route::Route;
 use crate::walk::sifter::{Sifter, Tree};
 use crate::walk::walker::{self, Board, Halt};
 
-/// Every picture, once.
+/// Every picture once, or one of each class.
 pub struct Solutions {
     route: Arc<Route>,
     sifter: Sifter,
+    /// If only one picture of each class is wanted.
+    symmetry: Option<Symmetry>,
+    /// By cell, the labels of the solution that the walk starts from, if it starts from one.
+    centre: Vec<Edges>,
 }
 
 impl Solutions {
     /// `None` where there are none.
-    pub fn new(puzzle: &Puzzle, control: &Control) -> Result<Option<Self>, Stopped> {
+    pub fn new(puzzle: &Puzzle, up_to_rotation: bool, control: &Control) -> Result<Option<Self>, Stopped> {
+        let symmetry = up_to_rotation.then(|| Symmetry::of(puzzle));
+        Ok(Self::all(puzzle, control)?.map(|all| Self { symmetry, ..all }))
+    }
+
+    fn all(puzzle: &Puzzle, control: &Control) -> Result<Option<Self>, Stopped> {
         if puzzle.obstacle().is_some() {
             return Ok(None);
         }
@@ -36,7 +45,7 @@ impl Solutions {
         if glance.is_small() {
             let mut sifter = Sifter::new(&Tree { route: glance.route.clone(), program: None });
             sifter.start(vec![vec![Vec::new()]]);
-            return Ok(Some(Self { route: glance.route, sifter }));
+            return Ok(Some(Self { route: glance.route, sifter, symmetry: None, centre: Vec::new() }));
         }
         let Some(first) = search(&pool, 0, f64::INFINITY, control)? else { return Ok(None) };
         let shortlist = pricing::shortlist(&pool, &pricing::staircases(&puzzle.grid));
@@ -56,7 +65,21 @@ impl Solutions {
         groups.push(vec![board.path().to_vec()]);
         let mut sifter = Sifter::new(&Tree::compiled(route.clone(), kernel));
         sifter.start(groups);
-        Self { route, sifter }
+        let centre =
+            route.picture(board.path()).into_iter().flatten().map(|tile| route.pool.tile(tile).edges).collect();
+        Self { route, sifter, symmetry: None, centre }
+    }
+
+    /// Does this solution stand for its class? The one that keeps to the centre for longest does, since the walk comes
+    /// to that one first. Any rule that ignored the walk might pass over all the solutions within reach.
+    fn is_listed(&self, path: &[TileId]) -> bool {
+        let Some(symmetry) = &self.symmetry else { return true };
+        let class = symmetry.class(&self.route.pool, &self.route.picture(path));
+        let rank = |picture: &Vec<Edges>| {
+            let at = |cell: usize| (self.centre.get(cell) != Some(&picture[cell]), picture[cell]);
+            self.route.steps.iter().map(|step| at(step.cell)).collect::<Vec<_>>()
+        };
+        class.iter().min_by_key(|picture| rank(picture)) == class.first()
     }
 
     /// The next picture, row by row, or `None` after the last. A stop loses nothing: the call can be made again.
@@ -64,9 +87,11 @@ impl Solutions {
         loop {
             control.check()?;
             match self.sifter.advance() {
-                Halt::Reached => return Ok(Some(self.route.solution(self.sifter.solution()))),
+                Halt::Reached if self.is_listed(self.sifter.solution()) => {
+                    return Ok(Some(self.route.solution(self.sifter.solution())));
+                }
                 Halt::Exhausted => return Ok(None),
-                Halt::Paused => {}
+                Halt::Reached | Halt::Paused => {}
             }
         }
     }
@@ -87,7 +112,7 @@ pub fn sample(puzzle: &Puzzle, wanted: u64, nodes: f64, control: &Control) -> Re
         let route = route.get_or_insert_with(|| {
             Arc::new(Route::new(pool.clone(), &pricing::shortlist(&pool, &pricing::staircases(&puzzle.grid))[0].1))
         });
-        let Solutions { route, mut sifter } = Solutions::around(route.clone(), &solution, control.kernel);
+        let Solutions { route, mut sifter, .. } = Solutions::around(route.clone(), &solution, control.kernel);
         // The neighbourhood is worth going on with for as long as it yields new classes sooner than a new search.
         let patience = SAMPLE_LEAST_COST + 10 * (control.nodes() - before);
         let mut give_up_at = patience;

@@ -149,7 +149,8 @@ impl Solver {
     /// Go on until `budget` is spent in all.
     fn search(&mut self, strategy: Strategy, budget: f64, control: &Control) -> Result<Option<Answer>, Stopped> {
         self.report(false, control);
-        while self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS {
+        let follows_textbook = strategy == Strategy::Canonical || !self.route.pool.puzzle.reuses();
+        while follows_textbook && self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS {
             control.check()?;
             let answer = self.attempt(TEXTBOOK_PLACEMENTS_PER_CHECK);
             self.report(answer.is_some(), control);

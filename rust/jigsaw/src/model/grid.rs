@@ -154,15 +154,15 @@ impl Grid {
         (4 * self.cells() - self.outer_edges() - self.blank_edges()) / 2
     }
 
-    /// The connected components: sets of cells that joints hold together.
-    pub(crate) fn components(&self) -> Vec<Vec<usize>> {
+    /// The connected components: sets of cells held together by the joints, each a cell and a side, that pass a test.
+    pub(crate) fn components(&self, joins: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
         let mut seen = vec![false; self.cells()];
         let mut components = Vec::new();
         while let Some(first) = seen.iter().position(|&seen| !seen) {
             let (mut cells, mut next) = (vec![first], 0);
             seen[first] = true;
             while let Some(&cell) = cells.get(next) {
-                let neighbours = self.neighbours(cell).into_iter().flatten();
+                let neighbours = (0..4).filter_map(|side| self.neighbours(cell)[side].filter(|_| joins(cell, side)));
                 cells.extend(neighbours.filter(|&other| !std::mem::replace(&mut seen[other], true)));
                 next += 1;
             }

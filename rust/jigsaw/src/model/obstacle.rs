@@ -189,12 +189,16 @@ fn zeros(puzzle: &Puzzle) -> Option<Obstacle> {
         .then_some(Obstacle::Zeros { found, needed })
 }
 
+/// Of the labels that do not pair up, the rarest is the likeliest slip. One that appears nowhere cannot be looked for.
+fn rarity(&(_, times, partner_times): &(Label, usize, usize)) -> (usize, bool) {
+    (times + partner_times, times == 0)
+}
+
 fn pairs(puzzle: AllUsed) -> Option<Obstacle> {
     let all = puzzle.tally(puzzle.pieces.as_flattened().iter().copied());
     let unpaired =
         |&(label, times, others): &_| if puzzle.partner(label) != label { times != others } else { times % 2 == 1 };
-    let (label, times, partner_times) =
-        puzzle.beside_partners(&all, &all).filter(unpaired).min_by_key(|each| each.1 == 0)?;
+    let (label, times, partner_times) = puzzle.beside_partners(&all, &all).filter(unpaired).min_by_key(rarity)?;
     Some(Obstacle::Unpaired { label, times, partner_times })
 }
 
@@ -204,7 +208,8 @@ fn pairs_by_side(puzzle: AllUsed) -> Option<Obstacle> {
     }
     [TOP, RIGHT].into_iter().find_map(|side| {
         let (these, those) = (puzzle.tally_side(side), puzzle.tally_side(facing(side)));
-        let (label, times, partner_times) = puzzle.beside_partners(&these, &those).find(|each| each.1 != each.2)?;
+        let (label, times, partner_times) =
+            puzzle.beside_partners(&these, &those).filter(|each| each.1 != each.2).min_by_key(rarity)?;
         Some(Obstacle::UnpairedOnSide { label, side, times, partner_times })
     })
 }
@@ -243,7 +248,7 @@ fn frame(puzzle: &Puzzle) -> Option<Obstacle> {
         return None;
     }
     let [on, back] = [0, 1].map(|way| puzzle.tally(ring(puzzle).map(|(_, labels)| labels[way])));
-    let unpaired = puzzle.beside_partners(&on, &back).find(|each| each.1 != each.2);
+    let unpaired = puzzle.beside_partners(&on, &back).filter(|each| each.1 != each.2).min_by_key(rarity);
     unpaired.map(|(label, times, partner_times)| Obstacle::UnpairedInFrame { label, times, partner_times }).or_else(
         || {
             apart(puzzle, ring(puzzle).map(|(piece, labels)| (piece, labels.map(|label| Some(link(puzzle, label, 0))))))
@@ -263,7 +268,7 @@ fn unmet(puzzle: AllUsed) -> Option<Obstacle> {
 }
 
 fn connection(puzzle: AllUsed) -> Option<Obstacle> {
-    if !puzzle.grid.is_rectangle() && puzzle.grid.components().len() > 1 {
+    if !puzzle.grid.is_rectangle() && puzzle.grid.components(|_, _| true).len() > 1 {
         return None;
     }
     let links = |edges: Edges| {

@@ -8,8 +8,8 @@ pub const TEXTBOOK_PLACEMENTS_PER_CHECK: u64 = 4_000;
 
 /// The complete walk is cut at the depth below which a path has about this many placements. A round figure.
 pub const SLICE_ROOT_NODES: f64 = 3_000.0;
-/// It is cut deeper if the model expects more than this below a path that the probe did not reach. A round figure.
-pub const SLICE_HIDDEN_NODES: f64 = 10_000.0;
+/// A slice that is this many times larger than its charge is put off. A round figure.
+pub const SLICE_OVERRUN: f64 = 8.0;
 /// The most paths in a slice of the walk, and the most placements made to find them: a few milliseconds' work.
 pub const SLICE_ROOTS: usize = 512;
 pub const SLICE_CURSOR_NODES: u64 = 30_000;
@@ -61,6 +61,15 @@ pub const BELIEF_CANDIDATE_COST: f64 = 5.0;
 /// The choices of axis that a strip's first attempt tries, and what a piece costs in each. A round figure; a rough ratio.
 pub const STRIP_TRIES: f64 = 16.0;
 pub const STRIP_PIECE_COST: f64 = 60.0;
+
+/// Among reusable tiles, a cell is revised only once that means going through about this many. By measuring.
+pub const WANG_TILES_TO_REVISE: usize = 100;
+/// The conflicts in the shortest run between restarts, and what a conflict counts for beside the next. Round figures.
+pub const WANG_RESTART_CONFLICTS: u64 = 1_000;
+pub const WANG_ACTIVITY_DECAY: f64 = 0.95;
+/// The memory for learnt clauses, and what revising a cell costs. A round figure; a rough ratio of times.
+pub const WANG_BYTES: usize = 32 << 20;
+pub const WANG_STEP_COST: f64 = 200.0;
 
 /// `sample` keeps a hash of each class, so it does not try for more than this many: 64 MB or so.
 pub const SAMPLE_MOST_CLASSES: u64 = 4_000_000;

@@ -92,7 +92,7 @@ impl Shape {
 fn by_component(grid: &Grid, mut order: Order) -> Order {
     let mut first = vec![0; order.len()];
     order.iter().enumerate().for_each(|(depth, &cell)| first[cell] = depth);
-    for cells in grid.components() {
+    for cells in grid.components(|_, _| true) {
         let earliest = cells.iter().map(|&cell| first[cell]).min().unwrap_or(0);
         cells.iter().for_each(|&cell| first[cell] = earliest);
     }

@@ -6,7 +6,7 @@
 //! | No border | It has to guess the corner | `growth` |
 //! | One row or column | It learns only at the end that pieces are stranded | `strip` |
 //!
-//! None of them proves anything by failing. An attempt's `length` is a multiple of the shortest that is worth making.
+//! The last two are for full rectangles with no spare pieces. None of them proves anything by failing. An attempt's `length` is a multiple of the shortest that is worth making.
 
 mod belief;
 mod growth;
@@ -41,6 +41,8 @@ impl Specialist {
         let puzzle = &pool.puzzle;
         let method = if !puzzle.hints.is_empty() {
             Method::Belief(belief::cost(pool)?)
+        } else if puzzle.all_used().is_none() || !puzzle.grid.is_rectangle() {
+            return None;
         } else if puzzle.grid.rows.min(puzzle.grid.cols) == 1 {
             Method::Strip
         } else if !puzzle.variants.border {
@@ -49,6 +51,14 @@ impl Specialist {
             return None;
         };
         Some(Self { pool: pool.clone(), method })
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.method {
+            Method::Belief(_) => "belief",
+            Method::Growth(_) => "growth",
+            Method::Strip => "strip",
+        }
     }
 
     pub fn pool(&self) -> &Pool {
