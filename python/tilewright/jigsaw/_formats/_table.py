@@ -56,6 +56,8 @@ def table_of(columns: Columns, width: int | None, is_whole: IsWhole) -> Table:
         if at < top or lines[at] is columns.names:
             is_piece = _is_shaped(lines[at], width) and likeness.counts(lines[at])[0] > 2 and not _are_names(lines[at])
             return _Kind.PIECE if is_piece else _Kind.TEXT
+        if width == 5 and _is_shaped(lines[at], 5) and (header or 2 * at >= len(lines)):
+            return _Kind.PIECE  # a title may begin with a number, but further down it is a serial
         # With no line as long as a piece, nothing shows what a title is unlike.
         return likeness.kind(lines[at]) if widths[width] else _Kind.PIECE
 
