@@ -11,6 +11,7 @@ from ._draft import Draft, counting, header_size
 
 _MOST_TIDY = 1 << 18  # characters
 _MOST_WORDS = 32 * MOST_PIECES  # labels may be several words, and a table may have more columns
+_MARKDOWN_RULE = r"(?m)^\|?(?: *+:?--++:? *+\|){3,}+[ :-]*+$"  # below the column names of a table
 _WIDTHS = {None: (4, 5), "contest": (5,), "pieces": (4,)}
 
 
@@ -39,6 +40,9 @@ def read_tidy(text: str, format: str | None) -> Draft | None:
 
 def lines_of(text: str) -> list[Line]:
     text = re.sub(r"\A\s*+#(?=\w++=\S++\s*+\Z)", "", text)  # a link copied from its # on is no comment
+    if "|" in text and (rule := re.search(_MARKDOWN_RULE, text)):
+        rows = (text[: rule.start()] + text[rule.end() :]).split("\n", _MOST_WORDS)
+        text = "\n".join(row.strip(" |").replace("|", ";") for row in rows)
     return within_limit(Lines(text, _MOST_WORDS))
 
 

@@ -58,8 +58,9 @@ def table_of(columns: Columns, width: int | None, is_whole: IsWhole) -> Table:
             return _Kind.PIECE if is_piece else _Kind.TEXT
         if width == 5 and _is_shaped(lines[at], 5) and (header or 2 * at >= len(lines)):
             return _Kind.PIECE  # a title may begin with a number, but further down it is a serial
-        # With no line as long as a piece, nothing shows what a title is unlike.
-        return likeness.kind(lines[at]) if widths[width] else _Kind.PIECE
+        if not shaped and (len(lines[at].words) == width or not widths[width]):
+            return _Kind.PIECE  # nothing shows what a title is unlike, so the parser says what is wrong
+        return likeness.kind(lines[at])
 
     # Only the lines at each end are looked at, up to the first piece.
     strangers: list[int] = []
