@@ -37,7 +37,7 @@ def parse(
     reuse: bool | None = None,
     file_hints: bool = True,
 ) -> Puzzle:
-    """The puzzle in a file's content. A guess, such as a size, or a skipped line is reported as a warning.
+    """The puzzle in `text_or_bytes`, a file's content. A guess, such as a size, or a skipped line gets a warning.
 
     `format` is recognised if not given. `size` is (rows, cols), for a file with no header. `edge_order` says which side
     each of a piece's labels is on. `hints` add to the file's, which `file_hints=False` drops. `turn`, `border`,
@@ -74,7 +74,11 @@ def read(
     reuse: bool | None = None,
     file_hints: bool = True,
 ) -> Puzzle:
-    """The puzzle at a path or in an open file. The keywords are those of `parse`.
+    """The puzzle in `path_or_file`: at a path, or in an open file.
+
+    The keywords are those of `parse`. `format`, `size` and `edge_order` say how the file is laid out. `hints` add to
+    its own, which `file_hints=False` drops. `turn`, `border`, `match`, `pairs`, `halves`, `rim`, `outline`, `spare`
+    and `reuse` override its variants.
 
     >>> import io
     >>> jigsaw.read(io.StringIO("a b a b"), size=(8, 8), border=False, reuse=True).rows
@@ -120,9 +124,9 @@ def format_input(puzzle: Puzzle, *, format: Format = "contest") -> str:
 
 
 def format_answer(solution_or_none: Solution | Scored | None) -> str:
-    """The contest's answer: the cells row by row, each piece as it lies, or for None the line `impossible`.
+    """The contest's answer: the cells of `solution_or_none` row by row, or for None the line `impossible`.
 
-    A cell with no piece is `-`, and a label that holds a space is in double quotes.
+    Each piece is written as it lies. A cell with no piece is `-`, and a label that holds a space is in double quotes.
 
     >>> print(jigsaw.format_answer(jigsaw.solve(jigsaw.Puzzle(1, 2, ["0a00", "000a"]))), end="")
     1 0 a 0 0
