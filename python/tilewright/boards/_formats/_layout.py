@@ -20,9 +20,10 @@ from ._options import Reading, number_of
 from ._rows import Size
 
 PADDING = " \t,;"
-SPACED = re.compile(r"\s*+[^\s,;](?:(?:[,;] ?|[ \t])[^\s,;])++[\s,;]*+")  # single characters, with separators
+SPACED = re.compile(r"\s*+[^\s,;](?:(?: *+[,;] *+|[ \t])[^\s,;])++[\s,;]*+")  # single characters, with separators
 A_JIGSAW = "this looks like a jigsaw, not a boards file: use `tilewright jigsaw`"
 _MOST_LINES, _MOST_WORDS, _MOST_CHARACTERS = 100, 500, 2000  # that are looked at
+_SIZE = r"[1-9][0-9]*(?:[\s,;]+[1-9][0-9]*)?"
 _MISSING = ("nan", "na", "n/a", "null", "none")
 _LIKE_BITS = "01OoIl|"
 _OTHER_FILES = {
@@ -74,15 +75,17 @@ def layout_of(head: str, number: int, reading: Reading, notify: Notify) -> Layou
     is_cases = reading.format == "contest" or (not reading.format and is_contest(body[:3]))
     size = None if is_cases else _size(body)
     rows = body[bool(size) :]
-    are_bits = bool(rows) and len(rows[0].words) == 1 and _are_bits([line.words[0] for line in rows])
-    if not reading.format and _is_map(seen, rows if are_bits else [], is_cases, reading):
+    runs = [line.words[0] for line in rows if len(line.words) == 1]
+    are_bits = bool(rows) and len(rows[0].words) == 1 and _are_bits(runs)
+    if not reading.format and _is_map(seen, runs * are_bits, is_cases, reading):
         return Layout("map")
     if not rows:
         raise InputError("there is no sheet here: the input is only blank lines and comments")
     if is_cases:
         skip_titles(titles, len(body), notify)
         return Layout("contest", body[0].number)
-    if size and len(size.sides) == 2 and _shape(rows[0], True) == (1, (size.sides[1] + 3) // 4) and size.sides[1] > 1:
+    length = len(rows[0].words[0]) * (len(rows[0].words) == 1)
+    if size and len(size.sides) == 2 and length == (size.sides[1] + 3) // 4 and length not in size.sides:
         raise body[0].error("if this is the size of a case, the contest format has the number of cases above it")
     alike = [title for title in titles if _shape(title, are_bits) == _shape(rows[0], are_bits)]
     if len(alike) > len(rows):  # these are the rows, and the reader will say what is wrong with them
@@ -149,37 +152,49 @@ def _refuse_other_files(head: str, number: int, body: list[Line], reading: Readi
         raise InputError(A_JIGSAW, line=number)
 
 
-def _is_map(seen: list[_Seen], runs: list[Line], is_cases: bool, reading: Reading) -> bool:
-    """`runs` are the rows, if they are digits run together."""
-    texts = {each.line.text.strip(PADDING + '"').lower().partition(" ")[0] for each in seen[: MOST_TITLES + 5]}
-    if {"map", "height", "width"} <= {text.partition(",")[0] for text in texts}:  # MovingAI's header
-        return True
-    of = {kind: [each for each in seen if each.kind is kind] for kind in Kind}
-    numbers, drawn = of[Kind.NUMBERS], of[Kind.CHARACTERS]
+def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading) -> bool:
+    """Whether more lines are drawn in characters than hold numbers. `runs` are the rows, if they may be bits."""
+    if {"map", "height", "width"} <= {
+        each.line.words[0].lower() for each in seen[: MOST_TITLES + 5] if each.line.words
+    }:
+        return True  # MovingAI's header
+    numbers, tables, drawn, marks = (
+        [each for each in seen if each.kind is kind] for kind in (Kind.NUMBERS, Kind.TABLE, Kind.CHARACTERS, Kind.MARKS)
+    )
     if is_cases and len(numbers) > 1:
         return False
-    if len(numbers) == 1 and re.fullmatch(r"[1-9][0-9]*(?:[\s,;]+[1-9][0-9]*)?", numbers[0].line.text.strip(PADDING)):
-        below = [each for each in drawn + of[Kind.MARKS] if each.line.number > numbers[0].line.number]
-        numbers = [] if below else numbers  # it gives the size
-    widths = {each.width for each in numbers + drawn if len(each.line.words) == 1 or each.kind is not Kind.NUMBERS}
-    marks = [each for each in of[Kind.MARKS] if not numbers or each.width in widths]
-    if numbers and runs:
-        width = len(runs[-1].words[0])
-        walls = [each.line.text for each in marks if each.width == width]
-        if len(walls) > (not reading.choice) or any(re.search("[0-9]", wall) for wall in walls):
-            return True
-        cells = "".join(line.words[0] for line in runs if len(line.words) == 1 and len(line.words[0]) == width)
-        if cells.strip("01") and (reading.choice or (reading.threshold is not None and cells.isdigit())):
-            return True
-    votes = max(Counter(each.width for each in drawn + marks).values(), default=0)
-    if not votes or votes < len(numbers) + len(of[Kind.TABLE]) + bool(numbers):
+    if len(numbers) == 1 and re.fullmatch(_SIZE, numbers[0].line.text.strip(PADDING)):
+        numbers = [] if any(each.line.number > numbers[0].line.number for each in drawn + marks) else numbers
+    if numbers and _is_map_of_digits(seen, numbers, runs, reading):
+        return True
+    widths = {each.width for each in drawn}
+    drawn += [each for each in marks if not numbers or each.width in widths]
+    alike = max(Counter(each.width for each in drawn).values(), default=0)
+    if alike <= len(numbers + tables) if numbers else len(drawn) < max(len(tables), 1):
         return False
     prose = [each for each in drawn if len({*each.line.text}) > 8 and not each.line.text.strip().isalnum()]
-    if 2 * len(prose) > len(drawn + marks) >= 2 * votes - 1:
+    if 2 * len(prose) > len(drawn) >= 2 * alike - 1:
         raise prose[0].line.error(
             f"there is no sheet here: {prose[0].line.shown()} is not a row of numbers, or of a map's characters"
         )
     return True
+
+
+def _is_map_of_digits(seen: list[_Seen], numbers: list[_Seen], runs: list[str], reading: Reading) -> bool:
+    """Rows of single digits are a map if some rows like them begin with `#`, or the caller names other characters."""
+    width = Counter(each.width for each in numbers[::-1]).most_common(1)[0][0]
+    rows = [each.line.text.strip(PADDING + '"') for each in numbers if each.width == width]
+    if not (runs or SPACED.fullmatch(rows[0])):
+        return False
+    known = {*"".join(rows), "#"}
+    walls = [each.line.text.strip() for each in seen if each.width == width and not each.line.words]
+    walls = [text for text in walls if {*text} <= known and (runs or SPACED.fullmatch(text))]
+    if len(walls) > (not reading.choice) or any(re.search("[0-9]", wall) for wall in walls):
+        return True
+    if reading.choice and runs and any(each.kind is Kind.CHARACTERS for each in seen[seen.index(numbers[0]) :]):
+        return True
+    cells = "".join(run for run in runs if len(run) == width)
+    return bool(cells.strip("01") and (reading.choice or (reading.threshold is not None and cells.isdigit())))
 
 
 def _past_titles(lines: list[Line]) -> int:
@@ -230,13 +245,17 @@ def _size(body: list[Line]) -> Size | None:
         return None
     if len(words) != len(below):
         return size if len(words) == 2 or len(body[2:3] and body[2].words) in (0, len(below)) else None
-    rest = {word for line in body[1:] for word in line.words}
-    if len(words) == 1:
-        is_unlike = {len(word) for word in rest} == {len(below[0])} and not "".join(rest).strip("01")
-        is_unlike &= len(below[0]) > 1 and (words[0].strip("01") != "" or len(words[0]) != len(below[0]))
-        return size if is_unlike and (words[0].strip("01") or sides[0] == len(below[0])) else None
-    rows = max(sides) if len(body) >= _MOST_LINES - MOST_TITLES and max(sides) >= len(body) else len(body) - 1
-    return size if size.fits(rows, 2) and rows > 1 and not rest >= {*words} and len(rest) <= 2 else None
+    # It has as many words as a row, so it is a size only if it is right, and its numbers are unlike the cells.
+    rest, rows = {word for line in body[1:] for word in line.words}, len(body) - 1
+    if len(body) >= _MOST_LINES - MOST_TITLES:  # there may be more
+        rows = max(rows, *sides)
+    if len(words) == 2:
+        return size if size.fits(rows, 2) and rows > 1 and not rest >= {*words} and len(rest) <= 2 else None
+    runs = [line.words[0] for line in body[1:] if len(line.words) == 1]
+    if len(below[0]) == 1 or {*map(len, runs)} != {len(below[0])} or not _are_bits(runs):
+        return None
+    is_unlike = len(words[0]) != len(below[0]) or not {*words[0]} & {*"01", *"".join(runs)}
+    return size if is_unlike and (size.fits(rows, len(below[0])) or words[0].strip("01")) else None
 
 
 def _are_bits(words: list[str]) -> bool:
@@ -247,7 +266,10 @@ def _are_bits(words: list[str]) -> bool:
     if any(word[0] == "0" and word[1:2].isdigit() for word in words) or not any(word.strip("01") for word in words):
         return True
     long_rows = sum(len(word) > 3 and not word.strip("01") for word in words)
-    return 2 * long_rows >= len(words) or all(len(word) == longest and not word.strip(hexdigits) for word in words)
+    if 2 * long_rows >= len(words) or min(map(len, words)) < longest:
+        return 2 * long_rows >= len(words)
+    is_column = None not in map(number_of, words) and len({word.find(".") for word in words}) == 1
+    return not is_column or not "".join(words).strip(hexdigits)
 
 
 def _refuse_list_of_cells(above: list[Line], row: Line) -> None:

@@ -44,9 +44,9 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
     top = [row for row in top if row.number not in header.lines]
     if not any(row.text.strip() for row in top) and not (top and (reading.choice or header.choice)):
         raise InputError("there is no map here: it has no rows", line=header.size and header.size.line)
-    typical = _typical(top)
-    titles = _asides(top, typical)
-    top = top[len(titles) : len(top) - len(_asides(top[len(titles) :][::-1], typical))]
+    titles = _asides(top, _typical(top))
+    typical = _typical(top := top[len(titles) :])
+    top = top[: len(top) - len(_asides(top[::-1], typical))]
     digits = _Digits(reading, header.choice, top[0].number)
     cells_of = _cells_of(top, digits.names_padding(), notify)
     rows = Rows(Counter(len(cells) for row in top[::-1] if (cells := cells_of(row.text))).most_common(1)[0][0])
@@ -166,9 +166,13 @@ def _one_line_header(top: list[_Row], notify: Notify) -> _Header | None:
 def _typical(rows: list[_Row]) -> list[_Row]:
     """Some rows of the commonest length. Titles and notes are at the ends, so a tie goes to the middle."""
     middle = rows[len(rows) // 2].number
-    inward = sorted((row for row in rows if row.text.strip(PADDING)), key=lambda row: abs(row.number - middle)) or rows
-    width = Counter(len(row.text.strip(PADDING)) for row in inward).most_common(1)[0][0]
-    return [row for row in inward if len(row.text.strip(PADDING)) == width][:100]
+    inward = sorted(rows, key=lambda row: abs(row.number - middle))
+    groups: dict[tuple[bool, int], list[_Row]] = {}  # by their length without padding, and with it
+    for row in inward:
+        if trimmed := row.text.strip(PADDING):
+            groups.setdefault((True, len(trimmed)), []).append(row)
+        groups.setdefault((False, len(row.text)), []).append(row)
+    return max(groups.values(), key=len)[:100]
 
 
 def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
@@ -181,8 +185,12 @@ def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
         known, letters = {*"".join(row[:2000] for row in others)}, text[:200].replace(" ", "")
         strange = [character for character in letters if character not in known]
         is_words = any(map(str.isalpha, strange)) and 2 * len(strange) > len(letters)
-        is_unlike = len(set(strange)) > 2 and len(strange) == len(letters) and not text.isupper()
-        if not others or not is_words or (len(text) == len(others[0].strip(PADDING + '"')) and not is_unlike):
+        is_as_long = any(
+            len(text) == len(row.strip(PADDING + '"')) or len(rows[at].text) == len(row) for row in others[:1]
+        )
+        is_unlike = len(set(strange)) > 2 and not text.isupper()
+        is_unlike &= len(strange) == len(letters) or (len(others) > 1 and not any(map(str.isalpha, known)))
+        if not others or not is_words or (is_as_long and not is_unlike):
             break
         count = at + 1
     return rows[:count]
@@ -206,7 +214,8 @@ def _cells_of(rows: list[_Row], keeps_padding: bool, notify: Notify) -> Callable
         return lambda text: inner(text.replace('"', ""))
     trimmed = [text.strip(PADDING) for text in texts if text.strip(PADDING)]
     spaced = [text for text in trimmed if SPACED.fullmatch(text)]
-    is_walled = any(len(text) == len(spaced[0]) and not SPACED.fullmatch(text) for text in trimmed if spaced)
+    known = set("".join(spaced))
+    is_walled = any(len(text) == len(spaced[0]) and {*text} <= known for text in {*trimmed} - {*spaced} if spaced)
     if not keeps_padding and 2 * len(spaced) > len(trimmed) and not (is_walled and spaced[0][1] == " "):
         notify(f"the {quoted(spaced[0][1])} between the characters was read as a separator, not as a cell")
         return lambda text: text.translate(_UNSPACED) if SPACED.fullmatch(text) else text.strip(PADDING)

@@ -19,7 +19,7 @@ from ._rows import Rows, Size, misfit
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 # `--` begins a comment in Lua, but among cells it is how NumPy prints a masked one.
 _COMMENT = re.compile(r"(?:#|//|```|(?<![0-9.] )(?<!\[)--)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_CELL = r"""(?: np\.\w+\(? | ["']?[-+]?\.?[0-9] | (?i:true|false|nan|none|null|nil)\b )"""
+_CELL = r"""(?: np\.\w+\(? | ["']?[-+]?\.?[0-9] | (?i:true|false|inf(?:inity)?|nan|none|null|nil)\b )"""
 _OPENING = rf"""(?mx) ^[ \t]*+
     (?: [^\n=]*+ = \s*+ (?: new\s\w+ [\[\],\s]*+ )? | return\s++ | Out\[[0-9]+\]:\s*+ )?  # a declaration
     (?: [\w.]++ \( \s*+ )?  # a call, such as NumPy's `array(`

@@ -13,7 +13,7 @@ from ..._io._lines import is_number, whole_number
 Format = Literal["contest", "grid", "map", "npy", "image"]
 Values = Iterable[str | SupportsFloat]
 FORMATS: tuple[str, ...] = get_args(Format)
-_WORDS = {"true": 1, "false": 0, **{word: float(word) for word in ("inf", "+inf", "-inf")}}
+_WORDS = {"true": 1, "false": 0, **{word: float(word) for word in ("inf", "+inf", "-inf", "infinity", "-infinity")}}
 
 
 class Choice(NamedTuple):

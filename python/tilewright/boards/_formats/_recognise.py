@@ -73,9 +73,10 @@ def _of_text(start: str, pieces: Iterator[str], reading: Reading, notify: Notify
         if opening := opening_of(start):  # it may be all on one line, so it is not read by lines
             return "grid", iter([read_nested(opening, chain([start], pieces), reading, notify)])
     lines = Lines(chain([start], pieces))
-    while (blank := lines.ahead(BLOCK)).isspace() and len(blank) >= BLOCK:
-        lines.skip(len(blank), blank.count("\n"))
-    if reading.format in (None, "contest") and is_contest(list(islice(Lines(blank, 2, lines.number), 3))):
+    while (block := lines.ahead(BLOCK)).isspace() and len(block) >= BLOCK:
+        lines.skip(len(block), block.count("\n"))
+    top = list(islice(Lines(block, 2, lines.number), 3))
+    if reading.format in (None, "contest") and len(top) == 3 and is_contest(top):  # with no title, this settles it
         return "contest", read_contest(lines, reading, notify)
     from ._layout import layout_of
 

@@ -41,7 +41,8 @@ def deep_pixels(data: bytes, notify: Notify) -> Pixels | None:
     bits, kinds = {*tags.get(tiff.BITSPERSAMPLE, (1,))}, {*tags.get(tiff.SAMPLEFORMAT, (1,))}
     colour, compression = tags.get(tiff.PHOTOMETRIC_INTERPRETATION, 0), tags.get(tiff.COMPRESSION, 1)
     samples, is_planar = tags.get(tiff.SAMPLESPERPIXEL, 1), tags.get(tiff.PLANAR_CONFIGURATION) == 2
-    if max(bits) <= 8 and kinds == {1} and not (is_planar and colour == 0 and compression == 1):
+    is_mistaken = (is_planar and colour == 0 and compression == 1) or data.startswith(b"MM\0+")  # big-endian BigTIFF
+    if max(bits) <= 8 and kinds == {1} and not is_mistaken:
         return None
     channels, extra = 3 if colour == 2 else 1, tags.get(tiff.EXTRASAMPLES, ())
     has_alpha = samples == channels + 1 and extra[:1] in ((1,), (2,))
