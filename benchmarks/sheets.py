@@ -11,6 +11,7 @@ import shapes
 import workloads
 from harness import TILEWRIGHT, Bench, Command, agree, kernel, peak_memory, table
 from tilewright import _native, boards
+from tilewright._base._choices import Pattern
 
 _SOLVE: Command = [*TILEWRIGHT, "boards", "solve", "--threads", "1"]
 _CUT_FILES = """
@@ -75,7 +76,7 @@ def _beside_the_baseline(bench: Bench, files: dict[str, Path], side: int) -> Non
         print(f"- large.in, process against process: {whole_ratio:.3g}")
 
 
-def _nanoseconds(bench: Bench, sheet: boards.Sheet, pattern: str = "checker") -> float:
+def _nanoseconds(bench: Bench, sheet: boards.Sheet, pattern: Pattern = "checker") -> float:
     """For each cell."""
     seconds, _ = bench.best_of(5, partial(boards.solve, sheet, pattern=pattern, threads=1))
     return 1e9 * seconds / (sheet.rows * sheet.cols)
@@ -134,7 +135,7 @@ def _scaling(bench: Bench, side: int) -> None:
 
 def _shapes(bench: Bench, side: int) -> None:
     def rows() -> Iterator[list[object]]:
-        patterns = ("checker", "solid")
+        patterns: tuple[Pattern, ...] = ("checker", "solid")
         for name, shape in shapes.SHAPES.items():
             mask = shape(side, side)
             yield [name, *(_nanoseconds(bench, shapes.sheet(mask, side, each), each) for each in patterns)]

@@ -127,6 +127,8 @@ class Stack(NamedTuple):
 
     def sheets(self) -> list[Sheet]:
         _, rows, cols, bits = self
+        if self.length == 1:
+            return [Sheet._trusted(rows, cols, bits)]
         step = rows * ((cols + 7) // 8)
         return [Sheet._trusted(rows, cols, bits[at : at + step]) for at in range(0, len(bits), step)]
 
@@ -135,3 +137,8 @@ class Stack(NamedTuple):
         stride, used = (self.cols + 7) // 8, 0xFF << -self.cols % 8
         bits[stride - 1 :: stride] = bits[stride - 1 :: stride].translate(bytes(byte & used for byte in range(256)))
         return self._replace(bits=bytes(bits))
+
+    def recoloured(self, zero: bool, one: bool) -> "Stack":
+        """With these colours in place of 0 and 1."""
+        stack = self._replace(bits=bytes(len(self.bits))) if zero == one else self
+        return stack.inverted() if zero else stack

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Array: TypeAlias = "NDArray[Any]"
-CELLS_A_BAND = 1 << 20  # worked on at a time, so that the copies stay in the processor's cache and Ctrl-C is seen
+CELLS_A_BAND = 1 << 18  # worked on at a time, so that the copies stay in the processor's cache and Ctrl-C is seen
 _DIGITS = b"0" + b"1" * 255
 
 
@@ -41,8 +41,9 @@ def bits_of(array: Array, first: int | None = None) -> bytes:
     for top in range(0, len(array), height):
         for left in range(0, cols, CELLS_A_BAND):
             band = array[top : top + height, left : left + CELLS_A_BAND]
-            if band.dtype.kind == "f" and numpy.isnan(band).any():
-                row, col = numpy.argwhere(numpy.isnan(band))[0].tolist()
+            band = band.copy("K") if band.dtype.kind == "f" else band  # so that no NaN is written between two looks
+            if band.dtype.kind == "f" and (is_nan := numpy.isnan(band)).any():
+                row, col = numpy.argwhere(is_nan)[0].tolist()
                 item, row = divmod(top + row, sheet_rows)
                 which = "" if first is None else f"item {first + item}: "
                 raise InputError(which + bad_cell(row, left + col, "NaN"))

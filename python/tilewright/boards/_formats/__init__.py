@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
 from typing import Any, SupportsFloat
@@ -14,7 +14,7 @@ from ..._io._text import Content, Notify, Source, chunks_of, content, name_of, w
 from .._model import MOST_CELLS, Sheet, Stack
 from ._options import FORMATS as FORMATS
 from ._options import Format, Values, checked_reading
-from ._recognise import BLOCK, NPY, recognised, start_of
+from ._recognise import NPY, Data, recognised, start_of
 from ._writing import case_parts as case_parts
 from ._writing import format_answer as format_answer
 from ._writing import format_input as format_input
@@ -83,13 +83,13 @@ class SheetFile:
     """
 
     def __init__(
-        self, chunks: Iterator[bytes], path: str | None, notify: Notify, deadline: Deadline | None, **options: Any
+        self, data: Data, path: str | None, notify: Notify, deadline: Deadline | None, **options: Any
     ) -> None:
         self.path, self._notify = path, notify
         self._notices: list[str] = []
         reading = checked_reading(**options)
         try:
-            self.format, self._stacks = recognised(chunks, reading, self._notices.append, deadline or Deadline(None))
+            self.format, self._stacks = recognised(data, reading, self._notices.append, deadline or Deadline(None))
         except InputError as error:
             error.path = error.path or path
             raise
@@ -133,9 +133,7 @@ def load(
     data: bytes | str, *, path: str | None = None, notify: Notify, deadline: Deadline | None = None, **reading: Any
 ) -> Loaded:
     """`parse`, for a caller that shows the notices itself."""
-    parts: Iterable[bytes | str] = (data[at : at + BLOCK] for at in range(0, len(data), BLOCK))
-    chunks = (part.encode(errors="surrogatepass") if isinstance(part, str) else part for part in parts)
-    return SheetFile(chunks, path, notify, deadline, **reading).whole()
+    return SheetFile(data, path, notify, deadline, **reading).whole()
 
 
 def items_of(source: Source) -> bytes | Iterator[bytes]:

@@ -15,6 +15,7 @@ from ._options import Reading
 
 FEW = 32  # values. An image with more is a photograph, and not a mask of classes
 TRANSPARENT = "transparent"
+TWO_VALUES = "the image has only two values, so the lighter is 1 and --threshold was not used"
 _MOST_SHOWN = 8
 _TILE = (1 << 28) - 1  # Tiled keeps a tile's flips and turn in the four bits above these
 

@@ -16,6 +16,7 @@ from .._model import Stack, check_size
 from ._options import Reading
 
 BLOCK = 1 << 16  # characters read at a time: few enough that their copies stay in the processor's cache
+_MOST_ROOM = 1 << 26
 _NOT_HEXADECIMAL = "[^0-9A-Fa-f]"
 
 
@@ -40,8 +41,7 @@ def read_contest(lines: Lines, reading: Reading, notify: Notify) -> Iterator[Sta
     colours = Colours(reading)
     zero, one = colours.of_number(0), colours.of_number(1)
     for stack in _cases(lines):
-        stack = stack._replace(bits=bytes(len(stack.bits))) if zero == one else stack
-        yield stack.inverted() if zero else stack
+        yield stack.recoloured(zero, one)
     colours.report(notify)
 
 
@@ -52,7 +52,7 @@ def _cases(lines: Lines) -> Iterator[Stack]:
     if (cases := promised[0]) < 1:
         raise first.error(f"the number of cases is at least 1, not {first.shown()}")
     done = rows = untidy = 0  # the cases up to `untidy` are read one by one
-    expected = lines.number
+    expected, header = lines.number, ""
     for line in lines:
         if done and len(line.words) == 1 and not re.search(_NOT_HEXADECIMAL, line.words[0]):
             raise line.error(f"too many rows: the header of case {done} gives {rows:,}")
@@ -62,8 +62,8 @@ def _cases(lines: Lines) -> Iterator[Stack]:
             raise line.error(f"there is more after the last case: {line.shown()} (put # before a note)")
         _, rows, cols, _ = stack = _case(done := done + 1, line, lines)
         yield stack
-        header = "\n" * min(line.number - expected, 9) + line.text + "\n"  # with the blank lines above it
-        while done >= untidy and (count := _alike(lines, header, rows, cols, cases - done)):
+        last, header = header, "\n" * min(line.number - expected, 9) + line.text + "\n"  # with the blank lines above it
+        while header == last and done >= untidy and (count := _alike(lines, header, rows, cols, cases - done)):
             if run := _run(lines, header, count, rows, cols):
                 done += count
                 yield run
@@ -103,17 +103,25 @@ def _case(case: int, header: Line, lines: Lines) -> Stack:
     check_size(rows, cols, header.number)
     step = (cols + 3) // 4 + 1
     at_a_time = max(BLOCK // step, 1)
-    bits = io.BytesIO()
+    if rows <= at_a_time:
+        return Stack(1, rows, cols, _rows(case, header, lines, range(rows), rows, cols))
+    # The room is taken at once, since a buffer that grows touches more fresh memory. But a header may be wrong.
+    bits = io.BytesIO(bytes(min(rows * (step // 2), _MOST_ROOM)))
     for done in range(0, rows, at_a_time):
-        count = min(at_a_time, rows - done)
-        block = lines.ahead(count * step)
-        try:
-            bits.write(_packed(block, count, cols))
-            lines.skip(count * step, count)
-        except ValueError:
-            words = [_row(next(lines, None), header, case, found, rows, cols) for found in range(done, done + count)]
-            bits.write(_packed("\n".join(words) + "\n", count, cols))
+        bits.write(_rows(case, header, lines, range(done, min(done + at_a_time, rows)), rows, cols))
     return Stack(1, rows, cols, bits.getvalue())
+
+
+def _rows(case: int, header: Line, lines: Lines, which: range, rows: int, cols: int) -> bytes:
+    count = len(which)
+    block = lines.ahead(count * ((cols + 3) // 4 + 1))
+    try:
+        bits = _packed(block, count, cols)
+    except ValueError:
+        words = [_row(next(lines, None), header, case, found, rows, cols) for found in which]
+        return _packed("\n".join(words) + "\n", count, cols)
+    lines.skip(len(block), count)
+    return bits
 
 
 def _packed(lines: str, rows: int, cols: int) -> bytes:

@@ -130,7 +130,7 @@ class _Numbers(_Grid):
     def __init__(self, first: Line, colours: Colours) -> None:
         super().__init__(first, colours, len(first.words))
         self._separator, self._doubtful_comma = separator_of([first]), 0
-        self._digits = Digits(colours, number_of)
+        self._digits = Digits(colours, _unquoted_number)
 
     def add_block(self, block: str, number: int) -> bool:
         separator = self._separator
@@ -156,6 +156,10 @@ class _Numbers(_Grid):
                 f"the {name} column is empty, and was dropped, which leaves {cols:,}: if it is cells, fill it with 0"
             )
         super().report(notify)
+
+
+def _unquoted_number(word: str) -> float | None:
+    return number_of(word[1:-1] if word[:1] == word[-1:] == '"' else word)
 
 
 def _as_cells(line: Line) -> Line:

@@ -57,8 +57,8 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
     while block := lines.ahead(2 * BLOCK):
         is_last = len(block) < 2 * BLOCK
         block = block if is_last else lines.ahead(BLOCK)
-        if not is_last and rows.fit(block) and (cells_of is str or not any(mark in block for mark in f'{PADDING}"')):
-            rows.add(block.translate(digits), lines.number)
+        if not is_last and (cells := _tidy_block(block, rows, cells_of)):
+            rows.add(cells.translate(digits), lines.number)
         else:
             some = list(_rows(block, lines.number))
             notes = _asides([row for row in some[::-1] if row.text], typical)[::-1] if is_last else []
@@ -67,6 +67,12 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
                     _add(rows, cells_of(text), number, digits)
         lines.skip(len(block), block.count("\n"))
     _skip([row for row in titles + notes if row.text.strip(PADDING)[:1] not in "#"], rows.count, notify)
+    for number, text in top[0], top[-1]:
+        others = [row.text for row in top[:100] if row.number != number]
+        if len(others) > 1 and len({*"".join(others)}) < 5 and len(_strange(text, others)) > 1:
+            notify(
+                f"line {number} is unlike the other rows, but was read as one: if it is a title or a note, remove it"
+            )
     characters = digits.characters()
     stack = rows.finished("map", header.size, notify, may_be_spaced=" " not in characters and len(characters) > 1)
     digits.report(notify)
@@ -75,6 +81,13 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
 
 def _rows(text: str, first: int) -> Iterator[_Row]:
     return (_Row(*row) for row in enumerate(text.removesuffix("\n").split("\n"), first) if not is_fence(row[1]))
+
+
+def _tidy_block(block: str, rows: Rows, cells_of: Callable[[str], str]) -> str | None:
+    """The cells of its lines, if each is a row."""
+    if cells_of is not str and any(mark in block for mark in f'{PADDING}"'):
+        block = "\n".join(map(cells_of, block.split("\n")))
+    return block if rows.fit(block) and "```" not in block else None
 
 
 def _add(rows: Rows, cells: str, number: int, digits: "_Digits") -> None:
@@ -176,24 +189,27 @@ def _typical(rows: list[_Row]) -> list[_Row]:
 
 
 def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
-    """The titles, notes or comments at the start. Those are words, mostly of characters that the rows lack."""
+    """The titles, notes or comments at the start. One that is as long as a row must be plainly unlike the rows."""
     count = 0
-    for at, (number, text) in enumerate(rows[: 5 * MOST_TITLES]):
-        if not (text := text.strip(PADDING + '"')):
+    for at, row in enumerate(rows[: 5 * MOST_TITLES]):
+        if not (text := row.text.strip(PADDING + '"')):
             continue
-        others = [row.text for row in typical if row.number != number and row not in rows[:at]]
-        known, letters = {*"".join(row[:2000] for row in others)}, text[:200].replace(" ", "")
-        strange = [character for character in letters if character not in known]
-        is_words = any(map(str.isalpha, strange)) and 2 * len(strange) > len(letters)
-        is_as_long = any(
-            len(text) == len(row.strip(PADDING + '"')) or len(rows[at].text) == len(row) for row in others[:1]
-        )
-        is_unlike = len(set(strange)) > 2 and not text.isupper()
-        is_unlike &= len(strange) == len(letters) or (len(others) > 1 and not any(map(str.isalpha, known)))
-        if not others or not is_words or (is_as_long and not is_unlike):
+        others = [other.text for other in typical if other not in rows[: at + 1]]
+        if not (strange := _strange(text, others)):
             break
+        if len(row.text) == len(others[0]) or len(text) == len(others[0].strip(PADDING + '"')):
+            is_apart = strange >= {*text} - {" "} or (len(others) > 1 and not re.search("[A-Za-z]", "".join(others)))
+            if len(strange) < 3 or text.isupper() or not is_apart:
+                break
         count = at + 1
     return rows[:count]
+
+
+def _strange(text: str, rows: list[str]) -> set[str]:
+    """The characters that the rows lack, if the text is words that are mostly made of them."""
+    known, letters = {*"".join(row[:2000] for row in rows)}, text[:200].replace(" ", "")
+    strange = [character for character in letters if character not in known]
+    return set(strange) if rows and any(map(str.isalpha, strange)) and 2 * len(strange) > len(letters) else set()
 
 
 def _skip(asides: list[_Row], rows: int, notify: Notify) -> None:

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy
-from PIL import ImageOps
-from PIL.Image import Image
 
 from ..._base._errors import InputError
 from ..._io._text import Notify
 from .._model import Stack
 from .._packing import CELLS_A_BAND, Array, bits_of
-from ._colours import TRANSPARENT, Colours, among, at_least
+from ._colours import TRANSPARENT, TWO_VALUES, Colours, among, at_least
 from ._options import Choice, Reading
 
+ORIENTATION = 274  # the tag, in TIFF and EXIF
 _LUMA = (299, 587, 114)  # thousandths
 
 
@@ -25,8 +24,6 @@ class Pixels(NamedTuple):
     visible: Array | None = None  # those at least half opaque, unless all are
     colours: Array | None = None  # red, green, blue and a byte to spare as one number, where grey may merge them
     indices: Array | None = None  # in the palette
-    is_bilevel: bool = False
-    black_is_1: str = ""  # the kind of bilevel file, if it is one that stores black as 1
 
     @classmethod
     def of_image(cls, image: Any, top: int | None = None) -> Pixels:
@@ -43,18 +40,13 @@ class Pixels(NamedTuple):
             shown = shown if shown.mode in ("RGB", "RGBA") else shown.convert("RGB")
             if visible is not None or shown.getcolors(2):
                 colours = numpy.asarray(shown.convert("RGBA")).view("<u4")[..., 0] & 0xFFFFFF
-        is_inverse = image.format == "PPM" or (
-            image.format == "TIFF" and getattr(image, "tag_v2", {262: 1}).get(262) == 0
-        )
         return cls(
             numpy.asarray(shown if shown.mode == "L" else shown.convert("L")),
             255,
             None if visible is None or visible.all() else visible,
             colours,
             numpy.asarray(image) if image.mode == "P" else None,
-            image.mode == "1",
-            {"PPM": "a PBM", "TIFF": "this TIFF"}[image.format] if image.mode == "1" and is_inverse else "",
-        )._unstretched(top)
+        )._unstretched(1 if image.mode == "1" else top)
 
     @classmethod
     def of_samples(cls, samples: Array, clear: object = None, white_is_zero: bool = False) -> Pixels:
@@ -93,12 +85,6 @@ class Pixels(NamedTuple):
             ]
 
 
-def upright(image: Image) -> Image:
-    image.load()
-    ImageOps.exif_transpose(image, in_place=True)
-    return image
-
-
 def turned(samples: Array, orientation: int) -> Array:
     """As EXIF's orientation says to show them."""
     samples = samples.swapaxes(0, 1) if orientation in (5, 6, 7, 8) else samples
@@ -107,14 +93,7 @@ def turned(samples: Array, orientation: int) -> Array:
 
 def to_stack(pixels: Pixels, reading: Reading, notify: Notify) -> Stack:
     choice, visible, colours = reading.choice, pixels.visible, Colours(reading)
-    if choice:
-        ones = _chosen(pixels, choice, colours)
-    else:
-        ones = _light(pixels, colours, notify)
-        if pixels.black_is_1 and not reading.invert:
-            notify(
-                f"in {pixels.black_is_1} 1 is black, which is 0 here: --invert reads the cells as the file writes them"
-            )
+    ones = _chosen(pixels, choice, colours) if choice else _light(pixels, colours, notify)
     colours.report(notify, "grey levels" if pixels.indices is None else "palette indices")
     if visible is not None and not choice and (visible & ~ones).any():
         notify("dark pixels became 0, like the transparent ones: --ones opaque makes every opaque pixel 1")
@@ -128,8 +107,6 @@ def _chosen(pixels: Pixels, choice: Choice, colours: Colours) -> Array:
     """A transparent pixel has no grey level, and is 0 unless its index or the word `opaque` says otherwise."""
     numbers = choice.numbers("opaque")
     visible = numpy.ones(pixels.levels.shape, bool) if pixels.visible is None else pixels.visible
-    if pixels.is_bilevel:
-        numbers = {255 * (number != bool(pixels.black_is_1)) if number in (0, 1) else number for number in numbers}
     named = among(pixels.levels, numbers) & visible if pixels.indices is None else among(pixels.indices, numbers)
     if "opaque" in choice.values:
         named |= visible
@@ -146,7 +123,7 @@ def _light(pixels: Pixels, colours: Colours, notify: Notify) -> Array:
     if pair:
         ones = values == max(pair, key=None if pixels.colours is None else _lightness)
         if threshold is not None:
-            notify("the image has only two values, so the lighter is 1 and --threshold was not used")
+            notify(TWO_VALUES)
     else:
         ones = at_least(levels, level := _middle(pixels) if threshold is None else threshold)
     if visible is not None:
@@ -155,7 +132,7 @@ def _light(pixels: Pixels, colours: Colours, notify: Notify) -> Array:
         colours.note_array(cells, light)
     if visible is not None:
         colours.note(TRANSPARENT, False)
-    elif threshold is None and len(colours.found[0]) == 1 and not colours.found[1] and not pixels.is_bilevel:
+    elif threshold is None and len(colours.found[0]) == 1 and not colours.found[1]:
         notify(f"no pixel reaches the threshold of {level:g}, so every cell is 0: --threshold sets it")
     return ones
 

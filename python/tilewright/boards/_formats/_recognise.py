@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import AnyStr
 
 from ..._base._clock import Deadline
 from ..._base._errors import InputError
-from ..._io._decoding import decode_chunks
+from ..._io._decoding import decode, decode_chunks
 from ..._io._lines import Lines
 from ..._io._text import Notify, wrong_kind
 from .._model import Stack
-from ._contest import BLOCK as BLOCK
-from ._contest import is_contest, read_contest
+from ._contest import BLOCK, is_contest, read_contest
 from ._options import Reading
 
 NPY = b"\x93NUMPY"
@@ -19,10 +19,16 @@ _IMAGE = rb"""(?sx) \x89PNG | \xff\xd8\xff | GIF8[79]a | BM.{4}\0\0 | II[*+]\0 |
     | P[1-6f] \s+ (?: \# | [0-9]+ (?: \s+[0-9]+\s | \s*\# ) ) | \#define\ \w+_width\  | /\*\ XPM\ \*/"""
 _HEAD_LINES, _HEAD_CHARACTERS = 30, 1 << 22  # the head has so many lines, or else so many characters and a few lines
 
+Data = Iterator[bytes] | bytes | str  # a file in chunks, or its whole content
 Found = tuple[str, Iterator[Stack]]  # the format, and the sheets that are yet to be read
 
 
-def recognised(chunks: Iterator[bytes], reading: Reading, notify: Notify, deadline: Deadline) -> Found:
+def recognised(data: Data, reading: Reading, notify: Notify, deadline: Deadline) -> Found:
+    chunks: Iterator[bytes]
+    if isinstance(data, str):
+        chunks = (block.encode(errors="replace") for block in _blocks(data))
+    else:
+        chunks = _blocks(data) if isinstance(data, bytes) else data
     if not (start := start_of(chunks := _in_time(chunks, deadline))):
         raise InputError("there is no sheet here: the input is empty")
     format = reading.format
@@ -33,7 +39,10 @@ def recognised(chunks: Iterator[bytes], reading: Reading, notify: Notify, deadli
 
         return format, read_npy(start, chunks, reading, notify)
     if format != "image":
-        pieces = decode_chunks(chain([start], chunks), None, notify)
+        if isinstance(data, str):
+            pieces = _in_time(_blocks(decode(data)), deadline)
+        else:
+            pieces = decode_chunks(chain([start], chunks), None, notify)
         try:
             if error := wrong_kind(start):
                 raise error
@@ -58,7 +67,11 @@ def start_of(chunks: Iterator[bytes]) -> bytes:
     return start
 
 
-def _in_time(chunks: Iterator[bytes], deadline: Deadline) -> Iterator[bytes]:
+def _blocks(data: AnyStr) -> Iterator[AnyStr]:
+    return (data[at : at + BLOCK] for at in range(0, len(data), BLOCK))
+
+
+def _in_time(chunks: Iterator[AnyStr], deadline: Deadline) -> Iterator[AnyStr]:
     """A file of one chunk is always read, so that a fault in it is named whatever the limit."""
     yield from islice(chunks, 1)
     for chunk in chunks:

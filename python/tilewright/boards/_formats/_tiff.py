@@ -16,9 +16,8 @@ from ..._base._errors import InputError
 from ..._io._text import Notify
 from .._model import check_size
 from .._packing import Array
-from ._pixels import Pixels, turned
+from ._pixels import ORIENTATION, Pixels, turned
 
-_ORIENTATION = 274
 _PLAIN = (1, 32773)  # no compression, and PackBits
 _LOSSLESS = (*_PLAIN, 5, 8, 32946, 34925, 50000)  # LZW, Deflate (twice), LZMA and Zstandard
 _KINDS = {1: "u", 2: "i", 3: "f"}
@@ -29,7 +28,7 @@ class Tiff(tiff.TiffImageFile):
     """Without Pillow's limit on size, unless it must turn the image as it loads."""
 
     def load_prepare(self) -> None:
-        if self.tag_v2.get(_ORIENTATION, 1) > 4:
+        if self.tag_v2.get(ORIENTATION, 1) > 4:
             super().load_prepare()
         else:
             ImageFile.ImageFile.load_prepare(self)
@@ -52,7 +51,7 @@ def deep_pixels(data: bytes, notify: Notify) -> Pixels | None:
         if tags.next:
             notify("the image has several frames, and only the first was read")
         cells = _samples(data, tags, dtype, samples, is_planar)[..., : channels + has_alpha]
-        return Pixels.of_samples(turned(cells, tags.get(_ORIENTATION, 1)), white_is_zero=colour == 0)
+        return Pixels.of_samples(turned(cells, tags.get(ORIENTATION, 1)), white_is_zero=colour == 0)
     if kinds == {1} and not is_planar and (bits, colour) in (({12}, 1), ({16}, 5)):  # Pillow's way with these is sound
         return None
     about = f"{samples} x {max(bits)} bits a pixel, sample format {max(kinds)}, photometric interpretation {colour}"
