@@ -9,7 +9,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from tilewright import InputError
+from tilewright import InputError, boards
 from tilewright.boards import Sheet
 
 FLOATS = [f"{order}f{size}" for order in "<>" for size in (2, 4, 8)] + ["longdouble"]
@@ -46,8 +46,8 @@ def test_every_type_in_every_layout(dtype):
         assert Sheet.from_array(view(grid)) == packed_by_numpy(view(grid)), name
 
 
-@pytest.mark.parametrize("shape", [(3, 70_000), (70_000, 3), (1100, 200)])
-def test_arrays_of_several_tiles(shape):
+@pytest.mark.parametrize("shape", [(3, 300_003), (100_000, 3), (1100, 300)])
+def test_arrays_of_several_bands(shape):
     grid = sample("u1", *shape)
     assert Sheet(grid) == Sheet(np.asfortranarray(grid)) == packed_by_numpy(grid)
 
@@ -132,3 +132,27 @@ def test_a_sheet_is_a_value_and_keeps_no_link_to_its_array():
     assert sheet != Sheet(grid)
     with pytest.raises(AttributeError):
         sheet.rows = 3
+
+
+class Lazy:
+    """As a Dask array or a netCDF variable is: `__array__` does the work."""
+
+    def __init__(self, compute):
+        self.compute, self.calls = compute, 0
+
+    def __array__(self, dtype=None, copy=None):
+        self.calls += 1
+        return self.compute()
+
+
+@pytest.mark.parametrize(
+    "call", [Sheet, boards.solve, boards.squares, boards.format_input, lambda sheet: boards.check([sheet], [{1: 1}])]
+)
+def test_what_comes_through_dunder_array(call):
+    call(lazy := Lazy(lambda: np.eye(2)))
+    assert lazy.calls == 1
+    with pytest.raises(InputError, match="masked cells"):
+        call(Lazy(lambda: np.ma.masked_equal([[1, 2]], 2)))
+    with pytest.raises(ValueError, match="the disk has gone") as caught:
+        call(Lazy(lambda: int("the disk has gone")))
+    assert not isinstance(caught.value, InputError)

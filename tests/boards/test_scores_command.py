@@ -12,6 +12,7 @@ from PIL import Image
 import workloads
 from helpers import run
 from tilewright import boards
+from tilewright._cli import main
 
 TWO_CASES = "2\n3 4\n1\nA\n4\n2 4\nE\nE\n"
 
@@ -79,3 +80,10 @@ def test_a_sheet_shows_its_plain_cells_and_no_cuts():
     cells = np.random.default_rng(1).random((9, 13)) < 0.5
     svg = boards.Sheet(cells)._repr_svg_()
     assert np.array_equal(lightness(image_in(svg), 32) > 128, cells) and "cut" not in svg
+
+
+def test_the_ending_is_honoured_or_refused(tmp_path):
+    (tmp_path / "s.in").write_text("11\n10\n")
+    words = ["boards", "scores", str(tmp_path / "s.in"), "-o"]
+    assert main([*words, str(tmp_path / "s.svg")]) == 0 and image_in((tmp_path / "s.svg").read_text("utf-8"))
+    assert main([*words, str(tmp_path / "s.json")]) == 2 and not (tmp_path / "s.json").exists()

@@ -7,7 +7,7 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFile
 
 from helpers import run
 from tilewright import InputError, boards
@@ -181,6 +181,11 @@ def test_levels_are_those_that_the_file_holds(image):
     assert cells(data, zeros=["1"]) == ("1011",)
 
 
+def test_the_transparent_level_of_4_bit_grey():
+    data = png([15, 14, 15, 0], 0, depth=4, extra=b"tRNS\0\x0f")
+    assert cells(data)[0] == "0100" and cells(data, ones=["opaque"]) == ("0101",)
+
+
 def test_16_bit_colour():
     data = png([(0, 0, 1), (0, 0, 0)], 2)
     assert cells(data) == ("10",)
@@ -243,10 +248,19 @@ def test_more_frames_are_reported():
     assert row == "10" and "2 frames" in notice
 
 
-def test_pillows_own_limit_is_lifted_and_put_back(monkeypatch):
+@pytest.mark.parametrize("format", ["PNG", "TIFF", "BMP", "GIF", "PPM"])
+def test_pillows_own_limit_is_left_alone_and_is_no_obstacle(monkeypatch, format):
+    data, limits, load_image = saved(MASK.astype("u1") * 255, format), [], ImageFile.ImageFile.load
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 4)
-    assert boards.parse(saved(MASK)) == [SHEET]
-    assert Image.MAX_IMAGE_PIXELS == 4
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda it: limits.append(Image.MAX_IMAGE_PIXELS) or load_image(it))
+    assert boards.parse(data) == [SHEET] and set(limits) == {4}
+
+
+def test_a_rarer_kind_above_pillows_limit_is_refused(monkeypatch):
+    data = saved(MASK, "PCX")
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 4)
+    with pytest.raises(InputError, match="save it as PNG"):
+        boards.parse(data)
 
 
 def test_without_pillow(monkeypatch):

@@ -122,5 +122,5 @@ def test_a_clean_file_loads_no_other_reader():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "tilewright.jigsaw._formats" in loaded
-    assert not {"csv", "urllib.parse", "PIL"} & set(loaded)
+    assert not {"csv", "urllib.parse", "PIL", "numpy"} & set(loaded)
     assert not [name for name in loaded if name.endswith(("._untidy", "._json", "._url", "._grid", "._map", "._image"))]

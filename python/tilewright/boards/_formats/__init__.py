@@ -82,9 +82,7 @@ class SheetFile:
     Errors and notices name the file. The notices come before the last stack, so a file that fails gives none.
     """
 
-    def __init__(
-        self, data: Data, path: str | None, notify: Notify, deadline: Deadline | None, **options: Any
-    ) -> None:
+    def __init__(self, data: Data, path: str | None, notify: Notify, deadline: Deadline | None, **options: Any) -> None:
         self.path, self._notify = path, notify
         self._notices: list[str] = []
         reading = checked_reading(**options)

@@ -15,7 +15,8 @@ from ..._io._text import Notify
 from .._model import Stack, check_size
 from ._colours import Colours, listed
 from ._contest import BLOCK
-from ._layout import PADDING, SPACED, most_asides
+from ._headers import most_asides
+from ._layout import PADDING, SPACED
 from ._options import Choice, Reading
 from ._rows import Rows, Size, misfit
 

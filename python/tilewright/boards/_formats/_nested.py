@@ -12,7 +12,7 @@ from ..._io._text import Notify
 from .._model import Stack
 from ._colours import Colours
 from ._grid import Digits
-from ._layout import skip_titles
+from ._headers import skip_titles
 from ._options import Reading, number_of
 from ._rows import Rows, Size, misfit
 
@@ -23,7 +23,7 @@ _CELL = r"""(?: np\.\w+\(? | ["']?[-+]?\.?[0-9] | (?i:true|false|inf(?:inity)?|n
 _OPENING = rf"""(?mx) ^[ \t]*+
     (?: [^\n=]*+ = \s*+ (?: new\s\w+ [\[\],\s]*+ )? | return\s++ | Out\[[0-9]+\]:\s*+ )?  # a declaration
     (?: [\w.]++ \( \s*+ )?  # a call, such as NumPy's `array(`
-    (?P<outer> [\[{{(] ) (?: [\s\[{{(] | array\( )*? (?P<row> [\[{{(] ) \s*+ {_CELL}"""
+    (?P<outer> [\[{{(] ) (?: [\s\[{{(] | array\( ){{0,200}}? (?P<row> [\[{{(] ) \s*+ {_CELL}"""
 _ROW_ALONE = rf"""(?mx) ^[ \t]*+ (?P<row> [\[{{(] ) [ \t]*+ {_CELL} [^\n\[\]{{}}]* [\]}})] [ \t,]*+ \n
     \s*+ (?P=row) [ \t]*+ {_CELL}"""
 _GAP = re.compile(r"(?:[\s,]++|(?:(?:dtype=\w++)?\),\s*+)?array\()*+")  # between rows, which may be arrays

@@ -1,0 +1,138 @@
+"""What may stand above a grid's rows: titles, a size, and the names or numbers of its columns."""
+
+import re
+from string import hexdigits
+
+from ..._base._errors import quoted
+from ..._io._lines import MOST_TITLES, Line, separator_of, skipped, split, whole_numbers
+from ..._io._text import Notify
+from ._contest import is_contest
+from ._options import Reading, number_of
+from ._rows import Size
+
+MOST_LINES = 100  # of a file's head are looked at
+_MISSING = ("nan", "na", "n/a", "null", "none")
+_LIKE_BITS = "01OoIl|"
+
+
+def past_titles(lines: list[Line]) -> int:
+    """A line that resembles the rows is a row with a slip in it, and is no title."""
+    first = next((at for at, line in enumerate(lines) if None not in map(number_of, filter(None, line.words))), None)
+    if first is not None and lines[first + 1 :] and is_contest(lines[first : first + 3]):
+        return first
+    row = lines[-1:] if first is None else lines[first : first + 2][-1:]  # the first numbers may be a size
+    for at, line in enumerate(lines[: len(lines) - 1 if first is None else first]):
+        if len(line.words) > 1 or len(row[0].words) > 1:
+            if _resembles_cells(line, row[0]):
+                return at
+        elif _resembles_bits(line.words[0], row[0].words[0]) and not (at and not line.words[0].strip("-=")):
+            return at
+    return len(lines) - 1 if first is None else first
+
+
+def _resembles_bits(word: str, below: str) -> bool:
+    is_word = word.strip(hexdigits) and word.strip(_LIKE_BITS) and any(map(str.isalpha, word))
+    if word.lower() in _MISSING or (len(word) == len(below) > 1 and not is_word):
+        return True
+    bits = word.count("0") + word.count("1")
+    return 2 * bits >= len(word) > 1 and (abs(len(word) - len(below)) <= 1 or bits > 6)
+
+
+def _resembles_cells(line: Line, below: Line) -> bool:
+    words = line.words
+    others = [word for word in words if number_of(word) is None and word.lower() not in _MISSING]
+    cells = len(words) - len(others)
+    if 4 * cells >= 3 * len(words) or (len(words) == len(below.words) and {*others} <= {*_LIKE_BITS}):
+        return True
+    if len(words) != len(below.words) or (separator_of([line]) == " ") != (separator_of([below]) == " "):
+        return False
+    names = [word for word in others if any(map(str.isalpha, word))]
+    return not names or 2 * cells > len(words) or (cells > 0 and (len(others) == 1 or max(map(len, names)) == 1))
+
+
+def skip_titles(titles: list[Line], rows: int, notify: Notify) -> None:
+    if len(titles) > most_asides(rows):
+        raise titles[0].error(f"there is too much above the rows to be titles, from {titles[0].shown()} on: remove it")
+    for title in titles:
+        notify(skipped(title))
+
+
+def most_asides(rows: int) -> int:
+    """What is skipped must be a small part of the file. Eight lines leave room for a usual header."""
+    return min(max(rows, 8), MOST_TITLES)
+
+
+def size_line(body: list[Line]) -> Size | None:
+    """A first line of one or two numbers that is not like the rows below it."""
+    if len(body) < 2 or not (sides := whole_numbers(body[0].words, 1) or whole_numbers(body[0].words, 2)):
+        return None
+    size, words, below = Size(body[0].number, sides, len(sides) == 1), body[0].words, body[1].words
+    if min(sides) < 1 or body[0].indent > body[1].indent:
+        return None
+    if len(words) == 2 != len(below):  # a row with empty cells at its end has two numbers too
+        return size if len(below) in (1, *sides) or not body[0].text.rstrip(" ").endswith((",", ";", "\t")) else None
+    if len(words) != len(below):
+        return size if all(len(line.words) == len(below) for line in body[2:3]) else None
+    # It has as many words as a row, so it is a size only if it is right, and its numbers are unlike the cells.
+    rest, rows = {word for line in body[1:] for word in line.words}, len(body) - 1
+    if len(body) >= MOST_LINES - MOST_TITLES:  # there may be more
+        rows = max(rows, *sides)
+    if len(words) == 2:
+        return size if size.fits(rows, 2) and rows > 1 and not rest >= {*words} and len(rest) <= 2 else None
+    runs = [line.words[0] for line in body[1:] if len(line.words) == 1]
+    if len(below[0]) == 1 or {*map(len, runs)} != {len(below[0])} or not are_runs(runs):
+        return None
+    is_unlike = len(words[0]) != len(below[0]) or not {*words[0]} & {*"01", *"".join(runs)}
+    return size if is_unlike and (size.fits(rows, len(below[0])) or words[0].strip("01")) else None
+
+
+def are_runs(words: list[str]) -> bool:
+    """Whether a column of words is meant as rows of bits. In doubt it is, since a slip in those is then reported."""
+    longest = max(map(len, words))
+    if longest == 1:
+        return False
+    if any(word[0] == "0" and word[1:2].isdigit() for word in words) or not any(word.strip("01") for word in words):
+        return True
+    long_rows = sum(len(word) > 3 and not word.strip("01") for word in words)
+    if 2 * long_rows >= len(words) or min(map(len, words)) < longest:
+        return 2 * long_rows >= len(words)
+    is_column = None not in map(number_of, words) and len({word.find(".") for word in words}) == 1
+    return (not is_column and "1" in "".join(words)) or not "".join(words).strip(hexdigits)
+
+
+def refuse_list_of_cells(above: list[Line], row: Line) -> None:
+    for line in above:
+        names = split(line.number, line.text.lstrip("# ")).cells(separator_of([row]))
+        bare = {re.sub(r"die|coord\w*|pos\w*|index|[\W_]", "", name.lower()) for name in names}
+        for pair in ("x", "y"), ("row", "col"), ("row", "column"):
+            if len(names) == len(row.words) and bare >= {*pair} and "w" not in bare:
+                message = f"columns named {' and '.join(pair)} are a list of cells, not a grid: pivot the table first"
+                raise line.error(message)
+
+
+def without_indices(titles: list[Line], rows: list[Line], reading: Reading, notify: Notify) -> list[Line]:
+    """A data frame is saved with its rows and columns numbered. Beside cells of 0 and 1, that is plain to see."""
+    first = rows[0]
+    if titles and titles[-1].indent > first.indent and titles[-1].indent + len(titles[-1].words) == len(first.words):
+        raise titles[-1].error("the first column has no name, so it numbers the rows: save the grid without it")
+    for name, words, rest in (
+        ("row", first.words, [line.words for line in rows[1:]]),
+        ("column", [line.words[0] for line in rows], [line.words[1:] for line in rows]),
+    ):
+        if len(words) < 3 or not any(words == [str(at + start) for at in range(len(words))] for start in (0, 1)):
+            continue
+        counts_up = f"the first {name} counts up ({', '.join(words[:3])}...) like an index"
+        values = {number_of(word) for cells in rest for word in cells}
+        if reading.format or first.indent or len(words) < 4 or len(rest) < 2 or not values <= {0, 1}:
+            notify(f"{counts_up}, but was read as cells")
+        elif name == "row":
+            notify(f"{counts_up}, so line {first.number} was skipped: with --format grid it is cells")
+            return rows[1:]
+        else:
+            raise first.error(f"{counts_up}: save the grid without it, or give --format grid if it is cells")
+    outer = first.words + [line.words[0] for line in rows]
+    if min(map(len, outer)) > 1 and not "".join(outer).strip("01"):
+        if len({*outer}) > 2 and not reading.format and not reading.choice and reading.threshold is None:
+            raise first.error("these look like bits in groups: run them together, or give --format grid for numbers")
+        notify(f"each group of digits, such as {quoted(outer[0])}, was read as one cell: bits must be run together")
+    return rows
