@@ -1,32 +1,46 @@
-"""The best score: on Eternity II's public instances and Owen's 16x16, with a second thread, and on the ladder.
+"""The best score: on Eternity II with five clues and with one, with a second thread, and on the ladder.
 
-Each instance takes a minute of one core. `TILEWRIGHT_BENCH_JOBS=2` runs two at a time.
+The targets are for six seeds of a minute each, and the default is shorter. `TILEWRIGHT_BENCH_SECONDS=60` and
+`TILEWRIGHT_BENCH_SEEDS=6` give the whole run. Seeds run side by side, in `TILEWRIGHT_BENCH_JOBS` processes (default: one
+for each core). `scores_long` has the run of half an hour.
 """
 
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import mean
 
 import scores_picture
 import workloads
 from harness import ROOT, Bench, agree, table
-from tilewright import TimeLimitExceeded, jigsaw
+from tilewright import Progress, TimeLimitExceeded, jigsaw
 
 Climb = list[tuple[float, int]]  # the seconds at which each better board came, and its score
 
-TEN, OWEN = "The ten instances", "Owen's 16x16"
-TARGETS = {TEN: (458, 461), OWEN: (461, 464)}  # in 2 s and in 60 s
+TARGETS = {"Five clues": (5, 463), "One clue": (1, 465.5)}  # the clues, and the mean score in 60 s
 
 
 def run(bench: Bench) -> None:
-    _public(bench)
+    _eternity(bench)
     _second_thread(bench)
     _ladder(bench)
 
 
-def _climb(puzzle: jigsaw.Puzzle, seed: int, limit: float, threads: int = 1) -> Climb:
+def with_clues(bench: Bench, clues: int) -> jigsaw.Puzzle | None:
+    """Eternity II. Each public instance lists the starter piece first, then the four clues, and then pins of its own."""
+    file = bench.data / "eternity2" / "e2-16x16-v00.json"
+    if not file.exists():
+        print(
+            f"Skipped: no {file}. Its pieces are under copyright; it is in research/datasets/instances of "
+            "raphael-anjou/eternity2 on GitHub.\n"
+        )
+        return None
+    pinned = jigsaw.read(file)
+    return jigsaw.Puzzle(pinned.rows, pinned.cols, pinned.pieces, hints=pinned.hints[:clues])
+
+
+def climb(puzzle: jigsaw.Puzzle, seed: int, limit: float, threads: int = 1) -> Climb:
     """Every board is scored afresh, from its placements."""
     boards: list[tuple[float, jigsaw.Scored]] = []
     started = time.perf_counter()
@@ -41,36 +55,30 @@ def _climb(puzzle: jigsaw.Puzzle, seed: int, limit: float, threads: int = 1) -> 
     return [(seconds, board.matched) for seconds, board in boards]
 
 
-def _score_at(climb: Climb, seconds: float) -> int:
+def score_at(boards: Climb, seconds: float) -> int:
     """The first board comes whatever the time limit."""
-    return max(score for at, score in climb if at <= max(seconds, climb[0][0]))
+    return max(score for at, score in boards if at <= max(seconds, boards[0][0]))
 
 
-def _public(bench: Bench) -> None:
-    runs: list[tuple[str, jigsaw.Puzzle, int]] = []
-    if files := sorted((bench.data / "eternity2").glob("e2-16x16-v*.json")):
-        runs += [(TEN, jigsaw.read(file), 0) for file in files]
-    else:
-        print(
-            f"Skipped: no e2-16x16-v*.json in {bench.data / 'eternity2'}. Their pieces are under copyright; they are "
-            "in research/datasets/instances of raphael-anjou/eternity2 on GitHub.\n"
-        )
-    if owen := bench.public("owen/pieces_16x16.txt"):
-        runs += [(OWEN, jigsaw.read(owen), seed) for seed in range(2)]
-    if not runs:
-        return
-    limit = 0.1 if bench.quick else 60.0
-    with ThreadPoolExecutor(int(os.environ.get("TILEWRIGHT_BENCH_JOBS", "1"))) as pool:
-        done = list(pool.map(lambda each: (each[0], _climb(each[1], each[2], limit)), runs))
-    climbs = {name: [climb for each, climb in done if each == name] for name, _ in done}
+def _eternity(bench: Bench) -> None:
+    limit = 0.1 if bench.quick else float(os.environ.get("TILEWRIGHT_BENCH_SECONDS", "6"))
+    seeds = 1 if bench.quick else int(os.environ.get("TILEWRIGHT_BENCH_SEEDS", "4"))
+    puzzles = {}
+    for name, (clues, _) in TARGETS.items():
+        if (puzzle := with_clues(bench, clues)) is None:
+            return
+        puzzles[name] = puzzle
+    with ProcessPoolExecutor(int(os.environ.get("TILEWRIGHT_BENCH_JOBS", os.cpu_count() or 1))) as pool:
+        sent = {name: [pool.submit(climb, puzzles[name], seed, limit) for seed in range(seeds)] for name in puzzles}
+        climbs = {name: [each.result() for each in futures] for name, futures in sent.items()}
 
     def mean_at(name: str, seconds: float) -> float:
-        return mean(_score_at(climb, seconds) for climb in climbs[name])
+        return mean(score_at(each, seconds) for each in climbs[name])
 
-    print("Matched joints of 480, on one thread: the mean over the instances, or for Owen's over two seeds.")
+    print(f"Eternity II: matched joints of 480, on one thread. Each is the mean of {seeds} seeds.")
     times = [limit / 300, limit / 30, limit / 6, limit]
     rows = (
-        [name, *(f"{mean_at(name, at):.1f}" for at in times), " ".join(str(_score_at(one, limit)) for one in each)]
+        [name, *(f"{mean_at(name, at):.1f}" for at in times), " ".join(str(score_at(one, limit)) for one in each)]
         for name, each in climbs.items()
     )
     table(["Puzzle", *(f"In {at:.2g} s" for at in times), "Each, at the end"], rows)
@@ -80,27 +88,34 @@ def _public(bench: Bench) -> None:
     curves = {name: [(at, mean_at(name, at)) for at in steps] for name in climbs}
     picture.write_text(scores_picture.draw(curves), encoding="utf-8")
     print(f"The picture is in {picture.relative_to(ROOT)}.\n")
-    for name in climbs:
-        for seconds, goal in zip((limit / 30, limit), TARGETS[name], strict=True):
-            bench.target(f"{name}, joints above {goal} in {seconds:.2g} s", mean_at(name, seconds) - goal, at_least=0)
+    for name, (_, goal) in TARGETS.items():
+        what = f"{name.lower()}, joints above {goal:g} (the target for 60 s) in {limit:g} s"
+        bench.target(what, mean_at(name, limit) - goal, at_least=0)
 
 
 def _second_thread(bench: Bench) -> None:
-    """The boards are the same on any number of threads, so the gain is how much sooner they come."""
-    limit, rows = 0.1 if bench.quick else 4.0, []
-    for seed in range(1 if bench.quick else 3):
-        puzzle = jigsaw.parse(workloads.jigsaw(16, 16, 17, f"{bench.seed}{seed}"))
-        one, two = (_climb(puzzle, seed, limit, threads) for threads in (1, 2))
-        common = min(len(one), len(two))
-        agree("one thread and two", [score for _, score in two[:common]], [score for _, score in one[:common]])
-        (slow, score), (quick, _) = one[common - 1], two[common - 1]
-        rows.append([seed, one[-1][1], two[-1][1], score, slow, quick, slow / quick])
-    print(f"\nA second thread, on 16x16 puzzles with 17 labels, for {limit:g} s:")
-    table(["Seed", "Score, one", "Score, two", "Time to", "Seconds, one", "Seconds, two", "Times sooner"], rows)
+    """The boards are the same on any number of threads, so the gain is how much sooner the same work is done."""
+    limit, puzzle = 0.2 if bench.quick else 8.0, jigsaw.parse(workloads.jigsaw(16, 16, 17, bench.seed))
+    reports: dict[int, list[Progress]] = {1: [], 2: []}
+    boards: dict[int, list[jigsaw.Scored]] = {1: [], 2: []}
+    for threads in 1, 2:
+        jigsaw.best(
+            puzzle, time_limit=limit, threads=threads, on_best=boards[threads].append, progress=reports[threads].append
+        )
+    common = min(map(len, boards.values()))
+    agree("one thread and two", boards[2][:common], boards[1][:common])
+    work = min(max((report.nodes for report in each), default=0) for each in reports.values())
+    slow, quick = (next((each.seconds for each in reports[threads] if each.nodes >= work), limit) for threads in (1, 2))
+    print("\nA second thread, on a 16x16 with 17 labels:")
+    table(
+        ["Placements", "Seconds, one thread", "Seconds, two", "ns a placement, one"],
+        [[work, slow, quick, 1e9 * slow / max(work, 1)]],
+    )
+    bench.target("a second thread in best, times sooner", slow / quick, at_least=1.7)
 
 
 def _ladder(bench: Bench) -> None:
-    limit, rungs = (0.1, workloads.LADDER[::9]) if bench.quick else (2.0, workloads.LADDER)
+    limit, rungs = (0.1, workloads.LADDER[::9]) if bench.quick else (1.0, workloads.LADDER)
     times: dict[str, tuple[float, float]] = {}
     for rows, cols, labels in rungs:
         puzzle = jigsaw.parse(workloads.jigsaw(rows, cols, labels, bench.seed))

@@ -158,8 +158,7 @@ class JigsawNoFullBoard:
 def jigsaw_best(
     puzzle: Jigsaw,
     start: Sequence[int | None],
-    target: int | None,
-    seed: int,
+    goal: tuple[int | None, int, int],
     on_best: Callable[[list[int], int], object],
     run: Run,
-) -> JigsawNoFullBoard | None: ...
+) -> tuple[bool, JigsawNoFullBoard | None, list[tuple[str, int, int]], BaseException | None]: ...

@@ -1,55 +1,31 @@
-"""`best`: its boards against a plain exhaustive search, its promises about time, and its command."""
+"""`best`: its boards against the reference, its promises about time and memory, its file, and clusters."""
 
 import json
+import os
 import pickle
 import random
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import workloads
-from helpers import TILEWRIGHT, interrupted_after, run
-from puzzles import assorted, changed, planted, spin, touching
-from tilewright import InputError, jigsaw
-from tilewright.jigsaw import Hint, Puzzle
+from helpers import ROOT, TILEWRIGHT, interrupted_after, run
+from puzzles import changed, mixed, planted, planted_in, random_outline, verify_placements
+from tilewright import InputError, TilewrightError, _native, jigsaw
+from tilewright._cli import best as command
+from tilewright._cli import main
+from tilewright.jigsaw import Hint, Puzzle, _best, reference
 
 HARD_TEXT = workloads.jigsaw(16, 16, 17)
 HARD = jigsaw.parse(HARD_TEXT)
-
-
-def most_matched(puzzle):
-    """By trying every board. None if none keeps the hints and the rim."""
-    rows, cols, top = puzzle.rows, puzzle.cols, [-1]
-
-    def ways(row, col, serial, edges):
-        for turns in range(4 if puzzle.turn else 1):
-            lying, outer = spin(edges, turns), (row == 0, col == cols - 1, row == rows - 1, col == 0)
-            hinted = all(
-                (hint[:2] == (row, col)) == (hint.serial == serial)
-                and (hint.serial != serial or hint[3] in (None, turns))
-                for hint in puzzle.hints
-            )
-            if hinted and not (puzzle.border and any(o and e != puzzle.rim for o, e in zip(outer, lying, strict=True))):
-                yield lying
-
-    options = [
-        {piece: set(ways(*divmod(cell, cols), *piece)) for piece in puzzle.pieces} for cell in range(rows * cols)
-    ]
-
-    def extend(board, left, score):
-        if not left:
-            top[0] = max(top[0], score)
-        for piece in left if score > top[0] else ():
-            for lying in options[len(board)][piece]:
-                lost = len(board) >= cols and board[-cols][2] != touching(puzzle, lying[0])
-                lost += len(board) % cols > 0 and board[-1][1] != touching(puzzle, lying[3])
-                extend([*board, lying], left - {piece}, score - lost)
-
-    extend([], frozenset(puzzle.pieces), 2 * rows * cols - rows - cols)
-    return None if top[0] < 0 else top[0]
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on address space")
 
 
 def spoilt(rng, puzzle, times):
@@ -64,23 +40,42 @@ def spoilt(rng, puzzle, times):
 
 
 def assert_full(puzzle, board):
-    assert len(board.placements) == len(puzzle.pieces)
-    assert jigsaw.score(puzzle, board.placements) == board
+    assert len(board.placements) == len(puzzle._places)
+    assert verify_placements(puzzle, board.placements, perfect=False) == board.matched
 
 
-def test_small_puzzles_get_the_best_board_there_is(kernel):
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_small_puzzles_of_any_variants_get_the_best_board_there_is(monkeypatch):
     kinds = set()
-    for seed in range(250):
-        puzzle = spoilt(random.Random(seed), assorted(seed, pairs=True), seed % 5)
-        if (most := most_matched(puzzle)) is None:
-            with pytest.raises(InputError, match="no full board"):
-                jigsaw.best(puzzle)
-        else:
-            board = jigsaw.best(puzzle, time_limit=None, seed=seed)
-            assert board.matched == most, seed
-            assert_full(puzzle, board)
-        kinds.add(most and min(board.joints - most, 3))
+    for seed in range(300):
+        puzzle = spoilt(random.Random(seed), mixed(seed, most_cells=6), seed % 5)
+        most = reference.best_score(puzzle)
+        # Without `solve`, the beam must find the perfect boards too, and prove its own results.
+        monkeypatch.setenv("TILEWRIGHT_WITHOUT", "solve" * (seed % 2))
+        for kernel in _native.kernels():
+            monkeypatch.setenv("TILEWRIGHT_KERNEL", kernel)
+            if most is None:
+                with pytest.raises(InputError, match="no full board"):
+                    jigsaw.best(puzzle)
+            else:
+                board = jigsaw.best(puzzle, time_limit=None, seed=seed)
+                assert board.matched == most, seed
+                assert_full(puzzle, board)
+        kinds.add(None if most is None else min(board.joints - most, 3))
     assert kinds == {None, 0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_outlines_spare_pieces_and_reuse_keep_their_rules_from_any_start(seed, monkeypatch):
+    monkeypatch.setenv("TILEWRIGHT_WITHOUT", "solve")
+    rng, usage = random.Random(seed), [{}, {"spare": True}, {"reuse": True}][seed % 3]
+    variants = {"turn": seed % 4 > 0, "border": seed % 5 > 0, "extra": 9 * bool(usage), "zero_inside": seed % 2 == 1}
+    outline = ["".join(mark * 3 for mark in row) for row in random_outline(rng, 16) for _ in range(3)]
+    puzzle, seen = planted_in(rng, outline, 14, hints=seed % 4, **variants, **usage), []
+    board = jigsaw.best(puzzle, time_limit=0.02, on_best=seen.append)
+    assert jigsaw.best(puzzle, time_limit=0, start=board) == board
+    for each in [*seen, jigsaw.best(puzzle, time_limit=0, start=board.placements[::2])]:
+        assert_full(puzzle, each)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -115,6 +110,16 @@ def test_more_time_or_more_threads_only_show_more_of_one_sequence():
     assert boards(time_limit=0) == longest[:1]
 
 
+def test_no_task_of_solve_holds_up_the_beams():
+    """This puzzle's walk has slices far larger than their forecast."""
+
+    def watch(progress):
+        assert progress.nodes < 2e8
+
+    puzzle = jigsaw.generate(16, 16, labels=17)
+    assert jigsaw.best(puzzle, time_limit=None, target=459, threads=1, progress=watch).matched >= 459
+
+
 def test_it_stops_at_a_perfect_board():
     puzzle = jigsaw.parse(workloads.jigsaw(10, 10, 5))
     board = jigsaw.best(puzzle, time_limit=None)
@@ -133,6 +138,13 @@ def test_a_start_is_kept_finished_and_improved():
         jigsaw.best(HARD, start=[good.placements[0]._replace(serial=999)])
 
 
+def test_a_run_from_a_start_does_not_repeat_the_work_that_made_it():
+    first, again = [], []
+    jigsaw.best(HARD, time_limit=None, target=445, on_best=first.append)
+    jigsaw.best(HARD, time_limit=None, target=445, on_best=again.append, start=first[0])
+    assert set(first) & set(again) == {first[0]}
+
+
 def test_a_start_that_has_spent_the_rims_pieces_is_still_finished():
     corner = next(piece for piece in HARD.pieces if piece.edges.count("0") == 2)
     assert_full(HARD, jigsaw.best(HARD, time_limit=0, start=[jigsaw.Placement(5, 5, corner.serial, 0, corner.edges)]))
@@ -144,6 +156,7 @@ def test_a_start_that_has_spent_the_rims_pieces_is_still_finished():
         ({"hints": [Hint(0, 0, 1), Hint(0, 1, 1)]}, "the hints 0,0=1 and 0,1=1 cannot both hold"),
         ({"hints": [Hint(0, 0, 1, 1)]}, "the hint 0,0=1@1 does not agree with the rim"),
         ({"hints": [Hint(0, 1, 1, 2)], "turn": False}, "pieces do not turn"),
+        ({"outline": [".?"], "pieces": ["0000"]}, "and on none that faces a `\\?`"),
         ({"pieces": ["0a00", "0a0a"]}, r"leaves 1 piece for 2 cells \(0,0 0,1\)"),
     ],
 )
@@ -156,7 +169,10 @@ def test_hints_that_do_not_match_each_other_only_cost_a_joint():
     assert jigsaw.best(Puzzle(1, 2, ["0a00", "000b"], hints=[Hint(0, 0, 1, 0), Hint(0, 1, 2, 0)])).matched == 0
 
 
-@pytest.mark.parametrize("terms", [{"target": -1}, {"target": 1.5}, {"on_best": 3}, {"seed": "a"}, {"start": 7}])
+@pytest.mark.parametrize(
+    "terms",
+    [{"target": -1}, {"target": 1.5}, {"on_best": 3}, {"seed": "a"}, {"start": 7}, {"memory": 0}, {"executor": 3}],
+)
 def test_bad_arguments(terms):
     with pytest.raises(InputError):
         jigsaw.best(HARD, **terms)
@@ -184,13 +200,154 @@ def test_the_command_prints_a_board_that_scores_what_it_says(style):
     assert (done.returncode, done.stderr) == (0, f"{jigsaw.score(HARD, done.stdout).matched} of 480\n")
 
 
-def test_the_commands_target_and_start(tmp_path):
-    file = tmp_path / "board.json"
-    done = run("jigsaw", "best", "--time-limit", "inf", "--target", 440, "--json", "-o", file, stdin=HARD_TEXT)
-    fields = json.loads(file.read_text())
-    assert (done.returncode, done.stdout, fields["status"], fields["joints"]) == (0, "", "scored", 480)
-    done = run("jigsaw", "best", "--time-limit", 0, "--target", 479, "--start", file, "-o", file, stdin=HARD_TEXT)
-    assert done.returncode == 3 and jigsaw.score(HARD, file.read_bytes()).matched == fields["matched"] >= 440
+@pytest.fixture
+def call(tmp_path, monkeypatch):
+    """Runs `best puzzle.txt` with more words, in a folder that has that file, and gives the exit code."""
+    monkeypatch.chdir(tmp_path)
+    Path("puzzle.txt").write_text(HARD_TEXT)
+    return lambda words: main(["jigsaw", "best", "puzzle.txt", *words.split()])
+
+
+def matched_in(file, puzzle=HARD):
+    return jigsaw.score(puzzle, Path(file).read_bytes()).matched
+
+
+def test_the_commands_target_and_statistics(call):
+    assert call("--time-limit inf --target 456 -o board.json") == 0
+    fields = json.loads(Path("board.json").read_text())
+    assert (fields["status"], fields["joints"], fields["matched"] >= 456) == ("scored", 480, True)
+    assert all(fields["techniques"][name]["nodes"] > 0 for name in ("beam", "tearing", "solve"))
+    assert fields["techniques"]["beam"]["wins"] > 1 and fields["techniques"]["solve"]["wins"] == 0
+    assert call("--time-limit 0 --target 479 --start board.json -o board.json") == 3
+    assert matched_in("board.json") == fields["matched"]
+
+
+@pytest.mark.parametrize("style", ["", "--json", "--to url"])
+def test_the_file_is_carried_on_from_and_never_gets_worse(call, style, monkeypatch):
+    assert call(f"--time-limit inf --target 445 -o good {style}") == call("--time-limit 0 -o poor") == 0
+    good, written, write = matched_in("good"), [], command.write
+
+    def watched(file, chunks, sync):
+        written.append((jigsaw.score(HARD, chunks[0]).matched, sync))
+        write(file, chunks, sync=sync)
+
+    monkeypatch.setattr(command, "write", watched)
+    assert call("--time-limit 0 -o good") == call("--time-limit 0 -o good --start poor") == 0
+    assert call("--time-limit 0 -o poor --start good") == 0
+    assert set(written) == {(good, True)} and matched_in("poor") == good
+
+
+def test_a_night_that_gained_nothing_is_not_repeated(call, monkeypatch):
+    seeds, checked = [], _best.Goal.checked
+    monkeypatch.setattr(_best.Goal, "checked", lambda *terms: seeds.append(terms[1]) or checked(*terms))
+    for night, words in enumerate(["", "", "", "--seed 5"]):
+        assert call(f"--time-limit 0 -o board {words}") == 0
+        os.utime("board", (1e9 + 86400 * night,) * 2)
+    assert len(set(seeds)) == 4 and seeds[::3] == [0, 5]
+
+
+def test_a_better_board_from_another_search_is_left_in_the_file(call, monkeypatch, capsys):
+    assert call("--time-limit inf --target 445 -o good") == 0
+    run_search = _best.Climb.run
+    monkeypatch.setattr(_best.Climb, "run", lambda *terms: shutil.copy("good", "board") and run_search(*terms))
+    assert call("--time-limit 0 -o board") == 0
+    assert matched_in("board") == matched_in("good") and "holds a better board" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("contents", [b"my notes\n", b"impossible\n", b"\x89PNG\0\0", b"{}", b"1 0 a b 0\n" * 256])
+def test_a_file_with_no_board_of_this_puzzle_is_left_alone(call, contents, capsys):
+    Path("board").write_bytes(contents)
+    assert call("--time-limit 0 -o board") == 2
+    assert Path("board").read_bytes() == contents and "no board of this puzzle" in capsys.readouterr().err
+    Path("board").write_bytes(b"")
+    assert call("--time-limit 0 -o board") == 0 and matched_in("board") > 0
+
+
+@pytest.mark.parametrize("name", ["board.txt", "link.txt", "board.json"])
+def test_a_board_that_the_last_release_saved_is_carried_on_from(call, name):
+    shutil.copytree(ROOT / "tests" / "samples" / "best-0.2", ".", dirs_exist_ok=True)
+    puzzle = jigsaw.read("puzzle.txt")
+    saved = jigsaw.score(puzzle, Path(name).read_bytes())
+    assert call(f"--time-limit 0 -o {name}") == 0
+    assert jigsaw.score(puzzle, Path(name).read_bytes()) == saved and saved.matched == 129
+
+
+def test_little_memory_only_narrows_the_beams():
+    assert_full(HARD, jigsaw.best(HARD, time_limit=0.05, memory=1))
+    assert jigsaw.best(HARD, time_limit=None, target=450, memory=1 << 20).matched >= 450
+
+
+LIMITED = """
+import resource, sys
+from tilewright._cli import best, main
+from tilewright.jigsaw import _best
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (10 << 20),) * 2)
+if sys.argv[1] == "unaware":
+    _best.memory_budget = lambda *_: 1 << 30
+sys.exit(main(["jigsaw", "best", "--json", "--threads", "1", "--time-limit", sys.argv[2]]))
+"""
+
+
+@linux
+@pytest.mark.parametrize(("mode", "seconds", "code"), [("aware", "1.5", 0), ("unaware", "100", 2)])
+def test_it_fits_the_process_limit_or_else_gives_the_board_so_far(mode, seconds, code):
+    done = subprocess.run(
+        [sys.executable, "-c", LIMITED, mode, seconds], input=HARD_TEXT, capture_output=True, text=True
+    )
+    assert (done.returncode, "refused memory" in done.stderr) == (code, code == 2), done.stderr
+    assert jigsaw.score(HARD, done.stdout).matched > 440
+
+
+@pytest.fixture
+def turns(monkeypatch):
+    """The turns that workers have begun, which are short. Those whose number is in `turns.lost` kill their worker."""
+
+    class Turns(list):
+        lost = ()
+
+    def watched(turn, *terms):
+        with lock:
+            begun.append(turn)
+            if len(begun) in begun.lost:
+                raise OSError("the worker is gone")
+        return take(turn, *terms)
+
+    begun, lock, take = Turns(), threading.Lock(), _best._Turn.__call__
+    monkeypatch.setattr(_best._Turn, "__call__", watched)
+    monkeypatch.setattr(_best, "_SHORTEST_TURN", 0.02)
+    return begun
+
+
+def test_workers_search_from_different_seeds_share_the_best_and_may_be_lost(turns):
+    seen, turns.lost = [], (1, 2, 5)
+    with ThreadPoolExecutor(2) as pool:
+        board = jigsaw.best(HARD, time_limit=None, target=455, executor=pool, on_best=seen.append)
+    assert_full(HARD, board)
+    assert board == seen[-1] and [each.matched for each in seen] == sorted({each.matched for each in seen})
+    assert board.matched >= 455 and len({turn.goal.seed for turn in turns}) == len(turns) > 2
+    assert all(turn.start in seen for turn in turns) and turns[-1].start != seen[0]
+
+
+def test_a_cluster_ends_at_the_time_limit_at_a_proof_or_when_every_turn_fails(turns):
+    with ThreadPoolExecutor(2) as pool:
+        assert_full(HARD, jigsaw.best(HARD, time_limit=0.05, executor=pool))
+        small = Puzzle(1, 4, ["0a00", "0b0c", "0c0b", "000d"])
+        assert jigsaw.best(small, time_limit=None, executor=pool).matched == 1
+        turns.lost = range(1000)
+        with pytest.raises(OSError, match="the worker is gone"):
+            jigsaw.best(HARD, time_limit=None, executor=pool)
+    with pytest.raises(TilewrightError, match="takes no more work"):
+        jigsaw.best(HARD, executor=pool)
+
+
+def test_the_command_runs_on_a_dask_cluster(call):
+    distributed = pytest.importorskip("distributed")
+    terms = {"host": "127.0.0.1", "dashboard_address": None, "processes": False, "protocol": "tcp"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **terms) as cluster:
+        words = ["--time-limit", "inf", "--target", 450, "--scheduler", cluster.scheduler_address, "-o", "board.json"]
+        assert run("jigsaw", "best", "puzzle.txt", *words).returncode == 0
+    assert matched_in("board.json") >= 450
 
 
 @pytest.mark.parametrize("ending", ["kill", "interrupt"])

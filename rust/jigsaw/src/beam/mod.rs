@@ -1,7 +1,27 @@
-//! Beam search, ranked by the labels that a board leaves. `find` and `best` both build on it.
+//! Beam search, ranked by the labels that a board leaves. `best` lets it mismatch joints, and a dive of `find` does not.
+//!
+//! | File | Holds |
+//! | --- | --- |
+//! | `worth` | How promising the labels are that a partial board leaves |
+//! | `region` | Empty cells and loose pieces, compiled so that a partial board is one short row of bytes |
+//! | `compile`, `fields` | Making a region, and laying out its row |
+//! | `children` | The inner loop: from some boards to their children, on each kernel |
+//! | `search` | The beam, step by step |
+//! | `selection`, `history` | Keeping the best boards, and how they came about |
 
-pub mod guide;
-pub mod history;
-pub mod outside;
-pub mod search;
-pub mod selection;
+mod children;
+mod compile;
+mod fields;
+mod history;
+mod region;
+mod search;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod worth;
+
+pub use compile::mismatched_joints;
+pub use region::Region;
+pub use search::{Beam, Terms};
+pub use selection::keep_best;
+pub use worth::Prices;

@@ -1,153 +1,242 @@
-//! Beam search: fill the board in step on many partial boards, and keep only the most promising at each cell.
+//! Beam search: fill a region in step on many partial boards, and keep only the most promising at each cell.
 //!
-//! Backtracking fails on puzzles with many solutions, because it spends a label early and learns so in the last row.
-//! A beam weighs every placement by what it leaves (see `guide`), and so arrives at the last rows with pieces that can
-//! still be made to fit. Ties are broken by a seeded generator, so a beam is the same everywhere.
+//! A board's rank is its `worth`, less a price for each mismatch. While matching tiles are plentiful no board can afford
+//! one. As they run out, the boards that have left themselves the best labels take one and go on.
+//!
+//! Each step first tries a sample of the boards, to learn the rank above which about the right number of children lie.
+//! The boards can then be extended in chunks that know nothing of each other, on any number of threads and with the
+//! same result. Hardly a child is made only to be thrown away.
 
-use tilewright_control::Stopped;
+use std::hash::Hasher;
 
-use crate::beam::guide::{DEAD, Guide};
+use rustc_hash::FxHasher;
+use tilewright_control::{Control, Stopped, Zeroed, prefetch};
+use tilewright_vector::dispatch;
+
+use crate::beam::children::{Batch, Child, Generation, NO_FLOOR, Scratch, Sieve, row_start};
 use crate::beam::history::History;
+use crate::beam::region::{Region, WINDOW};
 use crate::beam::selection::keep_best;
-use crate::model::pool::TileId;
-use crate::model::rng::{Rng, mixed};
-use crate::tuning::MOST_DIVE_BYTES;
-use crate::walk::Check;
-use crate::walk::route::Path;
+use crate::beam::worth::GRAIN;
+use crate::model::pool::Picture;
+use crate::model::rng::Rng;
+use crate::tuning::{BOARDS_A_CHUNK, LONGEST_SAMPLE_STRIDE, STEPS_BETWEEN_MERGES};
+
+/// The random bits in a rank: enough to break ties, and enough to drown the worth.
+const TIES: u32 = GRAIN.ilog2();
+const CHANCE: u32 = 22;
+/// What a board takes besides its rows: its entries in the lists of children and of duplicates, and in the history.
+const LIST_BYTES: usize = 64;
+const HISTORY_BYTES: usize = 96;
 
 #[derive(Clone, Copy)]
-struct Child {
-    score: i32,
-    parent: u32,
-    tile: TileId,
-}
-
-/// Boards of one depth.
-#[derive(Default)]
-struct Level {
-    rows: Vec<u16>,
-    scores: Vec<i32>,
-    /// A hash of the kinds that each has used, whatever their order.
-    used: Vec<u64>,
+pub struct Terms {
+    /// The most boards that a step is to keep, if they fit in `memory` bytes.
+    pub width: usize,
+    pub memory: usize,
+    /// The most mismatches that a board may have, those around the region included.
+    pub allowance: usize,
+    pub threads: usize,
+    pub seed: u64,
 }
 
 pub struct Beam<'a> {
-    guide: &'a Guide,
-    level: Level,
+    region: &'a Region,
+    terms: Terms,
+    boards: Vec<Child>,
+    /// The rows of the boards' parents, and room for their own.
+    parents: Zeroed,
+    rows: Zeroed,
     history: History,
-    /// No live board has been dropped.
-    pub all: bool,
+    scratch: Box<Scratch>,
     rng: Rng,
-    next: Level,
-    children: Vec<Child>,
-    seen: Vec<(u32, u32)>,
+    /// No board was dropped for want of room, so every filling within the allowance is still ahead, or one as good.
+    pub is_exhaustive: bool,
+    /// The boards extended.
+    pub work: u64,
+}
+
+/// What came of some boards: their children, the floor, and a hash of each of their own rows if that was asked for.
+struct Extended(Vec<Child>, i32, Vec<u32>);
+
+/// A step may keep so many boards when it aims at `width`, since the sample is only near the truth.
+fn with_slack(width: usize) -> usize {
+    width + width / 8
+}
+
+/// An empty list with that much room. A refusal stops the work.
+fn list<T>(room: usize, control: &Control) -> Result<Vec<T>, Stopped> {
+    let mut list = Vec::new();
+    control.granted(list.try_reserve_exact(room)).map(|()| list)
 }
 
 impl<'a> Beam<'a> {
-    pub fn new(guide: &'a Guide, seed: u64) -> Self {
-        let level = Level { rows: guide.empty_board.clone(), scores: vec![0], used: vec![0] };
-        let (history, next, children, seen) = Default::default();
-        Self { guide, level, history, all: true, rng: Rng(seed), next, children, seen }
+    /// The most boards that fit in so many bytes.
+    pub fn widest(region: &Region, memory: usize) -> usize {
+        let each = 2 * with_slack(region.empty_row.len()) + LIST_BYTES + HISTORY_BYTES;
+        (memory.saturating_sub(region.carriers.len()) / each).clamp(1, 1 << 30)
     }
 
-    /// The most boards that fit in memory, if the beam is that wide for so many cells.
-    pub fn widest(guide: &Guide, cells: usize) -> usize {
-        (MOST_DIVE_BYTES / (4 * guide.empty_board.len() + 6 * cells + 120)).max(1)
+    pub fn new(region: &'a Region, terms: Terms, control: &Control) -> Result<Self, Stopped> {
+        let widest = Self::widest(region, terms.memory);
+        let terms = Terms { width: terms.width.clamp(1, widest), ..terms };
+        let room = || control.granted(Zeroed::new(row_start(with_slack(terms.width), region.empty_row.len()) + WINDOW));
+        let (mut parents, rows) = (room()?, room()?);
+        parents[..region.empty_row.len()].copy_from_slice(&region.empty_row);
+        let allowed = region.mismatches.filter(|&mismatches| mismatches <= terms.allowance);
+        let boards =
+            Vec::from_iter(allowed.map(|mismatches| Child { mismatches: mismatches as u16, ..Child::default() }));
+        let (history, scratch, rng) = (History::new(widest * HISTORY_BYTES), Scratch::new(), Rng(terms.seed));
+        Ok(Self { region, terms, boards, parents, rows, history, scratch, rng, is_exhaustive: true, work: 0 })
     }
 
+    /// The cells filled.
     pub fn depth(&self) -> usize {
         self.history.depth()
     }
 
-    /// The boards, the most promising first.
+    /// The boards: those with the fewest mismatches first, and then the most promising.
     pub fn ranked(&self) -> Vec<usize> {
-        let mut boards: Vec<usize> = (0..self.level.scores.len()).collect();
-        boards.sort_by_key(|&board| -self.level.scores[board]);
+        let mut boards: Vec<usize> = (0..self.boards.len()).collect();
+        boards.sort_unstable_by_key(|&board| self.key(board));
         boards
     }
 
-    /// At most that many of the boards, evenly spread, as rows of the guide's frontier.
-    pub fn sample(&self, most: usize) -> Vec<u16> {
-        let rows = self.level.rows.chunks_exact(self.guide.empty_board.len());
-        rows.step_by(self.level.scores.len().div_ceil(most))
-            .flat_map(|row| &row[..self.guide.frontier.width])
-            .copied()
-            .collect()
+    /// The first of them and its mismatches. There is none only if the beam could not start.
+    pub fn leader(&self) -> Option<(Picture, usize)> {
+        let board = (0..self.boards.len()).min_by_key(|&board| self.key(board))?;
+        Some((self.picture(board), self.boards[board].mismatches.into()))
     }
 
-    pub fn path(&self, board: usize) -> Path {
-        self.history.path(board)
+    fn key(&self, board: usize) -> (u16, i32, usize) {
+        (self.boards[board].mismatches, -self.boards[board].rank, board)
     }
 
-    /// Fill one more cell, and keep at most `width` boards. If none can fill it, false, and the boards stay as they were.
-    /// `noise` is a mask for the random bits that are added to each score.
-    pub fn extend(&mut self, width: usize, noise: u16, check: &mut Check) -> Result<bool, Stopped> {
-        let (depth, stride) = (self.depth(), self.guide.empty_board.len());
-        self.children.clear();
-        let mut floor = DEAD / 2;
-        for (parent, (row, &score)) in self.level.rows.chunks_exact(stride).zip(&self.level.scores).enumerate() {
-            for (tile, gain) in self.guide.choices(depth, row) {
-                let score = score + gain + i32::from(self.rng.bits() as u16 & noise);
-                if score > floor {
-                    self.children.push(Child { score, parent: parent as u32, tile });
-                }
-            }
-            if self.children.len() > 8 * width {
-                floor = keep_best(&mut self.children, width, |child| child.score);
-                self.all = false;
-            }
-            if parent % 4096 == 4095 {
-                check(0)?;
+    pub fn len(&self) -> usize {
+        self.boards.len()
+    }
+
+    /// The whole board, with the pieces around the region.
+    pub fn picture(&self, board: usize) -> Picture {
+        let mut picture = self.region.around.clone();
+        for (step, choice) in self.region.moves.iter().zip(self.history.path(board)) {
+            picture[step.cell] = Some(self.region.roles[step.role].choices[usize::from(choice)].tile);
+        }
+        picture
+    }
+
+    /// Fill one more cell, and keep about that `share` of the width; or with none, one board at random. If no board can
+    /// fill it, false: the boards stay as they were, and the beam can go no further.
+    pub fn extend(&mut self, share: Option<f64>, control: &Control) -> Result<bool, Stopped> {
+        control.check()?;
+        let Some(datum) = self.boards.first().map(|board| board.rank & -GRAIN) else { return Ok(false) };
+        control.add_nodes(self.boards.len() as u64);
+        self.work += self.boards.len() as u64;
+        let width = (self.terms.width as f64 * share.unwrap_or(0.0).min(1.0)).ceil() as usize;
+        let width = width.min(self.history.room_for_a_step()).max(1);
+        let noise_bits = if share.is_some() { TIES } else { CHANCE };
+        let Extended(mut children, floor, hashes) = self.children(width, datum, noise_bits, control)?;
+        self.is_exhaustive &= floor == NO_FLOOR;
+        if !hashes.is_empty() {
+            let is_duplicate = self.duplicates(&hashes, control)?;
+            let without = |child: &Child| !is_duplicate[child.parent as usize];
+            // The children of the board that stays may all have missed the floor, by the bits that break ties.
+            if children.iter().any(without) {
+                children.retain(without);
             }
         }
-        check(self.children.len() as u64)?;
-        if self.children.len() > width {
-            keep_best(&mut self.children, width, |child| child.score);
-            self.all = false;
+        if children.is_empty() {
+            return Ok(false);
         }
-        Ok(self.raise_children())
+        control.granted(self.history.push(children.iter().map(|child| (child.parent, child.choice))))?;
+        self.boards = children;
+        std::mem::swap(&mut self.parents, &mut self.rows);
+        Ok(true)
     }
 
-    /// Make the children the boards. Of those with the same pieces left and the same frontier, one is enough.
-    fn raise_children(&mut self) -> bool {
-        let Self { guide, level, next, children, seen, history, .. } = self;
-        let (depth, stride, pool) = (history.depth(), guide.empty_board.len(), &guide.route.pool);
-        let best = children.iter().map(|child| child.score).max().unwrap_or(0);
-        let (mut parents, mut tiles) = (Vec::with_capacity(children.len()), Vec::with_capacity(children.len()));
-        let mask = (2 * children.len()).next_power_of_two() - 1;
-        seen.clear();
-        seen.resize(mask + 1, (0, u32::MAX));
-        next.rows.clear();
-        next.scores.clear();
-        next.used.clear();
-        for child in children {
-            let start = next.rows.len();
-            next.rows.extend_from_slice(&level.rows[child.parent as usize * stride..][..stride]);
-            let (earlier, row) = next.rows.split_at_mut(start);
-            let mut keep = guide.place(depth, row, child.tile);
-            let used = level.used[child.parent as usize].wrapping_add(mixed(pool.kind_of(child.tile) as u64 + 1));
-            let joints = &row[pool.kinds.len()..guide.frontier.width];
-            let hash = mixed(joints.iter().fold(used, |hash, &joint| hash.rotate_left(5) ^ u64::from(joint)));
-            let (mut at, hash) = ((hash >> 32) as usize & mask, hash as u32);
-            while keep && seen[at].1 != u32::MAX {
-                keep = seen[at].0 != hash || earlier[seen[at].1 as usize * stride..][..stride] != *row;
-                at = (at + 1) & mask;
-            }
-            if keep {
-                seen[at] = (hash, parents.len() as u32);
-                next.scores.push((child.score - best).max(DEAD / 8));
-                next.used.push(used);
-                parents.push(child.parent);
-                tiles.push(child.tile);
+    /// About `width` children of the boards, which are written to `rows`.
+    fn children(&mut self, width: usize, datum: i32, noise_bits: u32, control: &Control) -> Result<Extended, Stopped> {
+        let (region, terms, depth, bytes) = (self.region, self.terms, self.depth(), self.region.empty_row.len());
+        let (boards, scratch) = (&self.boards, &mut self.scratch);
+        let (allowance, salt) = (terms.allowance, self.rng.bits() as u32);
+        let generation = Generation { region, depth, parents: &self.parents, datum, allowance, noise_bits, salt };
+        let hashes = |rows: &[u8], boards: usize| {
+            let hash = |row: &[u8]| {
+                let mut hasher = FxHasher::default();
+                hasher.write(&row[..region.state_bytes]);
+                hasher.finish() as u32
+            };
+            if depth % STEPS_BETWEEN_MERGES == 0 {
+                rows.chunks_exact(bytes).take(boards).map(hash).collect()
             } else {
-                next.rows.truncate(start);
+                Vec::new()
+            }
+        };
+        let extend = |boards: &[Child], rows: &mut [u8], numbering, sieve: &mut Sieve, scratch: &mut Scratch| {
+            scratch.children.clear();
+            dispatch(control.kernel, Batch { generation, boards, rows, numbering, sieve, scratch });
+            let mut children = list(scratch.children.len(), control)?;
+            children.extend_from_slice(&scratch.children);
+            Ok(children)
+        };
+        // The sample is half a chunk or more. Less than a chunk is taken whole.
+        let stride = (2 * boards.len() / BOARDS_A_CHUNK).clamp(1, LONGEST_SAMPLE_STRIDE);
+        let (sample, rows) = (Vec::from_iter(boards.iter().step_by(stride).copied()), &mut *self.rows);
+        let mut sieve = Sieve { floor: NO_FLOOR, most: width.div_ceil(stride), best_gain: NO_FLOOR / 4 };
+        let sampled = extend(&sample, rows, (0, stride), &mut sieve, scratch)?;
+        if stride == 1 {
+            return Ok(Extended(sampled, sieve.floor, hashes(rows, sample.len())));
+        }
+
+        // A chunk may have several times its share of the children, but not so many as to flood the memory.
+        let sieve = Sieve { most: (8 * BOARDS_A_CHUNK * width / boards.len()).clamp(1, width), ..sieve };
+        let chunks = boards.chunks(BOARDS_A_CHUNK).zip(rows.chunks_mut(row_start(BOARDS_A_CHUNK, bytes)));
+        let work = |(scratch, done): &mut (Box<Scratch>, Vec<_>), (number, (boards, rows)): (usize, (_, &mut [u8]))| {
+            let mut sieve = sieve;
+            let children = extend(boards, rows, (number * BOARDS_A_CHUNK, 1), &mut sieve, scratch)?;
+            done.push((number, Extended(children, sieve.floor, hashes(rows, boards.len()))));
+            Ok::<_, Stopped>(())
+        };
+        // A thread takes about as long to start as a few chunks do.
+        let threads = terms.threads.min(chunks.len() / 8);
+        let by_thread = control.fold(threads, chunks.enumerate(), || Ok((Scratch::new(), Vec::new())), work)?;
+        let mut parts: Vec<_> = by_thread.into_iter().flat_map(|(_, done)| done).collect();
+        parts.sort_unstable_by_key(|&(number, _)| number);
+        let (found, hashed) =
+            parts.iter().fold((0, 0), |sums, (_, part)| (sums.0 + part.0.len(), sums.1 + part.2.len()));
+        let mut all = Extended(list(found, control)?, NO_FLOOR, list(hashed, control)?);
+        for (_, Extended(children, floor, hashes)) in parts {
+            all.0.extend(children);
+            all.1 = all.1.max(floor);
+            all.2.extend(hashes);
+        }
+        if all.0.is_empty() {
+            all.0 = sampled;
+        } else if all.0.len() > with_slack(width) {
+            all.1 = keep_best(&mut all.0, width, |child| child.rank);
+        }
+        Ok(all)
+    }
+
+    /// By board: does another have the same row, and so the same future, with no more mismatches?
+    fn duplicates(&self, hashes: &[u32], control: &Control) -> Result<Vec<bool>, Stopped> {
+        let (bytes, mask, rows) = (self.region.empty_row.len(), hashes.len().next_power_of_two() - 1, &*self.rows);
+        let (mut seen, mut is_duplicate) = (list(mask + 1, control)?, list(hashes.len(), control)?);
+        seen.resize(mask + 1, (!hashes[0], 0));
+        is_duplicate.resize(hashes.len(), false);
+        let row = |board: usize| &rows[row_start(board, bytes)..][..bytes];
+        // One board a slot: a duplicate that slips through is likely to be caught next time.
+        for (board, &hash) in hashes.iter().enumerate() {
+            prefetch(&seen, hashes[(board + 16).min(hashes.len() - 1)] as usize & mask);
+            let slot = &mut seen[hash as usize & mask];
+            let (other_hash, other) = std::mem::replace(slot, (hash, board as u32));
+            let other = other as usize;
+            if other_hash == hash && row(other) == row(board) {
+                let is_better = self.boards[board].mismatches < self.boards[other].mismatches;
+                let (kept, dropped) = if is_better { (board, other) } else { (other, board) };
+                (slot.1, is_duplicate[dropped]) = (kept as u32, true);
             }
         }
-        let alive = !parents.is_empty();
-        if alive {
-            history.push(parents, tiles);
-            std::mem::swap(level, next);
-        }
-        alive
+        Ok(is_duplicate)
     }
 }

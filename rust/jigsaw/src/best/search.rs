@@ -8,14 +8,15 @@
 
 use tilewright_control::{Control, Stopped};
 
-use crate::best::beam;
-use crate::best::region::Region;
-use crate::best::rim::{self, NoFullBoard};
-use crate::best::tearing;
+use crate::beam::Terms;
+use crate::best::refill::{Refilled, refill, shapes};
+use crate::best::tearing::torn;
 use crate::find::{Answer, Solver};
-use crate::model::pool::{Picture, Pool, TileId};
+use crate::model::obstacle::Obstacle;
+use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::{Placement, Puzzle};
-use crate::model::rng::Rng;
+use crate::model::rim::{self, Shortage};
+use crate::model::rng::{Rng, mixed};
 use crate::model::supply::Supply;
 use crate::tuning::*;
 use crate::walk::order::Shape;
@@ -24,54 +25,65 @@ pub struct Goal<'a> {
     pub seed: u64,
     /// Stop at so many matched joints.
     pub target: Option<usize>,
-    /// A board to improve, row by row, which must keep the hints and the rim. It may have empty cells, or none at all.
+    /// A board to improve, cell by cell, which must keep the hints and the rim. It may have empty cells, or none at all.
     pub start: &'a [Option<Placement>],
+    /// The bytes that the beams may take.
+    pub memory: usize,
 }
 
-/// A full board, row by row, and its matched joints.
+/// A full board, cell by cell, and its matched joints.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scored {
     pub board: Vec<Placement>,
     pub matched: usize,
 }
 
+/// Why no full board keeps the hints and the rim.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NoFullBoard {
+    Hints(Obstacle),
+    Rim(Shortage),
+}
+
 /// Told of the first board and of each better one, on the calling thread. It may end the search.
 pub type OnBest<'a> = &'a mut dyn FnMut(&Scored) -> Result<(), Stopped>;
 
-/// The best board found until `control` stops, the target is reached, or no better board can exist.
-pub fn search(puzzle: &Puzzle, goal: &Goal, control: &Control, on_best: OnBest) -> Result<Scored, NoFullBoard> {
-    let joints = 2 * puzzle.grid.cells() - puzzle.grid.rows - puzzle.grid.cols;
-    let mut solver = Solver::new(puzzle).filter(|_| goal.start.is_empty());
-    match solver.as_mut().and_then(|solver| solver.attempt(FIRST_LOOK_PLACEMENTS)) {
+/// Search until `control` stops. True if it ended by itself: the target is reached, or no better board can exist.
+pub fn search(puzzle: &Puzzle, goal: &Goal, control: &Control, on_best: OnBest) -> Result<bool, NoFullBoard> {
+    let joints = puzzle.grid.joints();
+    let mut solver = Solver::new(puzzle).map(|solver| solver.with_memory(goal.memory / 8));
+    let look = |solver: &mut Solver| solver.attempt(FIRST_LOOK_PLACEMENTS);
+    match solver.as_mut().filter(|_| goal.start.is_empty() && control.uses("solve")).and_then(look) {
         Some(Answer::Solved(board)) => {
-            let perfect = Scored { board, matched: joints };
-            let _ = on_best(&perfect);
-            return Ok(perfect);
+            control.credit("solve", solver.map_or(0, |solver| solver.nodes()), 1);
+            _ = on_best(&Scored { board, matched: joints });
+            return Ok(true);
         }
         Some(_) => solver = None,
-        None if goal.start.is_empty() => {}
-        None => solver = Solver::new(puzzle),
+        None => {}
     }
-    rim::check(puzzle)?;
-    let pool = Pool::new(puzzle, None);
+    puzzle.hint_by_cell().map_err(NoFullBoard::Hints)?;
+    rim::shortage(puzzle).map_or(Ok(()), |shortage| Err(NoFullBoard::Rim(shortage)))?;
+    // The start is stirred into the seed, or else the same seed would only make that start again.
+    let codes = goal.start.iter().flatten().map(|each| (4 * each.piece + each.turns + 1) as u64);
+    let (pool, seed) = (Pool::new(puzzle, None), codes.fold(goal.seed, |seed, code| mixed(seed.wrapping_add(code))));
     let mut search = Search {
         supply: Supply::new(&pool),
         pool: &pool,
         control,
         on_best,
-        seed: goal.seed,
-        rng: Rng(goal.seed),
+        memory: goal.memory,
+        seed,
+        rng: Rng(seed),
+        enough: joints.saturating_sub(goal.target.unwrap_or(joints)).max(solver.is_none().into()),
         solver,
-        joints,
-        enough: joints.saturating_sub(goal.target.unwrap_or(joints)),
         board: Vec::new(),
         mismatches: joints + 1,
-        best: None,
-        shapes: tearing::shapes(&puzzle.grid),
+        shapes: shapes(&puzzle.grid),
         work: 0,
     };
-    let _ = search.run(goal.start);
-    Ok(search.best.expect("the first board is made whatever the time"))
+    _ = search.run(goal.start);
+    Ok(search.is_done())
 }
 
 struct Search<'a> {
@@ -79,17 +91,16 @@ struct Search<'a> {
     supply: Supply,
     control: &'a Control<'a>,
     on_best: OnBest<'a>,
+    memory: usize,
     seed: u64,
     rng: Rng,
     /// `None` once it is known that no board is perfect.
     solver: Option<Solver>,
-    joints: usize,
-    /// So few mismatches end the search.
+    /// So few mismatches end the search: they meet the target, or no board has fewer.
     enough: usize,
-    /// The best board, or one as good that a refill has put in its place.
+    /// The best board, or one as good that a refill has put in its place. Empty until there is one.
     board: Picture,
     mismatches: usize,
-    best: Option<Scored>,
     /// The first is in use.
     shapes: [Shape; 2],
     /// Counted in boards extended by a beam.
@@ -97,54 +108,60 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn is_done(&self) -> bool {
+        self.mismatches <= self.enough.min(self.pool.puzzle.grid.joints())
+    }
+
     /// Every way out is `Stopped`.
     fn run(&mut self, start: &[Option<Placement>]) -> Result<(), Stopped> {
-        let cells = self.pool.puzzle.grid.cells();
-        let first_work = (WORK_TO_COMPILE_A_CELL * cells as u64).max(LEAST_FIRST_WORK);
+        let cells = self.pool.puzzle.grid.cells() as u64;
+        let first_work = (WORK_TO_COMPILE_A_CELL * cells).max(LEAST_FIRST_WORK);
         let timely = if start.is_empty() { self.seek_perfect(first_work) } else { Ok(()) };
-        if self.mismatches > 0 {
+        if !self.is_done() {
             self.first_board(start)?;
         }
         timely?;
         let mut width = FIRST_WIDTH;
         loop {
-            let work = (width as u64 + WORK_TO_COMPILE_A_CELL) * cells as u64;
-            self.seek_perfect(work)?;
-            let before = self.work;
-            if self.refill(vec![None; cells], width as usize, self.control)? {
-                return Err(Stopped);
-            }
-            let work = self.work - before;
-            if width <= WIDEST_TRIAL {
+            self.seek_perfect((width as u64 + WORK_TO_COMPILE_A_CELL) * cells)?;
+            let work = self.fill_afresh(width)?;
+            if width <= WIDEST_TRIAL && self.control.uses("orders") {
                 let to_beat = self.mismatches;
                 self.shapes.reverse();
-                self.refill(vec![None; cells], width as usize, self.control)?;
+                self.fill_afresh(width)?;
                 if self.mismatches == to_beat {
                     self.shapes.reverse();
                 }
             }
-            self.tear_and_refill((work as f64 * TEARING_SHARE) as u64)?;
-            width = (width * WIDTH_GROWTH).min(MOST_BEAM_BYTES as f64);
+            if self.control.uses("tearing") {
+                self.tear_and_refill((work as f64 * TEARING_SHARE) as u64)?;
+            }
+            width = width.saturating_mul(2).min(self.memory);
         }
+    }
+
+    fn terms(&mut self, width: usize) -> Terms {
+        let (memory, threads) = (self.memory, self.control.threads());
+        Terms { width, memory, allowance: self.mismatches, threads, seed: self.rng.bits() }
     }
 
     /// Neither the clock nor Ctrl-C stops this, so that there is always a board to return.
     fn first_board(&mut self, start: &[Option<Placement>]) -> Result<(), Stopped> {
-        let (unhurried, cells) = (Control::new(self.control.kernel, 1), self.pool.puzzle.grid.cells());
-        let mut board: Picture =
-            start.iter().enumerate().map(|(cell, &placement)| self.pool.tile_for(cell, placement?)).collect();
-        board.resize(cells, None);
-        let width = if start.is_empty() {
-            1
-        } else {
-            WIDTH_TO_FINISH_A_START / board.iter().filter(|tile| tile.is_none()).count().max(1)
-        };
-        self.refill(board.clone(), width.max(1), &unhurried)?;
-        if self.best.is_none() {
-            // The start has spent inside the board pieces that the rim needs.
-            let is_rim_piece = |tile: &mut TileId| self.pool.tile(*tile).edges.contains(&0);
-            board.iter_mut().for_each(|tile| _ = tile.take_if(is_rim_piece));
-            self.refill(board, 1, &unhurried)?;
+        let (pool, unhurried) = (self.pool, Control::new(self.control.kernel, 1));
+        let mut board: Picture = start.iter().enumerate().map(|(cell, &lying)| pool.tile_for(cell, lying?)).collect();
+        board.resize(pool.puzzle.grid.cells(), None);
+        let gaps = board.iter().filter(|tile| tile.is_none()).count();
+        // A start may have spent pieces that other cells need for their rim. Then it loses its rim pieces, or else all.
+        let inner = board.iter().map(|tile| tile.filter(|&tile| !pool.tile(tile).edges.contains(&0))).collect();
+        let tries =
+            [(board, WORK_TO_FINISH_A_START / gaps.max(1)), (inner, 1), (vec![None; pool.puzzle.grid.cells()], 1)];
+        for (board, width) in tries.into_iter().skip(if start.is_empty() { 2 } else { 0 }) {
+            let terms = self.terms(width);
+            let refilled = refill((pool, &self.supply), board, self.shapes[0], terms, &unhurried);
+            self.adopt("beam", self.control.granted(refilled)?)?;
+            if !self.board.is_empty() {
+                break;
+            }
         }
         Ok(())
     }
@@ -153,35 +170,65 @@ impl Search<'_> {
     fn seek_perfect(&mut self, work: u64) -> Result<(), Stopped> {
         let near = self.mismatches <= NEARLY_PERFECT;
         let small = self.pool.puzzle.grid.cells() <= MOST_CELLS_TO_FORECAST;
-        while let Some(solver) = self.solver.as_mut().filter(|_| self.enough < self.mismatches) {
+        let is_wanted = self.control.uses("solve") && !self.is_done();
+        while let Some(solver) = self.solver.as_mut().filter(|_| is_wanted) {
             let hopeful = near || solver.forecast().map_or(small, |cost| cost < WALK_WITHIN_REACH);
             let share = if hopeful { HOPEFUL_SOLVER_SHARE } else { HOPELESS_SOLVER_SHARE };
-            let owed = share * PLACEMENTS_PER_WORK * (self.work + work) as f64 - solver.spent();
+            let owed = share * BEAM_BOARD_COST * (self.work + work) as f64 - solver.spent();
             if owed <= 0.0 {
                 break;
             }
-            match solver.advance(self.seed, owed.min(LONGEST_SOLVER_TURN), self.control)? {
-                Some(Answer::Solved(board)) => {
-                    self.mismatches = 0;
-                    return self.report(board);
-                }
-                Some(_) => self.solver = None,
+            let before = self.control.nodes();
+            let answer = solver.advance(self.seed, owed.min(SOLVER_TURN_PER_BYTE * self.memory as f64), self.control);
+            self.control.credit(
+                "solve",
+                self.control.nodes() - before,
+                matches!(answer, Ok(Some(Answer::Solved(_)))).into(),
+            );
+            match answer? {
+                Some(Answer::Solved(board)) => return self.report(board, 0),
+                Some(_) => (self.solver, self.enough) = (None, self.enough.max(1)),
                 None => {}
             }
         }
-        Ok(())
+        if self.is_done() { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Go on until so much work has brought nothing.
+    /// One beam over the whole board. Returns its work.
+    fn fill_afresh(&mut self, width: usize) -> Result<u64, Stopped> {
+        let cells = self.pool.puzzle.grid.cells();
+        if !self.control.uses("beam") {
+            return Ok((width * cells) as u64);
+        }
+        let terms = self.terms(width);
+        let refilled = refill((self.pool, &self.supply), vec![None; cells], self.shapes[0], terms, self.control)?;
+        let (work, is_exhaustive) = (refilled.work, refilled.is_exhaustive);
+        self.adopt("beam", refilled)?;
+        if is_exhaustive {
+            self.enough = self.mismatches;
+            return Err(Stopped);
+        }
+        Ok(work)
+    }
+
+    /// Go on until so much work has brought nothing. Several tears are tried at once, each on one thread.
     fn tear_and_refill(&mut self, work: u64) -> Result<(), Stopped> {
         let mut until = self.work + work;
         while self.work < until {
             let size = (SMALLEST_TEAR * libm::pow(LARGEST_TEAR / SMALLEST_TEAR, self.rng.fraction())) as usize;
-            let (mut torn, to_beat) = (self.board.clone(), self.mismatches);
-            tearing::tear(self.pool, &mut torn, size, &mut self.rng);
             // Each doubling of the width is half as likely, so all get the same share of the work.
-            let width = (NARROWEST_TEAR / (1.0 - self.rng.fraction())).min(work as f64 / size as f64);
-            self.refill(torn, width as usize + 1, self.control)?;
+            let width =
+                (NARROWEST_TEAR / (1.0 - self.rng.fraction())).min((work as usize / size / TEARS_AT_ONCE) as f64);
+            let terms = Terms { memory: self.memory / TEARS_AT_ONCE, threads: 1, ..self.terms(width as usize) };
+            let (model, board, shape, control) = ((self.pool, &self.supply), &self.board, self.shapes[0], self.control);
+            let tear = |seed: u64| {
+                let torn = torn(model.0, board, size, &mut Rng(!seed));
+                refill(model, torn, shape, Terms { seed, ..terms }, control)
+            };
+            let (seeds, to_beat) = ([(); TEARS_AT_ONCE].map(|()| self.rng.bits()), self.mismatches);
+            for refilled in control.map(TEARS_AT_ONCE, seeds, tear)? {
+                self.adopt("tearing", refilled)?;
+            }
             if self.mismatches < to_beat {
                 until = self.work + work;
             }
@@ -189,34 +236,23 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Fill the empty cells, and adopt the board if it is no worse than the best: an equal one is new to tear.
-    /// True if every filling was weighed.
-    fn refill(&mut self, mut board: Picture, width: usize, control: &Control) -> Result<bool, Stopped> {
-        let pool = self.pool;
-        for kind in pool.kinds.iter().filter(|kind| kind.tiles.len() == 1) {
-            kind.cell.inspect(|&cell| board[cell] = Some(kind.tiles.start as TileId));
+    /// Take the board if it is no worse than the best: an equal one is new to tear.
+    fn adopt(&mut self, technique: &'static str, refilled: Refilled) -> Result<(), Stopped> {
+        self.work += refilled.work;
+        let found = refilled.board.filter(|&(_, mismatches)| mismatches <= self.mismatches);
+        let is_better = found.as_ref().is_some_and(|&(_, mismatches)| mismatches < self.mismatches);
+        self.control.credit(technique, refilled.placements, is_better.into());
+        let Some((board, mismatches)) = found else { return Ok(()) };
+        self.board = board;
+        if is_better {
+            self.report(self.board.iter().flatten().copied().map(self.pool.placer()).collect(), mismatches)?;
         }
-        let order =
-            tearing::fill_order(pool, &board, self.shapes[0], tearing::any_view(&pool.puzzle.grid, &mut self.rng));
-        let kept = tearing::mismatches(pool, &board).len();
-        let Some(allowance) = self.mismatches.checked_sub(kept) else { return Ok(true) };
-        let Some(region) = Region::new(pool, &self.supply, &board, &order, self.rng.bits()) else { return Ok(true) };
-        let outcome = beam::fill(&region, width.min(beam::widest(&region)), allowance, control)?;
-        self.work += outcome.work + WORK_TO_COMPILE_A_CELL * order.len() as u64 + board.len() as u64;
-        if let Some(filling) = outcome.filling {
-            order.into_iter().zip(filling.tiles).for_each(|(cell, tile)| board[cell] = Some(tile));
-            self.board = board;
-            if kept + filling.mismatches < self.mismatches {
-                self.mismatches = kept + filling.mismatches;
-                self.report(self.board.iter().flatten().copied().map(pool.placer()).collect())?;
-            }
-        }
-        Ok(outcome.exhaustive)
+        Ok(())
     }
 
-    fn report(&mut self, board: Vec<Placement>) -> Result<(), Stopped> {
-        let best = self.best.insert(Scored { board, matched: self.joints - self.mismatches });
-        (self.on_best)(best)?;
-        if self.mismatches <= self.enough { Err(Stopped) } else { Ok(()) }
+    fn report(&mut self, board: Vec<Placement>, mismatches: usize) -> Result<(), Stopped> {
+        self.mismatches = mismatches;
+        (self.on_best)(&Scored { board, matched: self.pool.puzzle.grid.joints() - mismatches })?;
+        if self.is_done() { Err(Stopped) } else { Ok(()) }
     }
 }

@@ -73,18 +73,6 @@ impl Probe {
         Self::of(&(route, &frontier), boards, paths.first().map_or(0, Vec::len), size, seed, check)
     }
 
-    pub fn below(
-        route: &Route,
-        frontier: &Frontier,
-        rows: Vec<u16>,
-        first: usize,
-        size: usize,
-        seed: u64,
-        check: Pause,
-    ) -> Result<Self, Stopped> {
-        Self::of(&(route, frontier), rows, first, size, seed, check)
-    }
-
     /// The trees below some boards of depth `first`.
     pub fn of<T: Growing>(
         tree: &T,

@@ -1,4 +1,4 @@
-//! The attempt that suits any puzzle: a beam for most of the board, and the kernel for the rest.
+//! The attempt that suits any puzzle: a beam that allows no mismatch for most of the board, and the kernel for the rest.
 //!
 //! A beam takes as long over one cell of one board as the kernel takes over dozens of placements. So once the tree below
 //! a board is as cheap to walk whole as the board was to reach, the beam hands over. Only the last hundred cells or so
@@ -6,28 +6,23 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tilewright_control::{Kernel, Stopped};
+use tilewright_control::{Control, Kernel, Stopped};
 
-use crate::beam::guide::Guide;
-use crate::beam::search::Beam;
+use crate::beam::{Beam, Region, Terms};
 use crate::cost::pricing::Model;
 use crate::cost::probe::Probe;
 use crate::model::pool::Picture;
-use crate::tuning::{
-    DIVE_BOARD_COST, DIVE_LATE_CELLS, HAND_OVER_GROUP, HAND_OVER_LEAST_WIDTH, HAND_OVER_MOST_CELLS,
-    HAND_OVER_MOST_KINDS, HAND_OVER_PROBE, HAND_OVER_RATIO,
-};
+use crate::model::supply::Supply;
+use crate::tuning::*;
 use crate::walk::Check;
 use crate::walk::route::{Path, Route};
 use crate::walk::sifter::{Sifter, Tree};
 
-/// Masks for `Beam::extend`: one that breaks ties, and one that drowns the scores.
-const TIES: u16 = 63;
-const CHANCE: u16 = u16::MAX;
-
 /// What the dives along one route share.
 pub struct Diver {
-    guide: Guide,
+    route: Arc<Route>,
+    /// Compiled when it is first needed. `None` if there was no memory for it.
+    region: OnceLock<Option<Region>>,
     /// The most placements below a board that is handed over, and the first depth at which there may be so few.
     subtree: f64,
     earliest: usize,
@@ -38,7 +33,7 @@ pub struct Diver {
 impl Diver {
     pub fn new(route: Route, kernel: Kernel) -> Self {
         let subtree =
-            HAND_OVER_RATIO * DIVE_BOARD_COST * route.len().min(DIVE_LATE_CELLS) as f64 / route.placement_cost();
+            HAND_OVER_RATIO * BEAM_BOARD_COST * route.len().min(DIVE_LATE_CELLS) as f64 / route.placement_cost();
         let earliest = if route.pool.kinds.len() <= HAND_OVER_MOST_KINDS
             && route.len() <= HAND_OVER_MOST_CELLS
             && route.is_staircase()
@@ -48,70 +43,87 @@ impl Diver {
         } else {
             route.len()
         };
-        Self { guide: Guide::new(Arc::new(route)), subtree, earliest, tree: OnceLock::new(), kernel }
+        Self { route: Arc::new(route), region: OnceLock::new(), subtree, earliest, tree: OnceLock::new(), kernel }
     }
 
     pub fn route(&self) -> &Arc<Route> {
-        &self.guide.route
+        &self.route
     }
 
-    /// The cells that a board of the full width pays for.
-    fn cells(&self) -> usize {
-        self.route().len().min(3 * DIVE_LATE_CELLS / 2)
+    fn region(&self) -> Option<&Region> {
+        let (pool, empty) = (&*self.route.pool, || vec![None; self.route.len()]);
+        let compile = || Region::new((pool, &Supply::new(pool)), empty(), &self.route.order(), DIVE_PRICES, |_| 0.0);
+        self.region.get_or_init(|| compile().ok()).as_ref()
     }
 
     /// Of a dive, in placements of the kernel.
     pub fn cost(&self, width: usize) -> f64 {
-        DIVE_BOARD_COST * (width * self.cells() + 8 * self.route().len()) as f64
+        BEAM_BOARD_COST * (width * self.route.len().min(3 * DIVE_LATE_CELLS / 2) + 16 * self.route.len()) as f64
     }
 
-    pub fn widest(&self) -> usize {
-        Beam::widest(&self.guide, self.cells())
+    /// The most boards that a dive can keep in so many bytes.
+    pub fn widest(&self, bytes: usize) -> usize {
+        self.region().map_or(1, |region| Beam::widest(region, bytes.min(MOST_DIVE_BYTES)))
     }
 
     /// A solution, or else the most promising board that the beam reached. `None` proves that there is no solution: the
-    /// beam kept every board, and none led to one.
+    /// beam kept every board, and none led to one. A dive that is refused memory only fails.
     pub fn dive(&self, width: usize, seed: u64, check: &mut Check) -> Result<Option<Picture>, Stopped> {
-        let mut beam = Beam::new(&self.guide, seed);
-        let path = self.descend(&mut beam, width, check)?.or_else(|| (!beam.all).then(|| beam.path(beam.ranked()[0])));
-        Ok(path.map(|path| self.route().picture(&path)))
-    }
-
-    fn descend(&self, beam: &mut Beam, width: usize, check: &mut Check) -> Result<Option<Path>, Stopped> {
-        let cells = self.route().len();
-        let early = cells.saturating_sub(DIVE_LATE_CELLS);
-        let early_width = (width * DIVE_LATE_CELLS / 2 / early.max(1)).clamp(width.min(8), width);
+        // `check` decides when to stop, so nothing but a refusal of memory stops this control.
+        let (control, nothing) = (Control::new(self.kernel, 1), Ok(Some(vec![None; self.route.len()])));
+        let terms = Terms { width, memory: MOST_DIVE_BYTES, allowance: 0, threads: 1, seed };
+        let Some(region) = self.region() else { return nothing };
+        let Ok(mut beam) = Beam::new(region, terms, &control) else { return nothing };
+        let early = region.cells().saturating_sub(DIVE_LATE_CELLS);
+        let early_share = ((DIVE_LATE_CELLS / 2) as f64 / early.max(1) as f64).max(DIVE_FIRST_WIDTH / width as f64);
         // Beams that can grow no wider would all keep much the same boards, so each opens in its own way.
-        let opening = if width == self.widest() { cells.min(64) / 16 } else { 0 };
-        for depth in 0..cells {
-            if width >= HAND_OVER_LEAST_WIDTH && depth >= self.earliest && self.is_near_the_end(beam, check)? {
-                return self.hand_over(beam, check);
+        let opening = if width == self.widest(MOST_DIVE_BYTES) { region.cells().min(64) / 16 } else { 0 };
+        for depth in 0..region.cells() {
+            let may_hand_over =
+                width >= HAND_OVER_LEAST_WIDTH && region.cells() - depth + self.earliest <= self.route.len();
+            if may_hand_over && self.is_near_the_end(&beam, check)? {
+                if let Some(path) = self.hand_over(&beam, check)? {
+                    return Ok(Some(self.route.picture(&path)));
+                }
+                break;
             }
-            let (width, noise) = match depth {
-                _ if depth < opening => (1, CHANCE),
-                _ if depth < early => (early_width, TIES),
-                _ => (width, TIES),
-            };
-            if !beam.extend(width, noise, check)? {
-                return Ok(None);
+            check(beam.len() as u64)?;
+            match beam.extend((depth >= opening).then_some(if depth < early { early_share } else { 1.0 }), &control) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(Stopped) => return nothing,
             }
         }
-        Ok(Some(beam.path(0)))
+        let leader = beam.leader().map(|(picture, _)| picture);
+        Ok(leader.filter(|_| beam.depth() == region.cells() || !beam.is_exhaustive))
+    }
+
+    /// Those boards as paths of the route. A board that is not one has a tile which cannot suit a hinted neighbour.
+    fn paths(&self, beam: &Beam, boards: impl Iterator<Item = usize>) -> Vec<Path> {
+        let (steps, pool) = (&self.route.steps, &self.route.pool);
+        let path = |board: usize| {
+            let picture = beam.picture(board);
+            let tiles = steps.iter().map_while(|step| Some((picture[step.cell]?, pool.domain(step.cell))));
+            tiles
+                .map(|(tile, domain)| (pool.puzzle.hints.is_empty() || domain.contains(&tile)).then_some(tile))
+                .collect()
+        };
+        boards.filter_map(path).collect()
     }
 
     fn is_near_the_end(&self, beam: &Beam, check: &mut Check) -> Result<bool, Stopped> {
-        let Guide { route, frontier, .. } = &self.guide;
-        let probe =
-            Probe::below(route, frontier, beam.sample(HAND_OVER_PROBE), beam.depth(), HAND_OVER_PROBE, 0, &mut || {
-                check(0)
-            })?;
+        let paths = self.paths(beam, (0..beam.len()).step_by(beam.len().div_ceil(HAND_OVER_PROBE).max(1)));
+        if paths.is_empty() {
+            return Ok(false);
+        }
+        let probe = Probe::below_paths(&self.route, &paths, HAND_OVER_PROBE, 0, &mut || check(0))?;
         Ok(probe.ln_nodes() - probe.levels[0] <= libm::log(self.subtree))
     }
 
     fn hand_over(&self, beam: &Beam, check: &mut Check) -> Result<Option<Path>, Stopped> {
-        let mut sifter = Sifter::new(self.tree.get_or_init(|| Tree::compiled(self.route().clone(), self.kernel)));
+        let mut sifter = Sifter::new(self.tree.get_or_init(|| Tree::compiled(self.route.clone(), self.kernel)));
         for boards in beam.ranked().chunks(HAND_OVER_GROUP) {
-            let solution = sifter.first(boards.iter().map(|&board| beam.path(board)).collect(), check)?;
+            let solution = sifter.first(self.paths(beam, boards.iter().copied()), check)?;
             check(std::mem::take(&mut sifter.nodes))?;
             if solution.is_some() {
                 return Ok(solution);

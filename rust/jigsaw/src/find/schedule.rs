@@ -19,8 +19,8 @@ use crate::find::wang::{self, Tiler};
 use crate::model::pool::Pool;
 use crate::model::rng::Rng;
 use crate::tuning::{
-    DIVE_FIRST_WIDTH, DIVE_HEAD_START, DIVE_ORDERS, DIVE_WIDENING, SPECIALIST_LENGTHENING, SPECIALIST_TRIES,
-    WALK_PLANNED_FOR, WALK_SHARES,
+    DIVE_FIRST_WIDTH, DIVE_HEAD_START, DIVE_ORDERS, DIVE_WIDENING, MOST_DIVE_BYTES, SPECIALIST_LENGTHENING,
+    SPECIALIST_TRIES, WALK_PLANNED_FOR, WALK_SHARES,
 };
 use crate::walk::order::Order;
 use crate::walk::route::Route;
@@ -49,6 +49,8 @@ pub struct Schedule {
     special_cost: f64,
     /// No task is handed out once more than this is spent.
     pub budget: f64,
+    /// The memory that one task may take. It is set with the budget.
+    pub task_bytes: usize,
 }
 
 impl Schedule {
@@ -117,7 +119,9 @@ impl Schedule {
 
     /// The specialist's next try, once the other tasks have had enough to match it, so that it never holds up an easy puzzle.
     fn special(&mut self) -> Option<Task> {
-        let specialist = self.specialist.clone().filter(|_| self.special_tries < SPECIALIST_TRIES)?;
+        // A specialist may take as much memory as the widest dive.
+        let may_try = self.special_tries < SPECIALIST_TRIES && self.task_bytes >= MOST_DIVE_BYTES;
+        let specialist = self.specialist.clone().filter(|_| may_try)?;
         let length = libm::pow(SPECIALIST_LENGTHENING, self.special_tries as f64);
         let cost = specialist.cost(length)?;
         (self.special_cost + cost <= specialist.allowance(self.dive_cost + self.walk_cost())).then(|| {
@@ -128,8 +132,8 @@ impl Schedule {
 
     fn dive(&mut self) -> Task {
         let diver = self.divers[self.dives % self.divers.len()].clone();
-        let width =
-            (DIVE_FIRST_WIDTH * libm::pow(DIVE_WIDENING, self.dives as f64)).min(diver.widest() as f64) as usize;
+        let width = (DIVE_FIRST_WIDTH * libm::pow(DIVE_WIDENING, self.dives as f64))
+            .min(diver.widest(self.task_bytes) as f64) as usize;
         self.dives += 1;
         self.dive_cost += diver.cost(width);
         Task::Dive { diver, width, seed: self.rng.bits() }

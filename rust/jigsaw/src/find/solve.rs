@@ -86,6 +86,7 @@ pub struct Solver {
     /// Made when the textbook search gives up.
     schedule: Option<Schedule>,
     fullest: Fullest,
+    task_bytes: usize,
 }
 
 impl Solver {
@@ -94,8 +95,13 @@ impl Solver {
         puzzle.obstacle().is_none().then(|| {
             let route = Route::textbook(Arc::new(Pool::new(puzzle, None)));
             let walker = Walker::new(&route, &[], route.len());
-            Self { route, walker, reported: 0, schedule: None, fullest: Fullest::default() }
+            Self { route, walker, reported: 0, schedule: None, fullest: Fullest::default(), task_bytes: usize::MAX }
         })
+    }
+
+    /// Let no task take more than about so many bytes.
+    pub fn with_memory(self, task_bytes: usize) -> Self {
+        Self { task_bytes, ..self }
     }
 
     /// The answer, if the textbook search reaches it in that many more placements.
@@ -165,7 +171,7 @@ impl Solver {
             (none, Strategy::Auto { seed }) => none.insert(Schedule::mixed(pool, seed, budget, control)?),
             (none, Strategy::Canonical) => none.insert(Schedule::in_order(Route::textbook(pool.clone()), control)?),
         };
-        schedule.budget = budget;
+        (schedule.budget, schedule.task_bytes) = (budget, self.task_bytes);
         match portfolio::run(schedule, &self.fullest, control) {
             Ok(solution) => Ok(Some(solution.map_or(Answer::Impossible, Answer::Solved))),
             Err(Stopped) => control.check().map(|()| None),

@@ -7,6 +7,7 @@ pub mod network;
 pub mod obstacle;
 pub mod pool;
 pub mod puzzle;
+pub mod rim;
 pub mod rng;
 pub mod slots;
 pub mod supply;

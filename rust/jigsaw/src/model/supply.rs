@@ -9,7 +9,8 @@
 //! ```
 //!
 //! So a good board has used up its rare labels, its twins and its symmetric pieces, and left an even choice. One that
-//! has promised more of a label than is left is dead, however well its pieces fit so far.
+//! has promised more of a label than is left is dead, however well its pieces fit so far. `beam` compiles this formula,
+//! and bends it for edges that may be left over.
 
 use std::collections::BTreeMap;
 
@@ -23,19 +24,12 @@ const FAMILIES: usize = 3 * 4;
 #[derive(Clone, Copy, Debug)]
 pub struct Stock {
     family: usize,
-    label: Label,
+    pub label: Label,
     /// The stock whose edges touch these. It may be this one, or an empty one.
     pub partner: usize,
     pub edges: u16,
     /// Those that the rim does not take.
-    pub spare: u16,
-}
-
-impl Stock {
-    /// Where pieces turn, 0 stands for every side.
-    pub fn side(&self) -> usize {
-        self.family % 4
-    }
+    spare: u16,
 }
 
 #[derive(Debug)]
@@ -156,5 +150,6 @@ impl Supply {
 
 /// The outer edges on which a family's edges can lie.
 fn outer_edges(puzzle: &Puzzle, family: usize) -> usize {
-    if puzzle.variants.turn { puzzle.grid.outer_edges() } else { [puzzle.grid.cols, puzzle.grid.rows][family % 2] }
+    let on_its_side = (0..puzzle.grid.cells()).filter(|&cell| puzzle.grid.outer_sides(cell).has(family % 4));
+    if puzzle.variants.turn { puzzle.grid.outer_edges() } else { on_its_side.count() }
 }

@@ -1,5 +1,7 @@
 //! The beams that look for one solution. Costs are in placements of the kernel.
 
+use crate::beam::Prices;
+
 /// The memory that the beam of one dive may take. A round figure.
 pub const MOST_DIVE_BYTES: usize = 96 << 20;
 /// Dives take turns among this many fill orders. The first has this width, and each is wider than the last by this
@@ -7,8 +9,8 @@ pub const MOST_DIVE_BYTES: usize = 96 << 20;
 pub const DIVE_ORDERS: usize = 2;
 pub const DIVE_FIRST_WIDTH: f64 = 8.0;
 pub const DIVE_WIDENING: f64 = 1.6;
-/// What one board of a dive's beam costs for one cell. A rough ratio of times.
-pub const DIVE_BOARD_COST: f64 = 70.0;
+/// A dive mismatches nothing, so a board that needs to is as good as lost. Round figures.
+pub const DIVE_PRICES: Prices = Prices { mismatch: 0.0, stuck: 0.0, doubt: 0.0, left_over: 6.0, overdrawn: 12.0 };
 /// The cells at the end for which a dive has its whole width. A round figure, checked on the ladder.
 pub const DIVE_LATE_CELLS: usize = 100;
 /// The most that the tree below a board may cost when the kernel takes over, as a multiple of what the board did. Most

@@ -1,6 +1,7 @@
 //! The numbers that steer the searches, each with its purpose and how it was chosen. None decides whether an answer is
 //! right.
 
+mod beam;
 mod best;
 mod count;
 mod dive;
@@ -8,6 +9,7 @@ mod find;
 mod light;
 mod walk;
 
+pub use beam::*;
 pub use best::*;
 pub use count::*;
 pub use dive::*;

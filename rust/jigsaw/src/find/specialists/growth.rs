@@ -7,15 +7,18 @@
 //! Two edges with a label that `n` unjoined edges have are true neighbours about once in `n` times. So the beam keeps
 //! the patches with the least product of those numbers, and so starts where the labels are rarest. Where labels are many,
 //! false patches die out after a few lines, and a narrow beam does the rest.
+//!
+//! A patch has no fixed cells, so it cannot be a row of a `Region`. Of `beam`, this shares only the selection.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use tilewright_control::Stopped;
 
+use crate::beam::keep_best;
 use crate::find::index::TilesByJoint;
+use crate::model::grid::{BOTTOM, Grid, LEFT, RIGHT, TOP, facing};
 use crate::model::pool::{Picture, Pool, TileId};
-use crate::model::puzzle::{BOTTOM, Grid, LEFT, RIGHT, TOP, facing};
 use crate::model::rng::mixed;
 use crate::model::supply::Supply;
 use crate::tuning::{
@@ -29,10 +32,10 @@ use crate::walk::route::{Route, packed};
 /// Units of score in a factor of e. Scores are integers, so that they do not depend on the order of the joints.
 const SCALE: f64 = 1024.0;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Rank {
     /// The logarithm of the chance that every joint is true.
-    score: i64,
+    score: i32,
     /// Of the joints. It is the same for a patch that is turned as the board may be, so the beam keeps only one.
     hash: u64,
 }
@@ -100,7 +103,7 @@ pub fn attempt(pool: &Arc<Pool>, length: f64, check: &mut Check) -> Result<Pictu
     let (mut patches, mut cols): (Vec<Patch>, _) = ((0..pool.tiles.len()).map(alone).collect(), 1);
     for (size, side) in steps(board) {
         let line = if side == RIGHT { size.rows } else { size.cols };
-        (grower.size, grower.width, grower.floor) = (size, width(length, size.cells() + line), i64::MIN);
+        (grower.size, grower.width, grower.floor) = (size, width(length, size.cells() + line), i32::MIN);
         for patch in &patches {
             grower.tally(patch, -1);
             for side in [side, facing(side)] {
@@ -114,16 +117,14 @@ pub fn attempt(pool: &Arc<Pool>, length: f64, check: &mut Check) -> Result<Pictu
         if grower.children.is_empty() {
             break;
         }
-        grower.keep_best();
+        grower.keep_best(grower.width);
+        grower.seen.clear();
         (patches, cols) = (std::mem::take(&mut grower.children), size.cols + usize::from(side == RIGHT));
     }
     check(grower.nodes)?;
     let mut picture = vec![None; board.cells()];
-    patches[0]
-        .tiles
-        .iter()
-        .enumerate()
-        .for_each(|(at, &tile)| picture[at / cols * board.cols + at % cols] = Some(tile));
+    let best = patches.iter().max_by_key(|patch| patch.rank.score).map_or(&[][..], |patch| &patch.tiles);
+    best.iter().enumerate().for_each(|(at, &tile)| picture[at / cols * board.cols + at % cols] = Some(tile));
     Ok(picture)
 }
 
@@ -147,7 +148,7 @@ struct Grower<'a> {
     /// By tile and side, a random word for that edge of the piece.
     edge_words: Vec<[u64; 4]>,
     /// By the number of unjoined edges, what a joint takes from the score.
-    penalties: Vec<i64>,
+    penalties: Vec<i32>,
     /// Given the patch in hand: by kind, the unused copies; by stock, the unjoined edges.
     left: Vec<i16>,
     unjoined: Vec<i16>,
@@ -156,9 +157,11 @@ struct Grower<'a> {
     line: Vec<TileId>,
     size: Size,
     children: Vec<Patch>,
+    /// The hashes of all that have been children.
+    seen: FxHashSet<u64>,
     /// The children to keep, and a score that so many are known to reach.
     width: usize,
-    floor: i64,
+    floor: i32,
     /// The placements that this line may still take, and those not yet reported.
     budget: usize,
     nodes: u64,
@@ -177,7 +180,7 @@ impl<'a> Grower<'a> {
         };
         // An edge may also lie outside, which matters when few are left.
         let outside = board.outer_edges() as f64 / supply.stocks.len() as f64;
-        let penalty = |edges: usize| (SCALE * libm::log(edges.saturating_sub(1) as f64 + outside)) as i64;
+        let penalty = |edges: usize| (SCALE * libm::log(edges.saturating_sub(1) as f64 + outside)) as i32;
         let most = supply.stocks.iter().map(|stock| usize::from(stock.edges)).max().unwrap_or(0);
         Self {
             pool,
@@ -190,6 +193,7 @@ impl<'a> Grower<'a> {
             line: Vec::new(),
             size: Size { rows: 1, cols: 1 },
             children: Vec::new(),
+            seen: FxHashSet::default(),
             width: 0,
             floor: 0,
             budget: 0,
@@ -266,7 +270,7 @@ impl<'a> Grower<'a> {
 
     fn add_child(&mut self, patch: &Patch, side: usize) {
         let rank = self.rank(patch.rank, side);
-        if rank.score < self.floor {
+        if rank.score < self.floor || !self.seen.insert(rank.hash) {
             return;
         }
         let mut tiles = Vec::with_capacity(patch.tiles.len() + self.line.len());
@@ -278,18 +282,12 @@ impl<'a> Grower<'a> {
             _ => rows.flat_map(|(row, end)| [row, end]).for_each(|part| tiles.extend_from_slice(part)),
         }
         self.children.push(Patch { rank, tiles });
-        if self.children.len() >= 2 * self.width {
-            self.keep_best();
-        }
+        self.keep_best(2 * self.width);
     }
 
-    /// The sort is stable, so which of two equal patches stays does not depend on the library.
-    fn keep_best(&mut self) {
-        self.children.sort_by_key(|child| Reverse(child.rank));
-        self.children.dedup_by_key(|child| child.rank);
-        if let Some(dropped) = self.children.get(self.width) {
-            self.floor = dropped.rank.score;
-            self.children.truncate(self.width);
+    fn keep_best(&mut self, if_more_than: usize) {
+        if self.children.len() > if_more_than {
+            self.floor = keep_best(&mut self.children, self.width, |child| child.rank.score);
         }
     }
 }
