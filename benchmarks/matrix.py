@@ -58,12 +58,12 @@ def _whole_sheets(bench: Bench, side: int) -> None:
 
 
 def _edits(bench: Bench, side: int) -> None:
-    def measure(side: int) -> tuple[float, float]:
+    def measure(side: int, family: str = "defects-1e-3", cells: int = 2000) -> tuple[float, float]:
         """The microseconds for an edit and for `solve`. Each round has new cells, so that the caches do not flatter."""
         rng = random.Random(f"edits{bench.seed}")
-        sheet = shapes.sheet(workloads.FAMILIES["defects-1e-3"](rng, side, side), side, "checker")
+        sheet = shapes.sheet(workloads.FAMILIES[family](rng, side, side), side, "checker")
         matrix = boards.ScoreMatrix(sheet)
-        rounds = iter([[divmod(at, side) for at in rng.sample(range(side * side), 2000)] for _ in range(7)])
+        rounds = iter([[divmod(at, side) for at in rng.sample(range(side * side), cells)] for _ in range(7)])
 
         def edit() -> None:
             for row, col in next(rounds):
@@ -74,11 +74,14 @@ def _edits(bench: Bench, side: int) -> None:
         editing, _ = bench.best_of(7, edit)
         solving, counts = bench.best_of(5, partial(boards.solve, sheet))
         agree(f"the edited matrix of side {side}", matrix.cut_all(), counts)
-        return 1e6 * editing / 2000, 1e6 * solving
+        return 1e6 * editing / cells, 1e6 * solving
 
-    print("\nRemove a random cell of `defects-1e-3`, find the largest board and restore the cell, all from Python.")
+    print("\nRemove a random cell, find the largest board and restore the cell, all from Python.")
+    print("A repair follows the boards round the cell, so it is slowest on a sheet that is one open board.")
     times = {each: measure(each) for each in (side // 4, side, 2 * side)}
-    table(["Side", "The three calls, microseconds", "`boards.solve`"], ([each, *both] for each, both in times.items()))
+    rows = [["defects-1e-3", each, *both] for each, both in times.items()]
+    rows.append(["perfect", side, *measure(side, "perfect", 50)])
+    table(["Family", "Side", "The three calls, microseconds", "`boards.solve`"], rows)
     bench.target(f"an edit against solving again, at {side}", times[side][1] / times[side][0], at_least=500)
     bench.target(f"an edit at {2 * side} against {side // 4}", times[2 * side][0] / times[side // 4][0], at_most=4)
 

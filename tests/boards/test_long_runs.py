@@ -111,6 +111,40 @@ def test_too_little_memory_is_a_clear_error_wherever_it_runs_out():
     }
 
 
+MASKS_UNDER_A_CAP = """
+import resource
+import numpy as np
+from tilewright import boards
+
+sheet = boards.Sheet(np.random.default_rng(1).random((1024, 1024)) > 0.01)
+large, stack = boards.Sheet._trusted(8192, 8192, bytes(2**23)), np.zeros((2**18, 8, 8), bool)
+matrix = boards.ScoreMatrix(boards.Sheet._trusted(4096, 4096, bytes(2**21)))
+calls = {
+    "rectangles": lambda: boards.rectangles(sheet),
+    "largest": lambda: boards.largest_rectangle(large),
+    "fits": lambda: matrix.fits(1),
+    "array": lambda: boards.solve_array(stack, threads=1),
+}
+boards.rectangles([[1]]), boards.solve_array([[[1]]])
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for megabytes in 1, 4, 8, 12, 60:
+    resource.setrlimit(resource.RLIMIT_AS, (in_use + (megabytes << 20), resource.getrlimit(resource.RLIMIT_AS)[1]))
+    for name, call in calls.items():
+        try:
+            call()
+            print(name, "fits")
+        except MemoryError:
+            print(name, "refused")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+def test_rectangles_and_arrays_raise_memory_error():
+    lines = subprocess.check_output([sys.executable, "-c", MASKS_UNDER_A_CAP], text=True).splitlines()
+    names = "rectangles", "largest", "fits", "array"
+    assert set(lines) == {f"{name} {end}" for name in names for end in ("fits", "refused")}
+
+
 SIDES = st.integers(0, 80) | st.sampled_from([-1, 2**16, 2**31, 2**32, 2**32 + 1, 2**63, 2**64 - 1, 2**64])
 
 

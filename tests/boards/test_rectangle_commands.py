@@ -81,13 +81,13 @@ def test_pictures(call):
 @pytest.mark.parametrize("kind", ["contest", "npy"])
 def test_a_long_file_is_cut_some_at_a_time(call, monkeypatch, kind, engine):
     monkeypatch.setattr(_engines, "_SHEETS_AT_ONCE", 7)
-    monkeypatch.setattr(_cases, "_READ_AHEAD", 1)
+    monkeypatch.setattr(_cases, "_HELD_BACK", 50)
     stack = np.random.default_rng(1).random((30, 5, 8)) < 0.8
     np.save(array := io.BytesIO(), stack)
     Path("in").write_bytes(array.getvalue() if kind == "npy" else boards.format_input(list(stack)).encode())
     counts, solve = (
         [boards.solve(sheet, pattern="solid") for sheet in stack],
-        f"solve --pattern solid --engine {engine}",
+        f"solve --pattern solid --engine {engine} --threads 2",
     )
     assert call(solve) == (0, boards.format_answer(counts), "")
     assert json.loads(call(f"{solve} --json")[1])["counts"] == json.loads(json.dumps(counts))
@@ -95,9 +95,10 @@ def test_a_long_file_is_cut_some_at_a_time(call, monkeypatch, kind, engine):
     assert np.array_equal(cuts - [1, 0, 0, 0], boards.squares_array(stack, pattern="solid"))
 
 
-@pytest.mark.parametrize("command", ["solve", "solve --squares", "largest", "rectangles"])
-def test_a_fault_at_the_end_of_a_file_leaves_no_answer(call, command):
-    Path("in").write_text("4" + THREE_CASES[1:])
+@pytest.mark.parametrize("command", ["solve --threads 2", "solve --squares --json", "largest", "rectangles"])
+def test_a_fault_at_the_end_of_a_file_leaves_no_answer(call, monkeypatch, command):
+    monkeypatch.setattr(_engines, "_SHEETS_AT_ONCE", 1)
+    Path("in").write_text("99" + THREE_CASES[1:] * 9)
     assert call(command)[:2] == (2, "")
 
 

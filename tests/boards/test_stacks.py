@@ -5,7 +5,7 @@ import pytest
 
 from helpers import interrupted_after
 from tilewright import InputError, TimeLimitExceeded, boards
-from tilewright.boards import Sheet, _arrays, reference
+from tilewright.boards import Sheet, _arrays, _stacked, reference
 from tilewright.boards._allowed import rules_for
 from tilewright.boards._engines import Native
 from tilewright.boards._solver import solve_cases, square_lines
@@ -42,8 +42,13 @@ def test_against_single_calls_over_several_mosaics(kernel, pattern):
         assert_as_alone(random_stack(20, 80, 72, pattern), boards, pattern=pattern, **rules)
 
 
-def test_threads_change_nothing():
-    assert_as_alone(random_stack(150, 100, 100), boards, threads=3, max_size=30)
+def test_threads_change_nothing(monkeypatch):
+    monkeypatch.setattr(_stacked, "_CELLS_A_TASK", 70_000)
+    stack = random_stack(150, 100, 100).astype(np.float32)
+    assert_as_alone(stack, boards, threads=3, max_size=30)
+    stack[[99, 140], 5, 5] = np.nan
+    with pytest.raises(InputError, match="item 99"):
+        boards.solve_array(stack, threads=3)
 
 
 def test_sheets_of_mixed_sizes_keep_their_order():

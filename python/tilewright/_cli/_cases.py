@@ -3,42 +3,27 @@
 import argparse
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing
+from itertools import chain, islice
+from typing import Any, TypeVar
 
-from .._base._clock import Deadline, Reporter
+from .._base._clock import TICK, Deadline, Reporter
 from .._base._errors import TimeLimitExceeded
 from .._base._run import OnProgress
 from .._base._values import Progress
-from ..boards._formats import open_sheets
+from ..boards._formats import SheetFile, open_sheets
 from ..boards._listing import Listing
-from ..boards._model import Stack
 from ._progress import ProgressBar
 from ._reading import reading_options
 from ._streams import json_line_in_parts, say, source, write
 
-_READ_AHEAD = 1 << 22  # bytes of sheets. A fault in a shorter file is found before any of the answer is written
-_BYTES_A_STACK = 200  # beside its sheets
+_T = TypeVar("_T")
+_HELD_BACK = 1 << 22  # bytes of an answer. Until it is longer, a fault later in the file leaves none of it written
 
 
-class Cases(NamedTuple):
-    format: str
-    early: list[Stack]  # those that were read ahead
-    stacks: Iterator[Stack]  # all of them
-
-
-@contextmanager
-def open_cases(args: argparse.Namespace, deadline: Deadline) -> Iterator[Cases]:
-    with open_sheets(source(args.file), notify=say, deadline=deadline, **reading_options(args)) as file:
-        stacks, early, held = iter(file), [], 0
-        while held < _READ_AHEAD and (stack := next(stacks, None)):
-            early.append(stack)
-            held += _BYTES_A_STACK + len(stack.bits)
-        if stack := next(stacks, None):  # so that one sheet, however large, is read to the end of its file
-            early.append(stack)
-        yield Cases(file.format, early, chain(early, stacks))
+def open_cases(args: argparse.Namespace, deadline: Deadline) -> AbstractContextManager[SheetFile]:
+    return open_sheets(source(args.file), notify=say, deadline=deadline, **reading_options(args))
 
 
 class Clock:
@@ -47,39 +32,61 @@ class Clock:
     def __init__(self, args: argparse.Namespace, doing: str) -> None:
         self.deadline, self._args, self._bar = Deadline(args.time_limit), args, ProgressBar(doing, "cases")
         self._open = ExitStack()
-        self._show = self._open.enter_context(self._bar)
-        self._reporter = Reporter(self._show)
+        self._reporter, self._abandoned = Reporter(self._open.enter_context(self._bar)), False
 
     def close(self) -> None:
         """Take the bar away for good."""
         self._open.close()
         self._reporter = Reporter(None)
 
-    def run(self, case: int) -> tuple[float | None, int | None, OnProgress | None]:
+    def run(self, case: int) -> tuple[float | None, int | None, OnProgress]:
         """The time limit, the threads and the callback for a call that starts at this case."""
         self._bar.note = f"case {case:,}"
         self.tick()
 
         def relay(now: Progress) -> None:
+            if self._abandoned:
+                raise TimeLimitExceeded  # which ends the call. Nobody is waiting for it
             self._reporter.report(now.done if case == 1 else None, 0)
 
-        return self.deadline.left(), self._args.threads, self._show and relay
+        return self.deadline.left(), self._args.threads, relay
+
+    def overlapped(self, calls: Iterator[Callable[[], _T]]) -> Generator[_T, None, None]:
+        """Their results. Each call but the first runs on another thread, while this one reads the cases of the next."""
+        yield from (call() for call in islice(calls, 1))
+        if (call := next(calls, None)) is None:
+            return
+        from concurrent.futures import ThreadPoolExecutor, wait
+
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                running = pool.submit(call)
+            except RuntimeError:  # the system refuses another thread
+                yield from (call() for call in chain([call], calls))
+                return
+            try:
+                for following in chain(map(pool.submit, calls), [None]):
+                    while not wait([running], TICK).done:  # on Windows, an endless wait would not see Ctrl-C
+                        pass
+                    yield running.result()
+                    running = following or running
+            finally:
+                self._abandoned = True
 
     def tick(self) -> None:
         self.deadline.check()
         self._reporter.report(None, 0)
 
     def write(self, chunks: Iterable[str | bytes]) -> None:
-        """Write the answer as it is made. On the screen, the bar gives way to its first line."""
-        on_screen = self._args.output in (None, "-") and sys.stdout.isatty()
-
-        def after_bar() -> Iterator[str | bytes]:
-            for chunk in chunks:
-                self.close()
-                yield chunk
-
+        """Write the answer as it is made, once it proves long. On the screen, the bar gives way to it."""
+        rest, held, length = iter(chunks), [], 0
         with closing(self):
-            write(self._args.output, after_bar() if on_screen else chunks)
+            while length < _HELD_BACK and (chunk := next(rest, None)) is not None:
+                held.append(chunk)
+                length += len(chunk)
+            if self._args.output in (None, "-") and sys.stdout.isatty():
+                self.close()
+            write(self._args.output, chain(held, rest))
 
 
 class Timing:

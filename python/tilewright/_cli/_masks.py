@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
+from ..boards._engines import LISTED_AT_ONCE, lots
 from ..boards._listing import Listing
 from ..boards._model import Rectangle, Sheet
 from ._cases import Clock, open_cases, write_listings
@@ -34,8 +35,9 @@ def write_rectangles(args: argparse.Namespace, listing_of: Callable[..., Listing
         if args.case:
             yield args.case, read_case(args, clock.deadline)
             return
-        with open_cases(args, clock.deadline) as cases:
-            yield from enumerate((sheet for stack in cases.stacks for sheet in stack.sheets()), 1)
+        with open_cases(args, clock.deadline) as file:
+            for before, lot in lots(file, LISTED_AT_ONCE):
+                yield from enumerate((sheet for stack in lot for sheet in stack.sheets()), before + 1)
 
     clock = Clock(args, "searching")
     listings = ((case, listing_of(sheet, *clock.run(case))) for case, sheet in numbered())

@@ -1,17 +1,19 @@
 """`tilewright boards solve`: the contest's answer, or every cut."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 
 from .._base._errors import InputError
 from .._base._problem import Options
+from .._base._run import thread_count
 from ..boards._allowed import rules_for
 from ..boards._answer import PROBLEM as PROBLEM
 from ..boards._default_pattern import MOST_CASES, chosen_pattern
 from ..boards._engines import COUNTED_AT_ONCE, LISTED_AT_ONCE, Native, Twin, engine_for, lots
-from ..boards._model import Square, Stack
+from ..boards._model import Sheet, Square, Stack
 from ._cases import Clock, Timing, open_cases, write_listings
 from ._cutting import add_cutting, cutting_options
 from ._options import add_file, add_json, add_output, at_least_one
@@ -48,30 +50,40 @@ def run(args: argparse.Namespace) -> int:
     if args.ending and not args.squares:
         raise InputError(f"a {args.ending} file holds a list of cuts: add --squares, or name a text file", args.output)
     clock = Clock(args, "cutting")
-    work = _lots(args, clock)
-    if args.squares:
-        listings = ((case, engine.cuts(lot, *clock.run(case))) for engine, case, lot in work)
-        write_listings(args, "squares", Square._fields, clock, listings)
-    elif args.json:
-        timing = Timing()
-        with closing(clock):
-            parts = list(timing.until_timeout(engine.counts(lot, *clock.run(case)) for engine, case, lot in work))
-        counts = None if timing.timeout else list(chain.from_iterable(parts))
-        write(args.output, [json_line({"counts": counts, **timing.fields()})])
-        timing.finish()
-    else:
-        clock.write(engine.answer(lot, case, *clock.run(case)) for engine, case, lot in work)
+    with closing(_lots(args, clock)) as work:
+        if args.squares:
+            listings = ((case, engine.cuts(lot, *clock.run(case))) for engine, case, lot in work)
+            write_listings(args, "squares", Square._fields, clock, listings)
+        elif args.json:
+            timing = Timing()
+            with closing(clock):
+                parts = list(timing.until_timeout(engine.counts(lot, *clock.run(case)) for engine, case, lot in work))
+            counts = None if timing.timeout else list(chain.from_iterable(parts))
+            write(args.output, [json_line({"counts": counts, **timing.fields()})])
+            timing.finish()
+        else:
+            calls = (partial(_answer, clock, *each) for each in work)
+            alone = args.engine == "python" or thread_count(args.threads) == 1
+            with closing((call() for call in calls) if alone else clock.overlapped(calls)) as texts:
+                clock.write(texts)
     return 0
 
 
-def _lots(args: argparse.Namespace, clock: Clock) -> Iterator[tuple[Native | Twin, int, list[Stack]]]:
+def _answer(clock: Clock, engine: Native | Twin, case: int, lot: list[Stack]) -> bytes:
+    return engine.answer(lot, case, *clock.run(case))
+
+
+def _lots(args: argparse.Namespace, clock: Clock) -> Generator[tuple[Native | Twin, int, list[Stack]], None, None]:
     """The engine, and the cases some at a time, each lot after the number of its first."""
-    with open_cases(args, clock.deadline) as cases:
-        first_few = (
-            stack._replace(bits=stack.bits[: len(stack.bits) // stack.length * MOST_CASES]) for stack in cases.early
-        )
-        sample = list(islice((sheet for stack in first_few for sheet in stack.sheets()), MOST_CASES))
-        pattern = chosen_pattern(args.pattern, sample, say, cases.format)
-        engine = engine_for(rules_for(pattern, args.min_size or 1, args.max_size, args.sizes), args.engine)
-        for before, lot in lots(cases.stacks, LISTED_AT_ONCE if args.squares else COUNTED_AT_ONCE):
+    limits = (LISTED_AT_ONCE, 1) if args.squares else (COUNTED_AT_ONCE, 2 * thread_count(args.threads))
+    with open_cases(args, clock.deadline) as file:
+        for before, lot in lots(file, *limits):
+            if not before:
+                pattern = chosen_pattern(args.pattern, _first_sheets(lot), say, file.format)
+                engine = engine_for(rules_for(pattern, args.min_size or 1, args.max_size, args.sizes), args.engine)
             yield engine, before + 1, lot
+
+
+def _first_sheets(lot: list[Stack]) -> list[Sheet]:
+    tops = (stack._replace(bits=stack.bits[: len(stack.bits) // stack.length * MOST_CASES]) for stack in lot)
+    return list(islice((sheet for top in tops for sheet in top.sheets()), MOST_CASES))

@@ -21,20 +21,23 @@ if TYPE_CHECKING:
 ENGINES = ("rust", "matrix", "python")
 
 # The bytes of sheets in one call. A list of cuts may take 128 times as many, where counts take few.
-COUNTED_AT_ONCE = 1 << 26
+COUNTED_AT_ONCE = 1 << 21
 LISTED_AT_ONCE = 1 << 18
 _SHEETS_AT_ONCE = 1 << 14
 
 
-def lots(stacks: Iterable[Stack], most_bytes: int) -> Iterator[tuple[int, list[Stack]]]:
-    """The stacks gathered or split into what one call should take, each lot with the number of sheets before it."""
+def lots(stacks: Iterable[Stack], most_bytes: int, fewest: int = 1) -> Iterator[tuple[int, list[Stack]]]:
+    """The stacks gathered or split into what one call should take, each lot with the number of sheets before it.
+
+    A lot may pass `most_bytes` to have the `fewest` sheets that keep the threads busy.
+    """
     lot: list[Stack] = []
     before = sheets = held = 0
     for length, rows, cols, bits in stacks:
         each = len(bits) // length
         step = max(min(most_bytes // each, _SHEETS_AT_ONCE), 1) * each
         for part in (bits[at : at + step] for at in range(0, len(bits), step)):
-            if lot and (held + len(part) > most_bytes or sheets >= _SHEETS_AT_ONCE):
+            if sheets >= fewest and (held + len(part) > most_bytes or sheets >= _SHEETS_AT_ONCE):
                 yield before, lot
                 lot, before, sheets, held = [], before + sheets, 0, 0
             lot.append(Stack(len(part) // each, rows, cols, part))

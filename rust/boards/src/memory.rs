@@ -20,7 +20,7 @@ pub fn collected<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error> {
     Ok(all)
 }
 
-#[inline]
+#[inline(always)]
 pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<(), Error> {
     items.try_reserve(1)?;
     items.push(item);

@@ -20,8 +20,11 @@ pub const MOSAIC_WIDTH: usize = 192;
 
 // Rectangles
 
-/// The matching's distances are measured again once pushing has read one part in so many of the edges.
-pub const PUSHING_PART: usize = 2;
+/// The matching's distances are measured again once pushing has read one part in so many of the edges. From 2 to 8
+/// were measured to be about as quick.
+pub const PUSHING_PART: usize = 4;
+/// How many chords ahead the matching asks for memory. A round figure.
+pub const CHORDS_AHEAD: usize = 4;
 
 // The cutter
 

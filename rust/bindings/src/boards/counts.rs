@@ -9,31 +9,16 @@ use super::array::BoardsBytes;
 use super::terms::{FlatRules, FlatStack, copied, counts_dict, out_of_memory, perform, stacks_of, write_line};
 use crate::run::Run;
 
-/// The sheets that are converted between two looks for a signal.
-const SHEETS_AT_ONCE: usize = 1 << 12;
-
 fn counted(py: Python<'_>, stacks: &[Stack], rules: &FlatRules, run: &Run) -> PyResult<Zeroed> {
     let rules = rules.rules()?;
     let work = |control: &Control| tilewright_boards::counts(stacks, rules, control);
     perform(py, run, stacks.iter().map(Stack::cells).sum(), work)
 }
 
-/// Call `visit` with each sheet's number and its counts, which are indexed by size.
-fn each_sheet(
-    py: Python<'_>,
-    stacks: &[Stack],
-    table: &Zeroed,
-    mut visit: impl FnMut(usize, &[u64]) -> PyResult<()>,
-) -> PyResult<()> {
-    let mut rest = table.as_u64();
+/// Each sheet's counts, which are indexed by size.
+fn by_sheet<'a>(stacks: &[Stack], table: &'a Zeroed) -> impl Iterator<Item = &'a [u64]> {
     let lengths = stacks.iter().flat_map(|stack| std::iter::repeat_n(stack.counts_each(), stack.length()));
-    for (number, len) in lengths.enumerate() {
-        visit(number, rest.split_off(..len).unwrap_or_default())?;
-        if (number + 1) % SHEETS_AT_ONCE == 0 {
-            py.check_signals()?;
-        }
-    }
-    Ok(())
+    lengths.scan(table.as_u64(), |rest, len| rest.split_off(..len))
 }
 
 /// Each size that is cut and how often, the largest first.
@@ -46,7 +31,10 @@ fn present(counts: &[u64]) -> impl Iterator<Item = (usize, u64)> {
 pub fn boards_counts(py: Python<'_>, flats: Vec<FlatStack>, rules: FlatRules, run: Run) -> PyResult<Bound<'_, PyList>> {
     let (stacks, list) = (stacks_of(&flats)?, PyList::empty(py));
     let table = counted(py, &stacks, &rules, &run)?;
-    each_sheet(py, &stacks, &table, |_, counts| list.append(counts_dict(py, present(counts))?))?;
+    for counts in by_sheet(&stacks, &table) {
+        list.append(counts_dict(py, present(counts))?)?;
+        py.check_signals()?;
+    }
     Ok(list)
 }
 
@@ -62,14 +50,16 @@ pub fn boards_answer(
     const LONGEST_HEADING: usize = 28;
     let (stacks, mut text) = (stacks_of(&flats)?, Vec::new());
     let table = counted(py, &stacks, &rules, &run)?;
-    each_sheet(py, &stacks, &table, |number, counts| {
+    let write_case = |(number, counts): (usize, &[u64])| {
         text.try_reserve(LONGEST_HEADING).map_err(out_of_memory)?;
         for part in ["Case #", itoa::Buffer::new().format(first.wrapping_add(number)), ": "] {
             text.extend_from_slice(part.as_bytes());
         }
         write_line(&mut text, &[present(counts).count() as u64])?;
         present(counts).try_for_each(|(size, count)| write_line(&mut text, &[size as u64, count]))
-    })?;
+    };
+    // The caller reads the next cases meanwhile.
+    py.detach(|| by_sheet(&stacks, &table).enumerate().try_for_each(write_case))?;
     copied(py, &text)
 }
 

@@ -92,7 +92,8 @@ pub fn boards_cuts(py: Python<'_>, flats: Vec<FlatStack>, rules: FlatRules, run:
 #[pyfunction]
 pub fn boards_rectangles(py: Python<'_>, flat: FlatSheet, run: Run) -> PyResult<BoardsListing> {
     let sheet = flat.sheet()?;
-    let partition = perform(py, &run, sheet.cells(), |control| tilewright_boards::fewest_rectangles(&sheet, control))?;
+    let work = |control: &Control| tilewright_boards::fewest_rectangles(&sheet, control);
+    let partition = perform(py, &run, sheet.cells(), work)?;
     Ok(BoardsListing { total: partition.len() as u64, source: Source::Rectangles(partition), chunk: Vec::new() })
 }
 

@@ -113,7 +113,10 @@ pub fn write_line(text: &mut Vec<u8>, numbers: &[u64]) -> PyResult<()> {
     const MOST_DIGITS: usize = 20;
     text.try_reserve((MOST_DIGITS + 1) * numbers.len()).map_err(out_of_memory)?;
     for (nth, &number) in numbers.iter().enumerate() {
-        text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        match u8::try_from(number) {
+            Ok(digit @ ..10) => text.push(b'0' + digit), // most counts and sizes, for which a copy would be a call
+            _ => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        }
         text.push(if nth + 1 < numbers.len() { b' ' } else { b'\n' });
     }
     Ok(())

@@ -45,19 +45,59 @@ impl Shape {
         lanes & lanes_before(self.rows * grid.stride, start)
     }
 
-    /// Those of `lanes` at which it fits. It stays on the sheet from each.
+    /// A bit at each place where it fits, if it stays on the sheet from there. Each pass doubles the length that fits.
     #[inline(always)]
-    fn fitting<L: Lanes>(self, tree: &Tree, grid: &Grid, start: usize, mut lanes: u32) -> u32 {
-        let (mut along, last) = (0, self.length - self.side);
+    fn plane<L: Lanes>(self, tree: &Tree, grid: &Grid) -> Result<Bits, Error> {
+        let places = grid.rows * grid.stride;
+        let (mut fits, mut covered) = (Bits::new(places)?, self.side);
+        for start in (0..places).step_by(LANES) {
+            fits.0[start / LANES] = self.squares::<L>(tree, start);
+        }
+        while covered < self.length {
+            let more = covered.min(self.length - covered);
+            for (start, further) in (0..).step_by(LANES).zip((more * self.step..places).step_by(LANES)) {
+                fits.0[start / LANES] &= fits.from(further) as u32 & grid.alike(start, further);
+            }
+            covered += more;
+        }
+        Ok(fits)
+    }
+}
+
+/// Tests lines for a shape, by walking along it. A long, thin shape may need many steps for each line, so once the walks
+/// have cost about as much as the shape's whole plane would, that is made and used instead.
+struct Tester {
+    shape: Shape,
+    steps_left: usize,
+    plane: Option<Bits>,
+}
+
+impl Tester {
+    fn new(grid: &Grid, shape: Shape) -> Self {
+        Self { shape, steps_left: 1 + grid.rows * grid.stride / LANES, plane: None }
+    }
+
+    /// Those of `lanes` at which the shape fits. It stays on the sheet from each.
+    #[inline(always)]
+    fn fitting<L: Lanes>(&mut self, tree: &Tree, grid: &Grid, start: usize, mut lanes: u32) -> u32 {
+        if self.steps_left == 0 {
+            // With no memory for the plane, the walks go on.
+            (self.steps_left, self.plane) = (usize::MAX, self.shape.plane::<L>(tree, grid).ok());
+        }
+        if let Some(plane) = &self.plane {
+            return lanes & plane.0[start / LANES];
+        }
+        let (mut along, last) = (0, self.shape.length - self.shape.side);
         loop {
-            let at = start + along * self.step;
-            lanes &= self.squares::<L>(tree, at) & grid.alike(start, at);
+            let at = start + along * self.shape.step;
+            lanes &= self.shape.squares::<L>(tree, at) & grid.alike(start, at);
             if lanes == 0 || along == last {
                 return lanes;
             }
-            // Larger squares cover more of the length, so an open area is crossed in a few strides.
+            // Larger squares cover more of the length, so an open area is crossed in a few steps.
             let least = !L::splat(u16::MAX).minus(L::load(tree.entries, at)).keep(lanes).greatest();
             along = last.min(along + usize::from(least));
+            self.steps_left = self.steps_left.saturating_sub(1);
         }
     }
 }
@@ -71,11 +111,11 @@ impl Job for First<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
         let Self(mut tree, grid, shape) = self;
-        let mut search = Search::new::<L>(&tree, shape.side as u16);
+        let (mut search, mut tester) = (Search::new::<L>(&tree, shape.side as u16), Tester::new(grid, shape));
         while let Some(start) = search.next_line::<L>(&mut tree) {
             let lanes = shape.on_sheet(grid, start);
             if lanes != 0
-                && let Some(lane) = ones(shape.fitting::<L>(&tree, grid, start, lanes).into()).next()
+                && let Some(lane) = ones(tester.fitting::<L>(&tree, grid, start, lanes).into()).next()
             {
                 return Some(((start + lane) / grid.stride, (start + lane) % grid.stride));
             }
@@ -98,15 +138,16 @@ impl Job for Nearest<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
         let (mut radius, mut best, (row, _)) = (FIRST_RADIUS, (u64::MAX, 0, 0), self.3);
+        let mut tester = Tester::new(self.1, self.2);
         loop {
             for away in 0..=radius.min(row.max(self.1.rows - 1 - row)) {
                 let Some(room) = best.0.checked_sub((away as u64).pow(2)) else { break };
                 let reach = if room < (radius as u64).pow(2) { room.isqrt() as usize } else { radius };
                 if away <= row {
-                    self.search_row::<L>(row - away, reach, &mut best);
+                    self.search_row::<L>(row - away, reach, &mut tester, &mut best);
                 }
                 if away > 0 {
-                    self.search_row::<L>(row + away, reach, &mut best);
+                    self.search_row::<L>(row + away, reach, &mut tester, &mut best);
                 }
             }
             if best.0 <= (radius as u64).pow(2) || radius >= self.1.rows.max(self.1.cols) {
@@ -120,7 +161,7 @@ impl Job for Nearest<'_> {
 impl Nearest<'_> {
     /// Improve on `best` with the fits in a row that are at most `reach` columns to either side.
     #[inline(always)]
-    fn search_row<L: Lanes>(&self, row: usize, reach: usize, best: &mut Found) {
+    fn search_row<L: Lanes>(&self, row: usize, reach: usize, tester: &mut Tester, best: &mut Found) {
         let &Self(ref tree, grid, shape, near) = self;
         let first = row * grid.stride;
         let places = first + near.1.saturating_sub(reach)..first + shape.cols.min(near.1 + reach + 1);
@@ -131,7 +172,7 @@ impl Nearest<'_> {
         for line in (places.start / LANES..end).step_by(LANES) {
             let lines = tree.maxima::<L>(line).exceeds(L::splat(shape.side as u16 - 1)) & lanes_before(end, line);
             for start in ones(lines.into()).map(|nth| (line + nth) * LANES) {
-                let fits = shape.fitting::<L>(tree, grid, start, lanes_among(&places, start));
+                let fits = tester.fitting::<L>(tree, grid, start, lanes_among(&places, start));
                 let before = fits & lanes_before(first + near.1, start);
                 // Only the closest on each side can be the nearest.
                 for lane in
@@ -146,7 +187,7 @@ impl Nearest<'_> {
     }
 }
 
-/// A byte for each cell, row by row: 1 where the shape fits. The length that is known to fit doubles with each pass.
+/// A byte for each cell, row by row: 1 where the shape fits.
 pub struct Everywhere<'a>(pub Tree<'a>, pub &'a Grid, pub Shape, pub &'a mut Zeroed);
 
 impl Job for Everywhere<'_> {
@@ -155,18 +196,7 @@ impl Job for Everywhere<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
         let Self(tree, grid, shape, cells) = self;
-        let places = grid.rows * grid.stride;
-        let (mut fits, mut covered) = (Bits::new(places)?, shape.side);
-        for start in (0..places).step_by(LANES) {
-            fits.0[start / LANES] = shape.squares::<L>(&tree, start);
-        }
-        while covered < shape.length {
-            let more = covered.min(shape.length - covered);
-            for (start, further) in (0..).step_by(LANES).zip((more * shape.step..places).step_by(LANES)) {
-                fits.0[start / LANES] &= fits.from(further) as u32 & grid.alike(start, further);
-            }
-            covered += more;
-        }
+        let fits = shape.plane::<L>(&tree, grid)?;
         for (row, cells) in cells.chunks_mut(grid.cols).take(shape.rows).enumerate() {
             for (col, cells) in (0..).step_by(LANES).zip(cells[..shape.cols].chunks_mut(LANES)) {
                 let lanes = fits.from(row * grid.stride + col) as u32;

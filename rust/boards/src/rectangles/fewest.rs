@@ -6,7 +6,6 @@
 //! at its 0s and walls, and join each run to an equal one above it: that cuts horizontally from every other corner,
 //! and so draws the horizontal chords too.
 
-use std::ops::Range;
 use std::vec;
 
 use tilewright_control::Control;
@@ -15,7 +14,7 @@ use tilewright_vector::{Job, Lanes, Vector, dispatch, ones};
 use super::chords::{Chords, flip_ends, with_left};
 use super::matching::spare_verticals;
 use crate::error::Error;
-use crate::memory::{filled, push};
+use crate::memory::{Zeroed, as_u32, filled};
 use crate::meter::{Meter, metered};
 use crate::plane::{Layout, Plane, stride_for};
 use crate::sheet::{Rectangle, Sheet};
@@ -61,7 +60,7 @@ impl Job for Fewest<'_, '_> {
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
         let Self(sheet, meter) = self;
         // A 0 after each row ends its last run, and lies to the left of the next row's first cell.
-        let layout = Layout::new(sheet.rows, stride_for(sheet.cols / 8 + 1), 0);
+        let layout = Layout::new(sheet.rows, stride_for(sheet.cols / 8 + 1), 1);
         let cells = Plane::of_ones(sheet, layout, meter)?;
         if layout.stride.is_multiple_of(V::BYTES) {
             partition::<V>(&cells, meter)
@@ -86,66 +85,94 @@ fn partition<V: Vector>(cells: &Plane, meter: &mut Meter) -> Result<Partition, E
     join_runs::<V>(cells, &wall_ends, meter)
 }
 
+/// Only the runs that differ from those above them take any work, however many walls pass through a row.
 #[inline(always)]
 fn join_runs<V: Vector>(cells: &Plane, wall_ends: &Plane, meter: &mut Meter) -> Result<Partition, Error> {
     let (layout, bytes, wall_ends) = (cells.layout, &*cells.bytes, &*wall_ends.bytes);
-    let (mut joining, mut walls) = (Joining::default(), filled(0, layout.stride)?);
-    for row in 0..layout.rows {
-        let (start, mut run_start) = (layout.row(row), None);
-        for byte in (0..layout.stride).step_by(V::BYTES) {
+    let (stride, mut found) = (layout.stride, Vec::<Extent>::new());
+    let (mut above, mut here, mut walls) = (Runs::new(stride)?, Runs::new(stride)?, filled(0, stride + 8)?);
+    // For each rectangle that reaches the row above, its place in `found`, by its last column.
+    let mut open = Zeroed::new(4 * 8 * stride)?;
+    let open = as_u32(&mut open, 8 * stride);
+    // The empty row below the sheet ends the last rectangles.
+    for row in 0..=layout.rows {
+        let start = layout.row(row);
+        for byte in (0..stride).step_by(V::BYTES) {
             V::load(&walls, byte).xor(V::load(wall_ends, start + byte)).store(&mut walls, byte);
-            let (left, here) = with_left::<V>(bytes, start + byte);
-            let words = left.xor(here).or(V::load(&walls, byte)).nonzero();
-            for byte in ones(words.into()).map(|word| byte + 8 * word) {
-                let (left, here) = with_left::<u64>(bytes, start + byte);
-                for bit in ones((left ^ here) | u64::load(&walls, byte)) {
-                    if let Some(first) = run_start {
-                        joining.add(row, first..8 * byte + bit)?;
-                    }
-                    run_start = (here >> bit & 1 == 1).then_some(8 * byte + bit);
+        }
+        let (mut carry_above, mut carry_here) = (false, false);
+        for byte in (0..stride).step_by(V::BYTES) {
+            here.mark::<V>(bytes, start, &walls, byte);
+            meter.spend(4 * V::BYTES)?;
+            if !(carry_above || carry_here || here.unlike::<V>(&above, byte).any()) {
+                continue;
+            }
+            for byte in (byte..byte + V::BYTES).step_by(8) {
+                let unlike = here.unlike::<u64>(&above, byte);
+                let ended = above.lasts_of(unlike, u64::load(bytes, start - stride + byte), byte, &mut carry_above);
+                ones(ended).for_each(|bit| found[open[8 * byte + bit] as usize].bottom = (row - 1) as u32);
+                let begun = here.lasts_of(unlike, u64::load(bytes, start + byte), byte, &mut carry_here);
+                found.try_reserve(begun.count_ones() as usize)?;
+                for right in ones(begun).map(|bit| 8 * byte + bit) {
+                    open[right] = found.len() as u32;
+                    let [top, left, right] = [row, here.first_of(right), right].map(|each| each as u32);
+                    found.push(Extent { top, left, bottom: top, right });
                 }
             }
-            meter.spend(4 * V::BYTES)?;
         }
-        joining.end_row();
+        std::mem::swap(&mut above, &mut here);
     }
-    meter.control().add_nodes(joining.found.len() as u64);
-    Ok(Partition(joining.found.into_iter()))
+    meter.control().add_nodes(found.len() as u64);
+    Ok(Partition(found.into_iter()))
 }
 
-/// Rectangles, made from runs that come in reading order.
-#[derive(Default)]
-struct Joining {
-    found: Vec<Extent>,
-    /// Those that reach the row above, and this row so far, from left to right, by their places in `found`.
-    above: Vec<u32>,
-    here: Vec<u32>,
-    /// How many of `above` start to the left of the last run.
-    passed: usize,
+/// A row's runs, as a bit at the first cell of each and a bit at the last.
+struct Runs {
+    firsts: Vec<u8>,
+    lasts: Vec<u8>,
 }
 
-impl Joining {
+impl Runs {
+    fn new(stride: usize) -> Result<Self, Error> {
+        Ok(Self { firsts: filled(0, stride)?, lasts: filled(0, stride)? })
+    }
+
+    /// Fill in one vector, for the row of `cells` that begins at `start`. A wall's bit is at the cell to its right.
     #[inline(always)]
-    fn add(&mut self, row: usize, run: Range<usize>) -> Result<(), Error> {
-        let (row, left, right) = (row as u32, run.start as u32, (run.end - 1) as u32);
-        while let Some(&number) = self.above.get(self.passed) {
-            let extent = &mut self.found[number as usize];
-            if (extent.left, extent.right) == (left, right) {
-                extent.bottom = row;
-                return push(&mut self.here, number);
-            }
-            if extent.left >= left {
-                break;
-            }
-            self.passed += 1;
-        }
-        push(&mut self.here, self.found.len() as u32)?;
-        push(&mut self.found, Extent { top: row, left, bottom: row, right })
+    fn mark<V: Vector>(&mut self, cells: &[u8], start: usize, walls: &[u8], byte: usize) {
+        let (left, here) = with_left::<V>(cells, start + byte);
+        let right = here.funnel(V::load(cells, start + byte + 8), 1);
+        let wall_left = V::load(walls, byte);
+        let wall_right = wall_left.funnel(V::load(walls, byte + 8), 1);
+        here.xor(left).or(wall_left).and(here).store(&mut self.firsts, byte);
+        here.xor(right).or(wall_right).and(here).store(&mut self.lasts, byte);
     }
 
-    fn end_row(&mut self) {
-        std::mem::swap(&mut self.above, &mut self.here);
-        self.here.clear();
-        self.passed = 0;
+    /// The cells at which a run starts or ends in one row only. A run that holds none is the same in both.
+    #[inline(always)]
+    fn unlike<V: Vector>(&self, other: &Self, byte: usize) -> V {
+        let firsts = V::load(&self.firsts, byte).xor(V::load(&other.firsts, byte));
+        firsts.or(V::load(&self.lasts, byte).xor(V::load(&other.lasts, byte)))
+    }
+
+    /// In one word, the last cells of the runs that hold any of `marks`. An addition carries each mark along its run.
+    #[inline(always)]
+    fn lasts_of(&self, marks: u64, cells: u64, byte: usize, carry: &mut bool) -> u64 {
+        let lasts = u64::load(&self.lasts, byte);
+        let sum = u128::from(cells ^ lasts) + u128::from((cells ^ lasts) & marks) + u128::from(*carry);
+        *carry = sum >> 64 != 0;
+        (sum as u64 | marks) & lasts
+    }
+
+    /// The first cell of the run that ends at `last`.
+    #[inline(always)]
+    fn first_of(&self, last: usize) -> usize {
+        let mut byte = last / 64 * 8;
+        let mut firsts = u64::load(&self.firsts, byte) & u64::MAX >> (63 - last % 64);
+        while firsts == 0 {
+            byte -= 8;
+            firsts = u64::load(&self.firsts, byte);
+        }
+        8 * byte + firsts.ilog2() as usize
     }
 }

@@ -1,17 +1,17 @@
 //! The largest rectangle of 1s, by branch and bound over bands of rows.
 //!
 //! A *band* of level k is 2^k rows that start on a multiple of 2^k, kept as one row: the columns that are 1 all the way
-//! down it. A rectangle's rows are made of one or two of its tallest bands, its *seed*, and then at most one band of
+//! down it. A rectangle's rows are made of one or two of its tallest bands, its *core*, and then at most one band of
 //! each lower level above, and one below.
 //!
 //! ```text
 //! row 3      level 0
-//! rows 4-7   level 2     the seed
+//! rows 4-7   level 2     the core
 //! rows 8-9   level 1
 //! row 10     level 0
 //! ```
 //!
-//! So a rectangle is under three times as tall as its seed, and only a long run in a seed can beat the best so far.
+//! So a rectangle is under three times as tall as its core, and only a long run in a core can beat the best so far.
 //! Vectors pass over the rest. A long run is grown by taking or leaving each lower band in turn, for as long as all the
 //! rows that it might yet reach would make it the best.
 
@@ -79,12 +79,15 @@ impl Job for Largest<'_, '_> {
         let mut search = Search { bands: &bands, goal, best: Rank::new(0, 0, 0..0), meter };
         // Tall bands are few, and what they find rules out most runs in the many short ones.
         for level in (0..=sheet.rows.ilog2() as usize).rev() {
+            if goal.worth(sheet.rows.min(4 << level), sheet.cols) < search.best.worth {
+                break;
+            }
             let count = sheet.rows >> level;
             for band in 0..count {
-                search.seed::<V>(level, band, band, sheet.cols)?;
+                search.try_core::<V>(level, band, band, sheet.cols)?;
                 // An even band and the next are one band of the level above.
                 if band % 2 == 1 && band + 1 < count {
-                    search.seed::<V>(level, band, band + 1, sheet.cols)?;
+                    search.try_core::<V>(level, band, band + 1, sheet.cols)?;
                 }
             }
             search.meter.reach(0.5 + 0.5 * count as f64 / sheet.rows as f64);
@@ -158,7 +161,7 @@ struct Search<'a, 'b> {
 impl Search<'_, '_> {
     /// Grow each long run that the bands from `first` to `last` share.
     #[inline(always)]
-    fn seed<V: Vector>(&mut self, level: usize, first: usize, last: usize, cols: usize) -> Result<(), Stopped> {
+    fn try_core<V: Vector>(&mut self, level: usize, first: usize, last: usize, cols: usize) -> Result<(), Stopped> {
         let (rows, row) = (first << level..(last + 1) << level, self.bands.row(level, first, last));
         let mut from = 0;
         while let Some(least) = self.least_cols(&rows, 2 * level, cols - from)

@@ -6,10 +6,12 @@
 
 use std::collections::VecDeque;
 
+use tilewright_vector::{LINE, prefetch};
+
 use crate::error::Error;
 use crate::memory::{Zeroed, as_u32, collected, filled};
 use crate::meter::Meter;
-use crate::tuning::PUSHING_PART;
+use crate::tuning::{CHORDS_AHEAD, PUSHING_PART};
 
 /// No partner, or no way to be freed.
 const NONE: u32 = u32::MAX;
@@ -46,6 +48,16 @@ impl Adjacency {
     fn neighbours<'a>(&'a self) -> impl Fn(u32) -> &'a [u32] {
         let lists: &[u32] = bytemuck::cast_slice(&self.lists[..4 * self.edges()]);
         |chord| &lists[self.starts[chord as usize] as usize..self.starts[chord as usize + 1] as usize]
+    }
+
+    /// Start to load the list of a chord that is to be read soon, and where that of a later one starts.
+    #[inline]
+    fn prefetch(&self, soon: Option<&u32>, later: Option<&u32>) {
+        if let Some(&chord) = soon {
+            let first = 4 * self.starts[chord as usize] as usize;
+            (0..4).for_each(|line| prefetch(&self.lists, first + line * LINE));
+        }
+        later.inspect(|&&chord| prefetch(&self.starts, chord as usize));
     }
 
     /// The same edges, listed for each of so many chords of the other direction.
@@ -129,6 +141,7 @@ impl Matching {
         // A horizontal chord's partner, until the search has passed through it.
         let (mut unseen, mut done) = (collected(self.of_horizontal.iter().copied())?, 0);
         while let Some(&chord) = queue.get(done) {
+            reversed.prefetch(queue.get(done + CHORDS_AHEAD), queue.get(done + 2 * CHORDS_AHEAD));
             let further = self.distances[chord as usize] + 1;
             for &other in neighbours(chord) {
                 let partner = unseen[other as usize];
@@ -149,6 +162,7 @@ impl Matching {
         while work * PUSHING_PART <= crossings.edges() + crossings.chords()
             && let Some(chord) = self.waiting.pop_front()
         {
+            crossings.prefetch(self.waiting.get(CHORDS_AHEAD), self.waiting.get(2 * CHORDS_AHEAD));
             // A distance and its chord make one number, so that the nearest two are found with no branch.
             let (mut nearest, mut second) = (u64::MAX, u64::MAX);
             for &other in neighbours(chord) {

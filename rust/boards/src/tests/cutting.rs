@@ -3,23 +3,37 @@
 use tilewright_control::{Control, Kernel};
 
 use super::case::{Case, Random, counts_of, kernels};
-use crate::{Engine, Error, Pattern, Rules, Sheet, Sizes, counts, cuts};
+use crate::{Cuts, Engine, Error, Pattern, Rules, Sheet, Sizes, Square, Stack, counts, cuts};
 
 const ENGINES: [Engine; 2] = [Engine::Cutter, Engine::Matrix];
+
+/// Each sheet's sizes and counts, the largest first.
+fn counted(stack: Stack, rules: Rules, control: &Control) -> Vec<Vec<(usize, u64)>> {
+    let present = |counts: &[u64]| counts.iter().copied().enumerate().rev().filter(|each| each.1 > 0).collect();
+    let table = counts(&[stack], rules, control).unwrap();
+    table.as_u64().chunks(stack.counts_each()).take(stack.length()).map(present).collect()
+}
+
+fn squares(stack: Stack, rules: Rules, control: &Control) -> Result<Vec<(usize, Square)>, Error> {
+    let found = cuts(&[stack], rules, control)?;
+    let (total, found) = (found.iter().map(Cuts::total).sum::<u64>(), Vec::from_iter(found.into_iter().flatten()));
+    assert_eq!(total, found.len() as u64);
+    Ok(found)
+}
 
 fn check(case: &Case, least: usize, most: usize, listed: Option<&[usize]>) {
     let allowed = |size| (least..=most).contains(&size) && listed.is_none_or(|listed| listed.contains(&size));
     let (bits, expected) = (case.bits(), case.cuts(&mut vec![false; case.phases.len()], allowed));
     let sheet = Sheet::new(case.rows, case.cols, &bits).unwrap();
     for ((kernel, threads), engine) in kernels().zip([2, 1, 3]).flat_map(|each| ENGINES.map(|e| (each, e))) {
-        let rules = Rules { engine, pattern: case.pattern, sizes: Sizes::new(least, most, listed).unwrap() };
+        let rules =
+            Rules { engine, pattern: case.pattern, sizes: Sizes::new(least, most, listed).unwrap(), time_each: None };
         let name = || format!("{} x {}, {rules:?}, {kernel:?}", case.rows, case.cols);
         let control = Control::new(kernel, threads);
-        let found = cuts(&sheet, rules, &control).unwrap();
-        let (total, found) = (found.total as usize, Vec::from_iter(found));
+        let found = Vec::from_iter(squares(sheet.into(), rules, &control).unwrap().into_iter().map(|each| each.1));
         assert_eq!(found.iter().zip(&expected).find(|(one, other)| one != other), None, "{}", name());
-        assert_eq!([total, found.len()], [expected.len(); 2], "{}", name());
-        assert_eq!(counts(&[sheet], rules, &control).unwrap()[0], counts_of(&expected), "{}", name());
+        assert_eq!(found.len(), expected.len(), "{}", name());
+        assert_eq!(counted(sheet.into(), rules, &control)[0], counts_of(&expected), "{}", name());
     }
 }
 
@@ -72,6 +86,25 @@ fn sheets_of_many_chunks() {
 }
 
 #[test]
+fn stacks_of_every_width_in_mosaics() {
+    let mut random = Random(7);
+    for cols in (1..=72).chain([120, 128, 200]) {
+        let (rows, length, pattern) =
+            (1 + random.below(cols + 8), 2 + random.below(40), [Pattern::Checker, Pattern::Solid][cols % 2]);
+        let cases = Vec::from_iter((0..length).map(|_| Case { pattern, ..Case::random(&mut random, rows, cols) }));
+        let bits = Vec::from_iter(cases.iter().flat_map(Case::bits));
+        let alone = Vec::from_iter(cases.iter().map(|case| case.cuts(&mut vec![false; rows * cols], |_| true)));
+        let numbered = alone.iter().enumerate().flat_map(|(item, cuts)| cuts.iter().map(move |&cut| (item, cut)));
+        let rules = Rules { engine: Engine::Cutter, pattern, sizes: Sizes::ALL, time_each: None };
+        let stack = Stack::new(length, rows, cols, &bits).unwrap();
+        for control in kernels().map(|kernel| Control::new(kernel, 2)) {
+            assert!(squares(stack, rules, &control).unwrap().into_iter().eq(numbered.clone()), "{rows} x {cols}");
+            assert!(counted(stack, rules, &control).into_iter().eq(alone.iter().map(|cuts| counts_of(cuts))));
+        }
+    }
+}
+
+#[test]
 fn sizes_far_below_the_largest_board() {
     let (mut random, rows, cols) = (Random(4), 420, 530);
     for sizes in [&[2, 4, 7][..], &[1, 3, 10, 20, 40], &[6, 64], &[33, 65], &[17, 70, 100], &[5, 128, 129], &[90, 200]]
@@ -90,8 +123,8 @@ fn one_board_that_reaches_every_edge() {
         let bits = Case { rows: side, cols: side, phases: vec![true; side * side], pattern: Pattern::Solid }.bits();
         let sheet = Sheet::new(side, side, &bits).unwrap();
         for engine in ENGINES {
-            let rules = Rules { engine, pattern: Pattern::Solid, sizes: Sizes::ALL };
-            assert_eq!(counts(&[sheet], rules, &Control::new(Kernel::fastest(), 1)), Ok(vec![vec![(side, 1)]]));
+            let rules = Rules { engine, pattern: Pattern::Solid, sizes: Sizes::ALL, time_each: None };
+            assert_eq!(counted(sheet.into(), rules, &Control::new(Kernel::fastest(), 1)), [[(side, 1)]]);
         }
     }
 }
@@ -102,10 +135,10 @@ fn a_stop_at_any_check_is_reported() {
     let (bits, expected) = (case.bits(), case.cuts(&mut vec![false; case.phases.len()], |_| true));
     let sheet = Sheet::new(case.rows, case.cols, &bits).unwrap();
     for engine in ENGINES {
-        let rules = Rules { engine, pattern: case.pattern, sizes: Sizes::ALL };
-        let attempt = |checks| cuts(&sheet, rules, &Control::new(Kernel::fastest(), 1).with_countdown(checks));
+        let rules = Rules { engine, pattern: case.pattern, sizes: Sizes::ALL, time_each: None };
+        let attempt = |checks| squares(sheet.into(), rules, &Control::new(Kernel::fastest(), 1).with_countdown(checks));
         let (checks, found) =
             (0..).map(attempt).enumerate().find(|(_, got)| !matches!(got, Err(Error::Stopped))).unwrap();
-        assert!(checks > 20 && found.unwrap().eq(expected.iter().copied()));
+        assert!(checks > 20 && found.unwrap().into_iter().map(|each| each.1).eq(expected.iter().copied()));
     }
 }

@@ -3,7 +3,7 @@
 use tilewright_control::Control;
 
 use super::case::{Case, Random, counts_of, kernels};
-use crate::{Edit, Matrix, Pattern, Rectangle, Sheet, Sizes, Square, Tally};
+use crate::{Edit, Matrix, Pattern, Rectangle, Sheet, Sizes, Tally};
 
 /// A matrix on each kernel, and what they should hold.
 struct Trial {
@@ -34,18 +34,21 @@ impl Trial {
     }
 
     /// Compare the scores, and the searches for these sizes. The result is the largest board.
-    fn check(&mut self, sizes: &[Option<usize>]) -> Option<Square> {
+    fn check(&mut self, sizes: &[Option<usize>]) -> Option<Rectangle> {
         let (scores, cols) = (self.case.scores(&self.cut), self.case.cols);
         let first = |size: Option<usize>| {
             let size = size.unwrap_or(*scores.iter().max().unwrap()).max(1);
             let at = scores.iter().position(|&score| score >= size)?;
-            Some(Square { row: (at / cols) as u32, col: (at % cols) as u32, size: size as u32 })
+            Some(Rectangle { row: at / cols, col: at % cols, rows: size, cols: size })
         };
         for matrix in &mut self.matrices {
             let ours = matrix.scores().chunks(matrix.stride()).flat_map(|row| &row[..cols]);
             let wrong = ours.zip(&scores).position(|(&ours, &right)| usize::from(ours) != right);
             assert_eq!(wrong, None, "{} x {cols}, {:?}", self.case.rows, self.case.pattern);
-            sizes.iter().for_each(|&size| assert_eq!(matrix.find(size), first(size)));
+            for &size in sizes {
+                let found = if let Some(size) = size { matrix.find(size, size, None) } else { matrix.largest() };
+                assert_eq!(found, first(size));
+            }
         }
         first(None)
     }
@@ -84,10 +87,7 @@ fn random_edits(random: &mut Random, rows: usize, cols: usize) {
                 trial.edit(Edit::Restore, Rectangle { row: 0, col: 0, rows: row + 1, cols });
             }
             (1..3, _) => trial.save_and_copy(),
-            (3..7, Some(Square { row, col, size })) => {
-                let [row, col, size] = [row, col, size].map(|each| each as usize);
-                trial.edit(Edit::Remove, Rectangle { row, col, rows: size, cols: size });
-            }
+            (3..7, Some(largest)) => trial.edit(Edit::Remove, largest),
             (..15, _) => trial.edit(Edit::Remove, area),
             (15..30, _) => trial.edit(Edit::Restore, area),
             (number, _) => trial.edit(Edit::Paint(number > 32), area),
