@@ -58,8 +58,8 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
     while block := lines.ahead(2 * BLOCK):
         is_last = len(block) < 2 * BLOCK
         block = block if is_last else lines.ahead(BLOCK)
-        if not is_last and (cells := _tidy_block(block, rows, cells_of)):
-            rows.add(cells.translate(digits), lines.number)
+        if not is_last and (tidy := _tidy_block(block, rows, cells_of)):
+            rows.add(tidy.translate(digits), lines.number)
         else:
             some = list(_rows(block, lines.number))
             notes = _asides([row for row in some[::-1] if row.text], typical)[::-1] if is_last else []

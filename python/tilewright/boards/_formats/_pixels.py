@@ -49,7 +49,9 @@ class Pixels(NamedTuple):
         )._unstretched(1 if image.mode == "1" else top)
 
     @classmethod
-    def of_samples(cls, samples: Array, clear: object = None, white_is_zero: bool = False) -> Pixels:
+    def of_samples(
+        cls, samples: Array, clear: object = None, white_is_zero: bool = False, is_premultiplied: bool = False
+    ) -> Pixels:
         """From an array of grey or of red, green and blue, and perhaps alpha. `clear` is the transparent value."""
         kind, channels = samples.dtype.kind, 1 if samples.shape[2] < 3 else 3
         if kind == "f" and numpy.isnan(samples).any():
@@ -64,8 +66,10 @@ class Pixels(NamedTuple):
         if channels == 3:  # it is not rounded, so that close colours stay apart
             levels = sum((samples[..., at].astype(float) * _LUMA[at] for at in (1, 2)), levels.astype(float) * _LUMA[0])
             levels /= 1000
+        if is_premultiplied and visible is not None:
+            levels = levels * (top / numpy.maximum(samples[..., -1], top / 2))
         if white_is_zero:
-            levels = 1 - levels if kind == "f" else ~levels
+            levels = top - levels if levels.dtype.kind == "f" else ~levels
         is_customary = kind == "u" and samples.itemsize <= 2
         return cls(levels, top if is_customary else None, None if visible is None or visible.all() else visible)
 

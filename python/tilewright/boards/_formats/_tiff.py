@@ -21,6 +21,7 @@ from ._pixels import ORIENTATION, Pixels, turned
 _PLAIN = (1, 32773)  # no compression, and PackBits
 _LOSSLESS = (*_PLAIN, 5, 8, 32946, 34925, 50000)  # LZW, Deflate (twice), LZMA and Zstandard
 _KINDS = {1: "u", 2: "i", 3: "f"}
+_PREMULTIPLIED, _ALPHA = (1,), (2,)  # what the first extra sample may be
 _LONG = 4
 
 
@@ -38,20 +39,24 @@ def deep_pixels(data: bytes, notify: Notify) -> Pixels | None:
     """None for a kind that Pillow reads rightly."""
     tags = _tags(data)
     bits, kinds = {*tags.get(tiff.BITSPERSAMPLE, (1,))}, {*tags.get(tiff.SAMPLEFORMAT, (1,))}
-    colour, compression = tags.get(tiff.PHOTOMETRIC_INTERPRETATION, 0), tags.get(tiff.COMPRESSION, 1)
+    colour = tags.get(tiff.PHOTOMETRIC_INTERPRETATION, int(max(bits) > 8))  # where it is missing, as Pillow shows it
+    compression = tags.get(tiff.COMPRESSION, 1)
     samples, is_planar = tags.get(tiff.SAMPLESPERPIXEL, 1), tags.get(tiff.PLANAR_CONFIGURATION) == 2
     is_mistaken = (is_planar and colour == 0 and compression == 1) or data.startswith(b"MM\0+")  # big-endian BigTIFF
     if max(bits) <= 8 and kinds == {1} and not is_mistaken:
         return None
     channels, extra = 3 if colour == 2 else 1, tags.get(tiff.EXTRASAMPLES, ())
-    has_alpha = samples == channels + 1 and extra[:1] in ((1,), (2,))
-    is_simple = colour in (0, 1, 2) and (samples == channels + has_alpha or (colour, samples) == (2, 4))
+    has_alpha = samples > channels and extra[:1] in (_PREMULTIPLIED, _ALPHA)
+    is_simple = colour in (0, 1, 2) and (samples == channels + len(extra) or (colour, samples) == (2, 4))
     if is_simple and bits in ({8}, {16}, {32}, {64}) and kinds in ({1}, {2}, {3}) and compression in _LOSSLESS:
         dtype = numpy.dtype(f"{'<' if data[:2] == b'II' else '>'}{_KINDS[min(kinds)]}{min(bits) // 8}")
         if tags.next:
             notify("the image has several frames, and only the first was read")
+        if samples > channels + has_alpha:
+            notify(f"the image has {samples:,} bands, and only the first {'three were' if colour == 2 else 'was'} read")
         cells = _samples(data, tags, dtype, samples, is_planar)[..., : channels + has_alpha]
-        return Pixels.of_samples(turned(cells, tags.get(ORIENTATION, 1)), white_is_zero=colour == 0)
+        cells = turned(cells, tags.get(ORIENTATION, 1))
+        return Pixels.of_samples(cells, white_is_zero=colour == 0, is_premultiplied=extra[:1] == _PREMULTIPLIED)
     if kinds == {1} and not is_planar and (bits, colour) in (({12}, 1), ({16}, 5)):  # Pillow's way with these is sound
         return None
     about = f"{samples} x {max(bits)} bits a pixel, sample format {max(kinds)}, photometric interpretation {colour}"
