@@ -13,6 +13,7 @@ SECTIONS = (
     "start",
     "ladder",
     "rules",
+    "wang",
     "counts",
     "few_labels",
     "scores",
@@ -24,7 +25,7 @@ SECTIONS = (
     "stress_rate",
     "setting",
 )
-LONG_SECTIONS = ("owen_7x7",)
+LONG_SECTIONS = ("owen_7x7", "scores_long", "techniques")
 
 
 def main() -> None:

@@ -71,7 +71,7 @@ def _ladder(bench: Bench) -> None:
     picture.parent.mkdir(exist_ok=True)
     picture.write_text(ladder_picture.draw(times, limit), encoding="utf-8")
     print(f"The picture is in {picture.relative_to(ROOT)}.\n")
-    bench.target("ladder, solved", len(solved), at_least=76)
+    bench.target("ladder, solved", len(solved), at_least=77)
     bench.target("ladder, solved by the baseline alone", len(within("Baseline", limit) - solved), at_most=0)
 
 

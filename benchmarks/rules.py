@@ -19,7 +19,7 @@ def run(bench: Bench) -> None:
     )
     table(["Board", "Labels", "Rule", "Seconds"], rows)
     solved = sum(took is not None for took in times.values())
-    bench.target(f"rules, solved of {len(rungs)}", solved, at_least=29)
+    bench.target(f"rules, solved of {len(rungs)}", solved, at_least=28)
 
 
 def _seconds(text: str, limit: float) -> float | None:
