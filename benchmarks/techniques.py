@@ -31,12 +31,16 @@ def run(bench: Bench) -> None:
         seconds = sum(usual[text]["seconds"] for text in worked[name]), sum(each["seconds"] for each in without)
         return [name, len(without), wins, sum(each["status"] != "solved" for each in without), *seconds]
 
-    table(["Technique", "Works on", "Wins", "Lost without it", "Seconds on those", "Without it"], map(row, sorted(worked)))
+    table(
+        ["Technique", "Works on", "Wins", "Lost without it", "Seconds on those", "Without it"], map(row, sorted(worked))
+    )
     unsolved = [text for text in texts if text not in solved]
     for name in "", "repair":
         boards = [_solve(text, limit / 4, name) for text in unsolved]
         gaps = sum(each["rows"] * each["cols"] - len(each["placements"]) for each in boards)
-        print(f"- gaps in the {len(unsolved)} unsolved boards after {limit / 4:g} s, without {name or 'nothing'}: {gaps}")
+        print(
+            f"- gaps in the {len(unsolved)} unsolved boards after {limit / 4:g} s, without {name or 'nothing'}: {gaps}"
+        )
 
 
 def _solve(text: str, limit: float, without: str) -> Any:

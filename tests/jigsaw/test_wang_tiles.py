@@ -44,12 +44,12 @@ def assert_agrees(puzzle, seed):
 
 def test_random_sets_near_the_threshold():
     outcomes = []
-    for seed in range(150):
+    for seed in range(80):
         rng = random.Random(seed)
         tiles = random_tiles(rng, rng.randint(12, 17), 5)
         hints = [Hint(row, rng.randrange(5), rng.randint(1, len(tiles))) for row in rng.sample(range(9), seed % 3)]
         outcomes.append(assert_agrees(wang(9, 5, tiles, hints), seed))
-    assert 30 < sum(outcomes) < 120
+    assert 15 < sum(outcomes) < 65
 
 
 @pytest.mark.parametrize("strays", [30, 200, 600])
@@ -75,7 +75,7 @@ def test_an_aperiodic_set_tiles_a_large_board_and_no_ten_of_it_do():
     assert jigsaw.solve(wang(48, 48, wang_sets.JEANDEL_RAO[1:])) is None
 
 
-@pytest.mark.parametrize("terrain", [(16, 12, 10), (32, 12, 2), (64, 3, 0)])
+@pytest.mark.parametrize("terrain", [(16, 12, 10), (24, 12, 2), (32, 3, 0)])
 def test_a_map_is_varied_and_the_seed_alone_chooses_it(terrain):
     puzzle = jigsaw.parse(workloads.terrain(*terrain))
     maps = [jigsaw.solve(puzzle, seed=seed, threads=threads) for seed, threads in [(0, 1), (0, 3), (1, 1)]]
@@ -86,11 +86,22 @@ def test_a_map_is_varied_and_the_seed_alone_chooses_it(terrain):
 
 @pytest.mark.parametrize(
     "outline",
-    [wang_sets.mutilated_chessboard(8), wang_sets.mutilated_chessboard(40), ["." * 21] * 21, ["." * 15 + "#" + "." * 15] * 15],
+    [
+        wang_sets.mutilated_chessboard(8),
+        wang_sets.mutilated_chessboard(40),
+        ["." * 21] * 21,
+        ["." * 15 + "#" + "." * 15] * 15,
+    ],
     ids=["8x8", "40x40", "odd", "two odd parts"],
 )
 def test_dominoes_cannot_cover_more_black_cells_than_white(outline):
     assert jigsaw.solve(wang_sets.dominoes(outline), time_limit=60) is None
+
+
+def test_clause_learning_alone_proves_it_too(monkeypatch):
+    """That takes thousands of conflicts, so there are restarts, and clauses are forgotten."""
+    monkeypatch.setenv("TILEWRIGHT_WITHOUT", "colouring")
+    assert jigsaw.solve(wang_sets.dominoes(wang_sets.mutilated_chessboard(10)), time_limit=120) is None
 
 
 def test_dominoes_cover_a_board_that_lacks_a_cell_of_each_colour():

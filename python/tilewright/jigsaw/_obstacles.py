@@ -45,7 +45,7 @@ def _in_words(obstacle: JigsawObstacle, puzzle: Puzzle, label: str) -> str:
             return f"pieces do not turn, and label {label} appears {here}, but {other}{there}"
         case "too_many_unpaired":
             which = "" if puzzle.turn else f" {_SIDES[obstacle.side]} or {_SIDES[obstacle.side ^ 2]}"
-            return f"{found}{which} edges have no partner, but only {needed} can lie outside"
+            return f"{found}{which} edges have no partner, but only {needed} can lie outside{' or face a ?' * _has_blanks(puzzle)}"
         case "unpaired_in_frame":
             return (
                 f"the frame cannot close: going clockwise round it, label {label} appears {_times(found)} "
@@ -58,15 +58,21 @@ def _in_words(obstacle: JigsawObstacle, puzzle: Puzzle, label: str) -> str:
 
 
 def _about_the_rim(obstacle: JigsawObstacle, puzzle: Puzzle) -> str:
-    rim, edges, outer = puzzle.rim, puzzle._labels.count(puzzle.rim), 2 * (puzzle.rows + puzzle.cols)
+    rim, edges = puzzle.rim, puzzle._labels.count(puzzle.rim)
+    outer = _outer_edges(puzzle)
+    is_strict = edges == outer and not puzzle.reuse
     if not edges:
         return f"no edge has the rim's label {rim}"
     if obstacle.kind == "hint_misfits":
-        where = "every outer edge of that cell" + (", and on no other edge" if edges == outer else "")
+        but = ", and on no other edge" if is_strict else ", and on none that faces a ?" * _has_blanks(puzzle)
+        where = f"every outer edge of that cell{but}"
         return f"the hint {_hint(puzzle, obstacle.first)} does not agree with the rim: label {rim} must be on {where}"
     if obstacle.kind == "rim_edges":
         spare = f", and the other {edges - outer} cannot pair up" if edges > outer + 1 else ", so one has no partner"
         return f"label {rim} appears {_times(edges)}, but the rim has {outer} edges{spare * (edges > outer)}"
+    if not obstacle.outer_sides:
+        suit = f"going by label {rim}, {counted(obstacle.needed, 'cell')} can take only {obstacle.found}"
+        return f"{suit} of the pieces{' that have no hint' * bool(puzzle.hints)}"
     sides = [name for side, name in enumerate(_SIDES) if obstacle.outer_sides >> side & 1]
     if not puzzle.turn:
         place = f"at the {', '.join(sides[:-1])}{' and ' * (len(sides) > 1)}{sides[-1]}"
@@ -74,9 +80,20 @@ def _about_the_rim(obstacle: JigsawObstacle, puzzle: Puzzle) -> str:
         place = "on opposite edges" if obstacle.outer_sides in (0b0101, 0b1010) else "round a corner"
     else:
         place = f"on {counted(len(sides), 'edge')}"
-    only = " and nowhere else" if edges == outer and len(sides) < 4 else ""
+    only = " and nowhere else" if is_strict and len(sides) < 4 else ""
     needs = f"the board needs {counted(obstacle.needed, 'piece')} with label {rim} {place}{only}"
     return f"{needs}, but the puzzle has {obstacle.found or 'none'}"
+
+
+def _has_blanks(puzzle: Puzzle) -> bool:
+    return "?" in "".join(puzzle.outline or ())
+
+
+def _outer_edges(puzzle: Puzzle) -> int:
+    """Those that face `#` or the outside."""
+    rows = puzzle.outline or ("." * puzzle.cols,) * puzzle.rows
+    lines = [f"#{line}#" for line in (*rows, *map("".join, zip(*rows, strict=True)))]
+    return sum(line.count("#.") + line.count(".#") for line in lines)
 
 
 def _hint(puzzle: Puzzle, place: int) -> str:

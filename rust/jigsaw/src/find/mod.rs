@@ -6,7 +6,6 @@
 //! Reusable tiles have a search of their own, in `wang`.
 
 mod dive;
-mod index;
 pub(crate) mod light;
 mod partial;
 mod portfolio;

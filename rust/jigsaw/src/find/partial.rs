@@ -11,7 +11,7 @@ use tilewright_control::locked;
 use crate::find::repair::Repair;
 use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::Placement;
-use crate::tuning::REPAIR_FALLBACK_EFFORT;
+use crate::tuning::REPAIR_EFFORT;
 use crate::walk::route;
 
 /// What the threads of a search offer their boards to: the most pieces, and the board that has them.
@@ -30,7 +30,7 @@ impl Fullest {
     pub fn into_board(self, pool: &Pool) -> Vec<Option<Placement>> {
         let cells = pool.puzzle.grid.cells();
         let mut fallback = Repair::new(pool, vec![None; cells], 0);
-        fallback.run(REPAIR_FALLBACK_EFFORT);
+        fallback.run(REPAIR_EFFORT);
         self.offer(pool, &fallback.fullest);
         let (pieces, mut board) = std::mem::take(&mut *locked(&self.0));
         if pieces == cells {

@@ -14,7 +14,7 @@ use crate::find::schedule::{Schedule, Task};
 use crate::find::slices::{SliceBuffers, SliceEnd};
 use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::Placement;
-use crate::tuning::{REPAIR_EFFORT_PER_CHECK, REPAIR_SHARE};
+use crate::tuning::{REPAIR_EFFORT, REPAIR_SHARE};
 use crate::walk::Check;
 
 /// Row by row.
@@ -143,8 +143,8 @@ impl Portfolio<'_> {
     ) -> Result<Option<Solution>, Stopped> {
         let (mut repair, mut effort) = (Repair::new(pool, picture, seed), (REPAIR_SHARE * cost) as usize);
         loop {
-            repair.run(effort.min(REPAIR_EFFORT_PER_CHECK));
-            effort = effort.saturating_sub(REPAIR_EFFORT_PER_CHECK);
+            repair.run(effort.min(REPAIR_EFFORT));
+            effort = effort.saturating_sub(REPAIR_EFFORT);
             let (solution, checked) = (self.offer(pool, &repair.fullest), check(std::mem::take(&mut repair.nodes)));
             if solution.is_some() || effort == 0 {
                 return Ok(solution);

@@ -4,15 +4,17 @@
 //! if it lies elsewhere. A move that takes out one piece only shifts the gap, and gaps wander so until one can be filled
 //! for nothing. Now and then a move takes out two, to get out of a corner.
 
-use crate::find::index::TilesByJoint;
+use crate::model::grid::facing;
+use crate::model::index::Index;
 use crate::model::pool::{Picture, Pool, TileId};
-use crate::model::puzzle::{Label, facing};
+use crate::model::puzzle::Label;
 use crate::model::rng::Rng;
-use crate::tuning::{REPAIR_FIRST_PASS, REPAIR_TWO_OUT_EVERY};
+use crate::tuning::{REPAIR_EFFORT, REPAIR_TWO_OUT_EVERY};
 
 pub struct Repair<'a> {
     pool: &'a Pool,
-    index: TilesByJoint,
+    /// By side, the tiles that show each joint there.
+    showing: [Index<TileId>; 4],
     picture: Picture,
     gaps: Vec<usize>,
     left: Vec<u16>,
@@ -27,13 +29,15 @@ pub struct Repair<'a> {
 impl<'a> Repair<'a> {
     /// A search ends at the first cell that nothing fits. This goes on past it, and fills what it can as it is.
     pub fn new(pool: &'a Pool, picture: Picture, seed: u64) -> Self {
-        let (index, mut left, mut effort) = (TilesByJoint::new(pool), pool.counts(), 0);
+        let by_joint = |side: usize| (0..pool.tiles.len() as TileId).map(move |id| (pool.joint(id, side).into(), id));
+        let (showing, mut left) = (std::array::from_fn(|side| Index::new(u64::MAX, by_joint(side))), pool.counts());
+        let mut effort = 0;
         picture.iter().flatten().for_each(|&tile| left[pool.kind_of(tile)] -= 1);
         let gaps = (0..picture.len()).filter(|&cell| picture[cell].is_none()).collect();
         let (fullest, fewest_gaps) = (Vec::new(), usize::MAX);
-        let mut repair = Self { pool, index, picture, gaps, left, rng: Rng(seed), fullest, fewest_gaps, nodes: 0 };
+        let mut repair = Self { pool, showing, picture, gaps, left, rng: Rng(seed), fullest, fewest_gaps, nodes: 0 };
         for cell in pool.kinds.iter().filter_map(|kind| kind.cell).chain(0..repair.picture.len()) {
-            if effort < REPAIR_FIRST_PASS && repair.picture[cell].is_none() {
+            if effort < 8 * REPAIR_EFFORT && repair.picture[cell].is_none() {
                 effort += repair.try_to_fill(cell, 0);
             }
         }
@@ -66,15 +70,13 @@ impl<'a> Repair<'a> {
         let needed: [Option<Label>; 4] =
             std::array::from_fn(|side| Some(pool.joint(self.picture[neighbours[side]?]?, facing(side))));
         // A tile that clashes with at most `wanted` neighbours matches one of any `wanted + 1` of them.
-        let mut lists: Vec<&[TileId]> =
-            (0..4).filter_map(|side| Some(self.index.showing(side, needed[side]?))).take(wanted + 1).collect();
+        let filled = (0..4).filter_map(|side| Some((side, needed[side]?))).take(wanted + 1);
         let domain = pool.domain(cell);
-        if lists.len() <= wanted || domain.len() < lists.iter().map(|list| list.len()).sum() {
-            lists = vec![domain];
-        }
+        let tries_domain = filled.clone().count() <= wanted || domain.len() * pool.puzzle.labels < pool.tiles.len();
+        let matching = filled.filter(|_| !tries_domain).flat_map(|(side, joint)| self.showing[side].get(joint.into()));
         // The effort starts at what `put` takes, which looks through the board.
         let (mut chosen, mut ties, mut effort) = (None, 0, self.picture.len() / 8 + 40);
-        for &id in lists.into_iter().flatten() {
+        for &id in matching.chain(if tries_domain { domain } else { &[] }) {
             effort += 1;
             let tile = pool.tile(id);
             let clashes = (0..4).filter(|&side| needed[side].is_some_and(|joint| joint != tile.joints[side])).count();

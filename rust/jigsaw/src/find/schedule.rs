@@ -2,7 +2,7 @@
 //!
 //! Ever wider dives alternate with slices of one complete walk, and with ever longer tries by the specialist that suits
 //! the puzzle, if one does. The walk is not even planned until the first few dives have failed, and it gets most of the
-//! time once its end is in sight. A task is charged what it is expected to cost, in placements of the kernel, so the list
+//! time once its end is in sight. A task is charged what it is expected to cost, in placements by the bulk walk, so the list
 //! does not depend on how any task turns out.
 
 use std::sync::Arc;

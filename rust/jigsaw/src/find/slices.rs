@@ -24,7 +24,7 @@ pub struct Slice {
     pub number: usize,
     pub tree: Tree,
     roots: Vec<Path>,
-    /// In placements of the kernel.
+    /// In placements by the bulk walk.
     pub charge: f64,
     /// The most placements that its tree may have.
     limit: Option<u64>,
@@ -208,5 +208,42 @@ impl Slices {
             self.forecast = self.charged + std::mem::take(&mut self.owed);
         }
         is_wanted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tilewright_control::Kernel;
+
+    use super::*;
+    use crate::find::portfolio;
+    use crate::find::schedule::Schedule;
+    use crate::model::rng::Rng;
+    use crate::testing::*;
+
+    #[test]
+    fn slices_that_are_put_off_lose_no_solution_and_give_one_answer() {
+        let mut outcomes = [0; 2];
+        for seed in 0..16 {
+            let (mut puzzle, mut rng) = (planted(5, 5, 5 + seed as usize % 3, USUAL, seed), Rng(!seed));
+            let inner: Vec<usize> = (0..25).filter(|&piece| !puzzle.pieces[piece].contains(&0)).collect();
+            puzzle.pieces[inner[rng.below(inner.len())]].swap(0, seed as usize % 2);
+            let answer = |kernel, threads| {
+                let control = Control::new(kernel, threads);
+                let mut schedule = Schedule::in_order(short_rows(&puzzle), &control).unwrap();
+                let slices = schedule.slices.as_mut().unwrap();
+                // A forecast that is far too low.
+                (slices.in_order, slices.scale, slices.trees[0].depth, slices.trees[0].root_cost) =
+                    (false, 1e-4, 6, 1.0);
+                let answer = portfolio::run(&mut schedule, &Fullest::default(), &control).unwrap();
+                assert!(schedule.slices.unwrap().due.is_some());
+                answer
+            };
+            let first = answer(Kernel::PORTABLE, 1);
+            assert_eq!(first.is_none(), walked(&short_rows(&puzzle), &[]).0.is_empty());
+            Kernel::to_test().for_each(|kernel| assert_eq!(answer(kernel, 3), first));
+            outcomes[usize::from(first.is_none())] += 1;
+        }
+        assert!(outcomes.iter().all(|&times| times > 1), "{outcomes:?}");
     }
 }

@@ -3,7 +3,9 @@
 //! Each is a necessary condition, so none ever refuses a solvable puzzle. They come in the order that best explains a
 //! typing slip. Most count the labels of all the pieces, so they take an `AllUsed`.
 
-use crate::model::puzzle::{AllUsed, Edges, Hint, Label, Puzzle, RIGHT, Sides, TOP, facing, ring_sides};
+use crate::model::grid::{RIGHT, Sides, TOP, facing};
+use crate::model::puzzle::{AllUsed, Edges, Hint, Label, Puzzle, ring_sides};
+use crate::model::rim::{self, Shortage};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -13,7 +15,8 @@ pub enum Obstacle {
     HintMisfits(usize),
     /// There are too few zeros for the rim, or an odd number to spare.
     Zeros { found: usize, needed: usize },
-    /// Too few or too many pieces for the cells that have these outer sides, a bit each, clockwise from the top.
+    /// Too few pieces suit some cells' outer and blank sides. If those cells are just the ones that have certain outer
+    /// sides, however turned, `outer_sides` has a bit for each, clockwise from the top. Otherwise it is 0.
     RimPieces { outer_sides: u8, found: usize, needed: usize },
     /// A label, and how often it and its partner appear.
     Unpaired { label: Label, times: usize, partner_times: usize },
@@ -73,10 +76,10 @@ impl Puzzle {
     /// The fit if each piece had, at its top, right, bottom and left, the labels that it now has on these sides.
     pub fn fit_reordered(&self, sides: [usize; 4]) -> Fit {
         let pieces = self.pieces.iter().map(|edges| sides.map(|side| edges[side % 4])).collect();
-        let other = Self { pieces, hints: self.hints.clone(), grid: self.grid.clone(), ..*self };
-        (rim_pieces(&other).map(|_| Fit::WrongRimPieces))
-            .or_else(|| labels(&other).map(|_| Fit::WrongLabels))
-            .or_else(|| hints(&other).map(|_| Fit::WrongHints))
+        let unhinted = Self { pieces, hints: Vec::new(), grid: self.grid.clone(), ..*self };
+        (rim::shortage(&unhinted).map(|_| Fit::WrongRimPieces))
+            .or_else(|| labels(&unhinted).map(|_| Fit::WrongLabels))
+            .or_else(|| hints(&Self { hints: self.hints.clone(), ..unhinted }).map(|_| Fit::WrongHints))
             .unwrap_or(Fit::NoObstacle)
     }
 
@@ -155,28 +158,13 @@ fn labels(puzzle: &Puzzle) -> Option<Obstacle> {
 }
 
 fn rim_pieces(puzzle: &Puzzle) -> Option<Obstacle> {
-    if !puzzle.variants.border {
-        return None;
-    }
-    let (mut cells, mut pieces) = ([0; 16], [0; 16]);
-    (0..puzzle.grid.cells()).for_each(|cell| cells[usize::from(puzzle.grid.outer_sides(cell).0)] += 1);
-    puzzle.pieces.iter().for_each(|&edges| pieces[usize::from(Sides::zeros(edges).0)] += 1);
-    // How many have zeros that could be the outer sides of such a cell. Where zeros are to spare, more of them will do.
-    let suiting = |counts: &[usize; 16], outer: Sides| -> usize {
-        let serves = |zeros: Sides| if puzzle.strict_rim { zeros == outer } else { zeros.covers(outer) };
-        let suits = |&zeros: &u8| (0..puzzle.turns()).any(|turns| serves(Sides(zeros).turned(turns)));
-        (0..16)
-            .filter(|&zeros| counts[usize::from(zeros)] > 0)
-            .filter(suits)
-            .map(|zeros| counts[usize::from(zeros)])
-            .sum()
-    };
-    let corners_first = [15, 7, 11, 13, 14, 3, 6, 9, 12, 5, 10, 1, 2, 4, 8];
-    corners_first.into_iter().filter(|&outer| cells[usize::from(outer)] > 0).map(Sides).find_map(|outer| {
-        let (found, needed) = (suiting(&pieces, outer), if puzzle.reuses() { 1 } else { suiting(&cells, outer) });
-        let wrong = if puzzle.strict_rim { found != needed } else { found < needed };
-        wrong.then_some(Obstacle::RimPieces { outer_sides: outer.0, found, needed })
-    })
+    let Shortage { cells, pieces } = rim::shortage(puzzle)?;
+    let outer = |&cell: &usize| puzzle.grid.outer_sides(cell);
+    let fewest = cells.iter().map(outer).min_by_key(|sides| sides.len())?;
+    let has_them = |sides: Sides| (0..puzzle.turns()).any(|turns| sides.turned(turns).covers(fewest));
+    let is_plain = puzzle.hints.is_empty() && puzzle.grid.blank_edges() == 0 && cells.iter().map(outer).all(has_them);
+    let needed = if puzzle.reuses() { 1 } else { cells.len() };
+    Some(Obstacle::RimPieces { outer_sides: if is_plain { fewest.0 } else { 0 }, found: pieces, needed })
 }
 
 fn zeros(puzzle: &Puzzle) -> Option<Obstacle> {

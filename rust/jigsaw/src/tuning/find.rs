@@ -1,4 +1,4 @@
-//! Finding one solution. Costs are in placements of the kernel, and "by measuring" means on generated puzzles of the
+//! Finding one solution. Costs are in placements by the bulk walk, and "by measuring" means on generated puzzles of the
 //! kinds in the benchmark's `ladder` and `rules`.
 
 /// `Auto` gives the textbook's answer whenever the textbook reaches it within this many placements. A promise to users.
@@ -24,17 +24,13 @@ pub const WALK_SHARES: [(f64, f64); 3] = [(0.05, 0.03), (6.0, 0.6), (1.0, f64::I
 pub const REPAIR_TWO_OUT_EVERY: (usize, usize) = (30, 4);
 /// A repair's effort is in tiles looked at. This much for each unit that the failed attempt cost. A round figure.
 pub const REPAIR_SHARE: f64 = 0.05;
-/// The effort between looks at the clock, and the most for the first pass over the gaps: some milliseconds.
-pub const REPAIR_EFFORT_PER_CHECK: usize = 200_000;
-pub const REPAIR_FIRST_PASS: usize = 8_000_000;
-/// The effort on the board that is given if time runs out before any search has a fuller one: some milliseconds.
-pub const REPAIR_FALLBACK_EFFORT: usize = 2_000_000;
+/// The effort between looks at the clock, and on the board that is given if time runs out before any search has a
+/// fuller one: some milliseconds.
+pub const REPAIR_EFFORT: usize = 1_000_000;
 
-/// What a specialist gets for each unit that the other tasks get. A round figure.
-pub const SPECIALIST_SHARE: f64 = 1.0;
-/// What it may spend before they start: about what it takes to set them up. A rough ratio of times.
+/// What a specialist may spend before the other tasks start: about what it takes to set them up. A rough ratio of times.
 pub const SPECIALIST_HEAD_START_PER_CELL: f64 = 30_000.0;
-/// Growing patches gets a larger share, since where it runs at all it is far quicker than the rest. By measuring.
+/// After that it gets as much as they do, but growth gets this many times more: where it runs at all it is far quicker than the rest. By measuring.
 pub const GROWTH_SHARE: f64 = 8.0;
 /// Each of a specialist's tries is longer than the last by this factor, and it gives up after so many. Round figures.
 pub const SPECIALIST_LENGTHENING: f64 = 1.25;

@@ -14,8 +14,9 @@
 
 use tilewright_control::Stopped;
 
+use crate::model::grid::facing;
 use crate::model::pool::{Picture, Pool, TileId};
-use crate::model::puzzle::{Edges, facing};
+use crate::model::puzzle::Edges;
 use crate::model::rng::Rng;
 use crate::tuning::{
     BELIEF_CANDIDATE_COST, BELIEF_CANDIDATES, BELIEF_CELLS_PER_HINT, BELIEF_DAMPING, BELIEF_LAST_POWER,

@@ -16,7 +16,6 @@ use rustc_hash::FxHashSet;
 use tilewright_control::Stopped;
 
 use crate::beam::keep_best;
-use crate::find::index::TilesByJoint;
 use crate::model::grid::{BOTTOM, Grid, LEFT, RIGHT, TOP, facing};
 use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::rng::mixed;
@@ -78,9 +77,11 @@ fn width(length: f64, cells: usize) -> usize {
 
 /// How many tiles can be expected to match one given neighbour.
 pub fn matching(pool: &Pool) -> f64 {
-    let index = TilesByJoint::new(pool);
-    let beside =
-        |side| pool.tiles.iter().map(|tile| index.showing(facing(side), tile.joints[side]).len()).sum::<usize>();
+    let beside = |side| {
+        let mut showing = vec![0; pool.puzzle.labels];
+        pool.tiles.iter().for_each(|tile| showing[usize::from(tile.joints[facing(side)])] += 1);
+        pool.tiles.iter().map(|tile| showing[usize::from(tile.joints[side])]).sum::<usize>()
+    };
     (beside(RIGHT) + beside(BOTTOM)) as f64 / (2 * pool.tiles.len()) as f64
 }
 

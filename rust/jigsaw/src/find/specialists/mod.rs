@@ -19,7 +19,7 @@ use tilewright_control::Stopped;
 
 use crate::model::pool::{Picture, Pool};
 use crate::model::rng::Rng;
-use crate::tuning::{GROWTH_SHARE, SPECIALIST_HEAD_START_PER_CELL, SPECIALIST_SHARE};
+use crate::tuning::{GROWTH_SHARE, SPECIALIST_HEAD_START_PER_CELL};
 use crate::walk::Check;
 
 enum Method {
@@ -67,11 +67,11 @@ impl Specialist {
 
     /// What it may have spent by the time that the other tasks have spent so much.
     pub fn allowance(&self, others: f64) -> f64 {
-        let share = if matches!(self.method, Method::Growth(_)) { GROWTH_SHARE } else { SPECIALIST_SHARE };
+        let share = if matches!(self.method, Method::Growth(_)) { GROWTH_SHARE } else { 1.0 };
         SPECIALIST_HEAD_START_PER_CELL * self.pool.puzzle.grid.cells() as f64 + share * others
     }
 
-    /// In placements of the kernel. `None` if no attempt of that length is worth making.
+    /// In placements by the bulk walk. `None` if no attempt of that length is worth making.
     pub fn cost(&self, length: f64) -> Option<f64> {
         match self.method {
             Method::Belief(shortest) => Some(shortest * length),

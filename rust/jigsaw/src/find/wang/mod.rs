@@ -32,7 +32,7 @@ pub trait Tiler: Send {
     /// the budget runs out, after which it can go on.
     fn run(&mut self, budget: f64, fullest: &Fullest, control: &Control) -> Result<Option<Vec<Placement>>, Stopped>;
 
-    /// In placements of the kernel.
+    /// In placements by the bulk walk.
     fn spent(&self) -> f64;
 }
 
