@@ -57,6 +57,7 @@ impl Specialist {
         match self.method {
             Method::Belief(_) => "belief",
             Method::Growth(_) => "growth",
+            Method::Strip if strip::has_choice_of_axis(&self.pool) => "parity",
             Method::Strip => "strip",
         }
     }

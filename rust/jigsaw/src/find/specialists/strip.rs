@@ -20,7 +20,7 @@ use crate::walk::Check;
 /// The tiles that lay one piece along one axis: forwards, and backwards if it may turn.
 type Axis = Vec<TileId>;
 
-fn has_choice_of_axis(pool: &Pool) -> bool {
+pub fn has_choice_of_axis(pool: &Pool) -> bool {
     pool.puzzle.variants.turn && !pool.puzzle.variants.border
 }
 
