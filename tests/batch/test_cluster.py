@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+import workloads
 from batch_helpers import (
     COUNTS,
     HOPELESS,
@@ -85,6 +86,19 @@ def test_a_count_is_exact_with_a_worker_killed_midway(cluster, tmp_path):
     assert sorted(line["unit"] for line in records(tmp_path / "r")[1:]) == list(range(units))
 
 
+def test_a_file_of_many_is_solved_and_counted_there(cluster, tmp_path):
+    texts = [*map(easy, range(10)), workloads.jigsaw(6, 6, 7)]  # the last is beyond the light count
+    write_files(tmp_path, {"in/many": "".join(texts[:-1] * 40 + texts[-1:]), "in/bad": easy(1) + "2 2\n1 a b c d\n"})
+    puzzles = list(map(jigsaw.parse, texts))
+    assert run(*BATCH, "--scheduler", cluster.address, cwd=tmp_path).returncode == 2
+    lines = sorted(records(tmp_path / "r"), key=lambda line: (line["input"], line["item"]))
+    answers = [jigsaw.format_answer(jigsaw.solve(puzzle)) for puzzle in puzzles]
+    assert [line.get("answer") for line in lines] == [answers[1], None, *answers[:-1] * 40, answers[-1]]
+    done = run("jigsaw", "count", "in/many", "--json", "--scheduler", cluster.address, cwd=tmp_path)
+    counts = [jigsaw.count(puzzle).solutions for puzzle in puzzles]
+    assert [json.loads(line)["solutions"] for line in done.stdout.splitlines()] == counts[:-1] * 40 + counts[-1:]
+
+
 def test_python_takes_a_client_or_its_executor_and_frees_the_workers_on_closing(cluster):
     puzzles = [jigsaw.parse(text) for text in (easy(1), easy(1), HOPELESS, HOPELESS)]
     for executor in (cluster.client, cluster.client.get_executor()):
@@ -128,11 +142,11 @@ def test_a_large_input_travels_without_dasks_warning(cluster, tmp_path):
 
 def test_another_version_of_dask_is_named_in_one_line(cluster, tmp_path):
     write_files(tmp_path, {"in/a": easy(1)})
-    older = "import importlib.metadata as it; it.version = lambda name: '2024.1.0'"
+    older = "import importlib.metadata as it; it.version = lambda name: '2023.9.9'"
     script = f"{older}; from tilewright._cli import main; main()"
     command = [sys.executable, "-c", script, *BATCH, "--scheduler", cluster.address]
     notice, summary = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
-    assert "the scheduler has distributed 20" in notice and "this machine has 2024.1.0" in notice
+    assert "the scheduler has distributed 20" in notice and "this machine has 2023.9.9" in notice
     assert "1 solved" in summary
 
 

@@ -1,5 +1,7 @@
 """`jigsaw solve`, `count` and `estimate`."""
 
+import io
+import itertools
 import json
 import random
 import subprocess
@@ -7,9 +9,9 @@ import sys
 
 import pytest
 
-from helpers import ROOT, interrupted_after, run
-from puzzles import planted
-from tilewright import jigsaw
+from helpers import ROOT, interrupted_after
+from puzzles import mixed, planted, planted_in, verify_placements
+from tilewright import TimeLimitExceeded, jigsaw
 from tilewright._cli import main
 
 EXAMPLE = ROOT / "examples" / "jigsaw.txt"
@@ -19,9 +21,20 @@ HOPELESS = jigsaw.format_input(planted(random.Random(1), 10, 10, 9))
 ENGINES = pytest.mark.parametrize("engine", ["rust", "python"])
 
 
-def outcome(*args, **options):
-    done = run("jigsaw", *args, **options)
-    return done.returncode, done.stdout, done.stderr
+def outcome(*args, stdin="", cwd=None):
+    """The exit code, the output and the messages of a command that is run in this process."""
+    streams = [io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="") for data in (stdin.encode(), b"", b"")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(cwd or ".")
+        for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
+            patch.setattr(sys, name, stream)
+        try:
+            code = main(["jigsaw", *map(str, args)])
+        except SystemExit as ending:
+            code = ending.code
+    for stream in streams:
+        stream.seek(0)
+    return code, streams[1].read(), streams[2].read()
 
 
 @ENGINES
@@ -42,6 +55,41 @@ def test_all_and_hints_and_count(engine):
     assert code == 0 and text.startswith("at least ") and text.endswith(", at least 1 up to rotation\n")
 
 
+@ENGINES
+def test_up_to_rotation_lists_one_picture_of_each_class(engine):
+    assert outcome("solve", EXAMPLE, "--all", "--up-to-rotation", "--engine", engine)[1] in (ANSWER, UPSIDE_DOWN)
+    assert outcome("solve", EXAMPLE, "--up-to-rotation") == (2, "", "tilewright: --up-to-rotation needs --all\n")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_solutions_lists_pictures_or_classes_in_every_variant():
+    for puzzle in map(mixed, range(60)):
+        count = jigsaw.reference.count(puzzle)
+        listed = [len(set(jigsaw.solutions(puzzle, up_to_rotation=once))) for once in (False, True)]
+        assert listed == [count.solutions, count.up_to_rotation]
+
+
+@pytest.mark.parametrize("flags", [[], ["--spare"]])
+def test_a_partial_board_keeps_to_the_outline(flags):
+    outline = ["#" + "." * 15] + ["." * 16] * 14 + ["." * 15 + "#"]
+    puzzle = planted_in(random.Random(1), outline, 17, extra=len(flags), spare=bool(flags))
+    with pytest.raises(TimeLimitExceeded) as stopped:
+        jigsaw.solve(puzzle, time_limit=0.05)
+    verify_placements(puzzle, stopped.value.best)
+    text = jigsaw.format_input(puzzle, format="json")
+    code, out, message = outcome("solve", "--partial", "--time-limit", 0.05, stdin=text)
+    assert (code, out.splitlines()[::255]) == (3, ["-", "-"]) and "of 254 pieces" in message
+    assert jigsaw.score(puzzle, out).matched > 50
+
+
+def test_the_seed_varies_a_map_of_reusable_tiles_but_no_easy_puzzle():
+    tiles = jigsaw.Puzzle(6, 6, itertools.product("ab", repeat=4), border=False, reuse=True)
+    easy = jigsaw.read(EXAMPLE)
+    assert [len({jigsaw.solve(each, seed=seed) for seed in range(4)}) for each in (tiles, easy)] == [4, 1]
+    assert [each.value for each in jigsaw.solve_many([tiles] * 2, seed=2)] == [jigsaw.solve(tiles, seed=2)] * 2
+    assert jigsaw.solve(tiles, strategy="canonical") == jigsaw.reference.solve(tiles)
+
+
 def test_the_reference_runs_with_the_native_module_blocked():
     code = "import sys; sys.modules['tilewright._native'] = None; from tilewright._cli import main; sys.exit(main())"
 
@@ -57,6 +105,7 @@ def test_json_has_the_results_fields():
     solved = json.loads(outcome("solve", EXAMPLE, "--json")[1])
     assert (solved["status"], solved["rows"], solved["cols"], solved["seconds"] >= 0) == ("solved", 2, 3, True)
     assert solved["placements"][0] == {"row": 0, "col": 0, "serial": 1, "turns": 1, "edges": ["0", "c", "d", "0"]}
+    assert solved["techniques"] == {"light": {"nodes": solved["nodes"], "wins": 1}}
     assert json.loads(outcome("solve", EXAMPLE, "--json", "--no-turn")[1])["status"] == "impossible"
     count = json.loads(outcome("count", EXAMPLE, "--json")[1])
     assert count.keys() == {"status", "seconds", "solutions", "up_to_rotation", "complete", "nodes"}
@@ -87,7 +136,7 @@ def test_a_time_limit_is_exit_3(engine, tmp_path):
 def test_json_counts_the_placements(engine):
     assert 6 <= json.loads(outcome("solve", EXAMPLE, "--json", "--engine", engine)[1])["nodes"] < 20
     stopped = json.loads(outcome("solve", "--json", "--time-limit", 0.2, "--engine", engine, stdin=HOPELESS)[1])
-    assert stopped["nodes"] >= len(stopped["placements"]) > 0
+    assert stopped["nodes"] >= len(stopped["placements"]) > 0 and "best" not in stopped
 
 
 @ENGINES

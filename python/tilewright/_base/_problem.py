@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple, Protocol
 
+from ._clock import Deadline
 from ._errors import InputError
 from ._run import OnProgress
 from ._values import Status
 
 Options = dict[str, Any]  # they are JSON's values, since a batch records them
+Notify = Callable[[str], None]
 
 
 class Item(NamedTuple):
@@ -37,7 +39,7 @@ class Problem(Protocol):
     def open(self, source: str | IO[bytes], reading: Options) -> bytes | Iterator[Item]:
         """A file's bytes, or lazily its items if it holds many inputs."""
 
-    def load(self, given: bytes | Item, path: str, reading: Options, notify: Callable[[str], None]) -> Any:
+    def load(self, given: bytes | Item, path: str, reading: Options, notify: Notify, deadline: Deadline) -> Any:
         """The input, as the next two take it."""
 
     def answer(

@@ -5,6 +5,7 @@ from enum import Enum
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from .._base._clock import Deadline
 from .._base._errors import InputError, TimeLimitExceeded, describe
 from .._base._problem import Answer, Item, Options, Problem
 from .._base._run import OnProgress
@@ -84,11 +85,12 @@ class AnswerOne:
             known = known if known and known.is_of(digest) else None
             if known and known.answer is None:
                 return Reused()
-            loaded = problem.load(given, name, reading, notices.append)
+            deadline = Deadline(time_limit)
+            loaded = problem.load(given, name, reading, notices.append, deadline)
             del given
             if known and known.answer and problem.is_solution(loaded, options, known.answer):
                 return Reused(notices)
-            answer = problem.answer(loaded, options, time_limit, threads, progress)
+            answer = problem.answer(loaded, options, deadline.left(), threads, progress)
             nodes, text = answer.nodes, _joined(answer.texts)
             if answer.status == "timeout":
                 raise TimeLimitExceeded

@@ -7,8 +7,8 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
-from .._base._clock import Reporter
-from .._base._errors import InputError, describe
+from .._base._clock import Deadline, Reporter
+from .._base._errors import InputError, TimeLimitExceeded, describe
 from .._base._problem import Item
 from .._base._run import OnProgress
 from .._base._values import Status
@@ -21,6 +21,7 @@ from ._mirror import Mirror
 from ._results import WHOLE, Results, text_in
 
 _MOST_MESSAGES = 10
+_CHECK_SECONDS = 1.0  # for reading an input again, to check an old answer file
 _CHUNK_BYTES = 1 << 17  # of the items that are answered together. One of half that size goes alone
 
 
@@ -161,11 +162,12 @@ class Batch:
     def _is_solution(self, name: str, text: str) -> bool:
         problem, reading, options = self._job
         try:
-            found = self._open(name) if os.path.isfile(self._inputs[name]) else None
-            loaded = problem.load(found, name, reading, lambda _: None) if isinstance(found, bytes) else None
-        except (InputError, MemoryError):
+            if not os.path.isfile(self._inputs[name]) or not isinstance(found := self._open(name), bytes):
+                return False
+            loaded = problem.load(found, name, reading, lambda _: None, Deadline(_CHECK_SECONDS))
+        except (InputError, MemoryError, TimeLimitExceeded):
             return False
-        return loaded is not None and problem.is_solution(loaded, options, text)
+        return problem.is_solution(loaded, options, text)
 
     def _finish_file(self, update: Callable[[Mirror], None]) -> None:
         self._files_finished += 1

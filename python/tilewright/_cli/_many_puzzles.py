@@ -65,8 +65,8 @@ def count_each(blocks: Blocks, args: argparse.Namespace, line: Callable[[Count, 
         raise InputError("--journal records the count of one puzzle, and this file holds many")
     with cluster(args.scheduler) as executor:
         scheduler = _scheduler(args, executor)
-        memory = args.memory if executor else max(1, memory_budget(args.memory, scheduler.workers) // scheduler.workers)
-        job = _Counting({"engine": args.engine, "limit": args.limit, "memory": memory}, line)
+        options, workers = {"engine": args.engine, "limit": args.limit}, scheduler.workers
+        job = _Counting(options, memory_budget(args.memory, 1 if executor else workers), workers, line)
         return _run(blocks, args, job, scheduler, "counting")
 
 
@@ -126,6 +126,8 @@ class _Solving(NamedTuple):
 
 class _Counting(NamedTuple):
     options: Options
+    memory: int
+    workers: int
     line: Callable[[Count, str, float], str]
 
     def together(
@@ -139,7 +141,7 @@ class _Counting(NamedTuple):
         return [self._part(reader, entries, at, each, seconds) if each else None for at, each in enumerate(counts)]
 
     def alone(self, puzzle: Puzzle) -> Task:
-        return CountOne(puzzle, self.options)
+        return CountOne(puzzle, self.options, self.memory, self.workers)
 
     def part(self, reader: _Reader, entry: Entry, count: Count, seconds: float) -> _Part:
         return self._part(reader, [entry], 0, count, seconds)
@@ -227,10 +229,14 @@ def _run(
             yield part.text if puzzles else part.text[skip:]
             puzzles, timeouts = puzzles + part.puzzles, timeouts + part.timeouts
 
+    def tick(_: int) -> None:
+        sys.stdout.flush()  # the next answer may be long in coming
+        reporter.report(None, puzzles)
+
     steps = (Step(_AnswerBlock(block, reader(), job), after_block, _BLOCK_SHARE) for block in blocks)
     with closing(blocks), ProgressBar(doing, "puzzles") as bar:
         reporter = Reporter(None if args.output in (None, "-") and sys.stdout.isatty() else bar)
-        with closing(in_order(steps, scheduler, lambda _: reporter.report(None, puzzles))) as parts:
+        with closing(in_order(steps, scheduler, tick)) as parts:
             write(args.output, texts(parts))
     if timeouts:
         say(f"the time limit was reached for {timeouts:,} of {counted(puzzles, 'puzzle')}")

@@ -8,7 +8,6 @@ from .._base._errors import InputError, TimeLimitExceeded
 from .._base._problem import Options
 from ..jigsaw._answer import check_style, found_for, json_fields, text_of
 from ..jigsaw._model import Puzzle
-from ..jigsaw._rereading import explain_impossible
 from ..jigsaw._search import Search
 from ._options import add_file, add_json, add_output
 from ._progress import ProgressBar
@@ -66,8 +65,11 @@ def run(args: argparse.Namespace) -> int:
         nonlocal last, nodes
         for number, last in enumerate(_ending_in_timeout(each) if args.json else each):
             nodes += last.nodes
-            for notice in explain_impossible(puzzle) if last.status == "impossible" else ():
-                say(notice)
+            if last.status == "impossible":
+                from ..jigsaw._rereading import explain_impossible
+
+                for notice in explain_impossible(puzzle):
+                    say(notice)
             if args.json:
                 yield json_line(json_fields(puzzle, last._replace(nodes=nodes), time.perf_counter() - started))
             else:

@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 
 def as_they_end(steps: Iterable[Step | None], scheduler: Scheduler) -> Generator[None, None, None]:
-    """Run steps whose `then` gives only further steps. It yields after each end or wait. Closing it abandons the rest.
+    """Run steps whose `then` gives only further steps. It yields as they end or wait. Closing it abandons the rest.
 
     `steps` gives None where it has nothing until a step has ended.
     """
@@ -45,7 +45,9 @@ def as_they_end(steps: Iterable[Step | None], scheduler: Scheduler) -> Generator
             if ended:
                 then, result = ended
                 running -= 1
-                following.extend(then(result))
+                following.extend(further := list(then(result)))
+                if further:  # set those going first, since the caller may take its time
+                    continue
             yield
 
 

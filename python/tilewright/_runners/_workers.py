@@ -9,6 +9,7 @@ import threading
 import warnings
 from collections.abc import Collection, Iterator
 from concurrent.futures import Executor, Future
+from functools import cache
 from typing import Any, Protocol
 
 from .._base._errors import InputError, TilewrightError, quoted
@@ -43,6 +44,7 @@ class Threads:
         return self._cores
 
     def submit(self, chunk: Chunk) -> Future[Reply]:
+        _keep_freed_memory()
         future: Future[Reply] = Future()
 
         def work() -> None:
@@ -69,6 +71,16 @@ class Threads:
         if not sys.is_finalizing() and threading.current_thread() not in self._threads:
             for thread in self._threads:
                 thread.join()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Each chunk takes a few megabytes and frees them. Faulting those in anew costs as much as the chunk's own work.
+
+    glibc gives the system back whatever is free beyond twice the largest block yet freed. So this frees a large one.
+    """
+    with contextlib.suppress(MemoryError):
+        bytes(1 << 23)
 
 
 class Processes:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import IO, Any, NamedTuple
 
+from .._base._clock import Deadline
 from .._base._errors import InputError
-from .._base._problem import Answer, Item, Options
+from .._base._problem import Answer, Item, Notify, Options
 from .._base._run import OnProgress
 from ._default_pattern import chosen_pattern
 from ._formats import format_answer, items_of, load
@@ -28,11 +29,10 @@ class _Boards:
         found = items_of(source)
         return found if isinstance(found, bytes) else map(Item, count(1), found)
 
-    def load(self, given: bytes | Item, path: str, reading: Options, notify: Callable[[str], None]) -> _Input:
-        if isinstance(given, bytes):
-            return _Input(path, load(given, path=path, notify=notify, **reading), 1)
-        path = f"{path}, slice {given.place}"
-        return _Input(path, load(given.data, path=path, notify=notify, **reading), given.place)
+    def load(self, given: bytes | Item, path: str, reading: Options, notify: Notify, deadline: Deadline) -> _Input:
+        case, data = (1, given) if isinstance(given, bytes) else given
+        path = path if isinstance(given, bytes) else f"{path}, slice {case}"
+        return _Input(path, load(data, path=path, notify=notify, deadline=deadline, **reading), case)
 
     def answer(
         self, loaded: _Input, options: Options, time_limit: float | None, threads: int, progress: OnProgress | None
@@ -77,7 +77,7 @@ class _Boards:
         for place, item in enumerate(items):
             notices: list[str] = []
             try:
-                loaded = self.load(item, path, reading, notices.append)
+                loaded = self.load(item, path, reading, notices.append, Deadline(None))
             except InputError as error:
                 answers[place] = error
                 continue

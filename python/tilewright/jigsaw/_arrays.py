@@ -148,8 +148,8 @@ def count_array(
         found.up_to_rotation[item] = min(figures.up_to_rotation, _LARGEST)
         found.complete[item] = figures.complete and figures.solutions <= _LARGEST
 
-    memory = max(1, memory_budget(None, scheduler.workers) // scheduler.workers)
-    alone = partial(CountOne, options={"engine": "rust", "limit": most, "memory": memory})
+    options, workers = {"engine": "rust", "limit": most}, scheduler.workers
+    alone = partial(CountOne, options=options, memory=memory_budget(None, workers), workers=workers)
     _run(given, together, alone, record, scheduler, progress)
     return found
 

@@ -31,14 +31,15 @@ def searches(
     puzzle: Puzzle, options: Options, time_limit: float | None, threads: int | None, progress: OnProgress | None
 ) -> Iterator[Search]:
     """Every solution, or one search that says `impossible`. The time limit is raised."""
+    up_to_rotation = "up_to_rotation" in options
     if options["engine"] == "python":
         from . import reference
 
-        each = reference._searches(puzzle, time_limit)
+        each = reference._searches(puzzle, time_limit, up_to_rotation)
     else:
         from . import _solver
 
-        each = _solver.searches(puzzle, time_limit, threads, progress)
+        each = _solver.searches(puzzle, up_to_rotation, time_limit, threads, progress)
     solved = False
     for found in each:
         if found.result():

@@ -1,11 +1,12 @@
 """Puzzles, as `batch` sees them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import IO, NamedTuple
 
+from .._base._clock import Deadline
 from .._base._errors import InputError, TimeLimitExceeded
-from .._base._problem import Answer, Item, Options
+from .._base._problem import Answer, Item, Notify, Options
 from .._base._run import OnProgress
 from ._answer import check_style, found_for, text_of
 from ._formats import load
@@ -28,7 +29,8 @@ class _Jigsaw:
         found = opened(source, reading.get("format"))
         return found if isinstance(found, bytes) else (item for block in found for item in block.items())
 
-    def load(self, given: bytes | Item, path: str, reading: Options, notify: Callable[[str], None]) -> _Input:
+    def load(self, given: bytes | Item, path: str, reading: Options, notify: Notify, deadline: Deadline) -> _Input:
+        """A puzzle is too small for its reading to need the clock."""
         if isinstance(given, bytes):
             return _Input(path, load(given, path=path, notify=notify, **reading))
         line, puzzle, notices = entry_of(given, path, Reading(**reading).checked())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import SupportsIndex, get_args
 
-from .._base._arguments import one_of, whole
+from .._base._arguments import instance, one_of, whole
 from .._base._choices import Strategy
 from .._base._clock import Deadline, Reporter
 from .._base._errors import TimeLimitExceeded
@@ -53,24 +53,34 @@ def search(
 ) -> Search:
     terms = run_terms(time_limit, threads, progress)
     found = jigsaw_solve(to_engine(puzzle), strategy == "canonical", seed % 2**64, terms)
-    if found.status == "timeout":
+    if (status := found.status) == "timeout":
         fullest = _placements(puzzle, found.board)
         return Search(None, found.nodes, fullest, found.raised or TimeLimitExceeded(best=fullest), found.techniques)
     if found.raised:
         raise found.raised
-    solution = solution_of(puzzle, found.board) if found.status == "solved" else None
+    solution = solution_of(puzzle, found.board) if status == "solved" else None
     return Search(solution, found.nodes, (), None, found.techniques)
 
 
 def solutions(
     puzzle: Puzzle,
     *,
+    up_to_rotation: bool = False,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
 ) -> Iterator[Solution]:
-    """Each picture once, lazily and in no set order. The time limit counts from this call."""
-    listed = searches(puzzle, time_limit, threads, progress)  # the arguments are checked now, not at the first `next`
+    """Each picture that solves `puzzle` once, lazily and in no set order.
+
+    With `up_to_rotation`, only one of those that turns of the whole board make of each other. `time_limit` counts from
+    this call, and raises `TimeLimitExceeded`. `threads` and `progress` are those of `solve`.
+
+    >>> puzzle = jigsaw.Puzzle(1, 3, ["0a00", "0b0a", "000b"])
+    >>> len(list(jigsaw.solutions(puzzle))), len(list(jigsaw.solutions(puzzle, up_to_rotation=True)))
+    (2, 1)
+    """
+    # The arguments are checked now, not at the first `next`.
+    listed = searches(puzzle, instance("up_to_rotation", up_to_rotation, bool), time_limit, threads, progress)
 
     def each() -> Iterator[Solution]:
         found = None
@@ -84,7 +94,11 @@ def solutions(
 
 
 def searches(
-    puzzle: Puzzle, time_limit: float | None, threads: int | None, progress: OnProgress | None
+    puzzle: Puzzle,
+    up_to_rotation: bool,
+    time_limit: float | None,
+    threads: SupportsIndex | None,
+    progress: OnProgress | None,
 ) -> Iterator[Search]:
     """Each solution, with the placements made since the one before."""
     engine, deadline, reporter = to_engine(puzzle), Deadline(time_limit), Reporter(progress)
@@ -96,7 +110,7 @@ def searches(
 
     def each() -> Iterator[Search]:
         try:
-            boards = jigsaw_solutions(engine, terms())
+            boards = jigsaw_solutions(engine, terms(), up_to_rotation)
             while boards and (found := boards.next(terms())):
                 yield Search(solution_of(puzzle, found.board), found.nodes, (), None, found.techniques)
         except OutOfTime:

@@ -49,14 +49,18 @@ class SearchOne(NamedTuple):
 
 class CountOne(NamedTuple):
     puzzle: Puzzle
-    options: Options  # `engine`, `limit` and `memory`
+    options: Options  # `engine` and `limit`
+    memory: int  # for all the counts that run at once. Each has its threads' share
+    workers: int
 
     @property
     def weight(self) -> int:
         return 4 * len(self.puzzle._labels)
 
     def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Count:
-        count = _engines.count(self.puzzle, time_limit=time_limit, threads=threads, progress=progress, **self.options)
+        memory = max(1, self.memory * min(threads, self.workers) // self.workers)
+        terms: Options = {"time_limit": time_limit, "threads": threads, "progress": progress, "memory": memory}
+        count = _engines.count(self.puzzle, **terms, **self.options)
         if not count.complete and count.up_to_rotation != self.options["limit"]:
             _raise_with(count)
         return count

@@ -88,16 +88,16 @@ def _split(data: bytes) -> tuple[list[str], NDArray[np.uint16], NDArray[np.intp]
             return None
 
     # A word's bytes make one number. Up to two bytes, that can index a table.
-    letters = text * in_word
+    letters = text * in_word.view(np.uint8)
     letter = letters[1:].take(starts)
     keys: NDArray[Any] = letter.astype(np.uint16 if longest <= 2 else np.uint64)
     for place in range(1, longest):
-        letter = letters[1 + place :].take(starts) * (letter != 0)
+        letter = letters[1 + place :].take(starts) * (letter != 0).view(np.uint8)
         keys |= letter.astype(keys.dtype) << keys.dtype.type(8 * place)
     if longest <= 2:
-        table, keys = np.zeros(1 << 8 * longest, np.uint16), keys.astype(np.intp)
-        table[keys] = 1
-        found = np.flatnonzero(table)
+        is_found, keys = np.zeros(1 << 8 * longest, np.bool_), keys.astype(np.intp)
+        is_found[keys] = True
+        found, table = np.flatnonzero(is_found), np.empty(len(is_found), np.uint16)
         table[found] = np.arange(len(found))
         numbers = table.take(keys)
     else:

@@ -24,6 +24,13 @@ pub enum Strategy {
     Canonical,
 }
 
+impl Strategy {
+    /// With reusable tiles, `Auto` looks for a varied picture, which the textbook's first seldom is.
+    fn follows_textbook(self, puzzle: &Puzzle) -> bool {
+        self == Self::Canonical || !puzzle.reuses()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     /// Row by row.
@@ -54,10 +61,8 @@ impl<'a> Opening<'a> {
         Self { puzzle, strategy, answer, nodes }
     }
 
-    /// With reusable tiles, `Auto` looks for a varied picture, which the textbook's first seldom is.
     pub(crate) fn search_for(puzzle: &Puzzle, strategy: Strategy, control: &Control) -> Option<Light> {
-        let follows_textbook = strategy == Strategy::Canonical || !puzzle.reuses();
-        (follows_textbook && control.uses("light")).then(|| Light::new(puzzle)).flatten()
+        (strategy.follows_textbook(puzzle) && control.uses("light")).then(|| Light::new(puzzle)).flatten()
     }
 
     /// Then `finish` returns at once.
@@ -155,7 +160,7 @@ impl Solver {
     /// Go on until `budget` is spent in all.
     fn search(&mut self, strategy: Strategy, budget: f64, control: &Control) -> Result<Option<Answer>, Stopped> {
         self.report(false, control);
-        let follows_textbook = strategy == Strategy::Canonical || !self.route.pool.puzzle.reuses();
+        let follows_textbook = strategy.follows_textbook(&self.route.pool.puzzle) && control.uses("textbook");
         while follows_textbook && self.walker.nodes.max(self.walker.textbook_nodes) < TEXTBOOK_PLACEMENTS {
             control.check()?;
             let answer = self.attempt(TEXTBOOK_PLACEMENTS_PER_CHECK);
