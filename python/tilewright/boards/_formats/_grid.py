@@ -68,6 +68,8 @@ def read_grid(lines: Lines, layout: Layout, reading: Reading, notify: Notify) ->
                     grid.add_line(_as_cells(line))
                 elif not text.strip(PADDING + '"'):
                     grid.rows.skip_blank(number)
+                elif layout.are_bits and len(text) == grid.rows.cols and re.fullmatch("#++[01][#01]*+", text):
+                    raise line.error("this is a row with '#' in it, and no comment: give --format map")
         lines.skip(len(block), block.count("\n"))
     may_be_pieces = grid.rows.cols in (4, 5, 7) and sum(map(len, grid.colours.found)) > 2
     stack = grid.rows.finished("grid", layout.size, notify, f" ({A_JIGSAW})" * may_be_pieces)

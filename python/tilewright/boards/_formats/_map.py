@@ -67,7 +67,8 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
                 if not (notes and number >= notes[0].number) and number not in header.lines:
                     _add(rows, cells_of(text), number, digits)
         lines.skip(len(block), block.count("\n"))
-    _skip([row for row in titles + notes if row.text.strip(PADDING)[:1] not in "#"], rows.count, notify)
+    asides = [row for row in titles + notes if row.text.strip(PADDING)]
+    _skip([row for row in asides if row.text.lstrip()[0] != "#" or len(row.text) == rows.cols], rows.count, notify)
     for number, text in top[0], top[-1]:
         others = [row.text for row in top[:100] if row.number != number]
         if len(others) > 1 and len({*"".join(others)}) < 5 and len(_strange(text, others)) > 1:
@@ -238,7 +239,8 @@ def _cells_of(rows: list[_Row], keeps_padding: bool, notify: Notify) -> Callable
         return lambda text: text.translate(_UNSPACED) if SPACED.fullmatch(text) else text.strip(PADDING)
     if keeps_padding or (len({*map(len, texts)}) == 1 and _padding_is_cells(trimmed, texts)):
         return str
-    return lambda text: text.strip(PADDING)
+    width = len(texts[0]) if texts == trimmed else 0  # with no padding so far, a later row's spaces may be cells
+    return lambda text: text if len(text) == width else text.strip(PADDING)
 
 
 def _padding_is_cells(trimmed: list[str], texts: list[str]) -> bool:

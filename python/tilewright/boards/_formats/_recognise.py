@@ -38,11 +38,10 @@ def recognised(data: Data, reading: Reading, notify: Notify, deadline: Deadline)
         from ._npy import read_npy
 
         return format, read_npy(start, chunks, reading, notify)
+    if format != "image" and isinstance(data, str):
+        return _of_text((text := decode(data))[:BLOCK], text, reading, notify)
     if format != "image":
-        if isinstance(data, str):
-            pieces = _in_time(_blocks(decode(data)), deadline)
-        else:
-            pieces = decode_chunks(chain([start], chunks), None, notify)
+        pieces = decode_chunks(chain([start], chunks), None, notify)
         try:
             if error := wrong_kind(start):
                 raise error
@@ -53,7 +52,7 @@ def recognised(data: Data, reading: Reading, notify: Notify, deadline: Deadline)
             if format or not is_image(start):  # some kinds of image have no mark at their start
                 raise
         else:
-            return _of_text(text, pieces, reading, notify)
+            return _of_text(text, chain([text], pieces), reading, notify)
     from ._image import read_image
 
     return "image", iter([read_image(chain([start], chunks), reading, notify, deadline)])
@@ -71,7 +70,7 @@ def _blocks(data: AnyStr) -> Iterator[AnyStr]:
     return (data[at : at + BLOCK] for at in range(0, len(data), BLOCK))
 
 
-def _in_time(chunks: Iterator[AnyStr], deadline: Deadline) -> Iterator[AnyStr]:
+def _in_time(chunks: Iterator[bytes], deadline: Deadline) -> Iterator[bytes]:
     """A file of one chunk is always read, so that a fault in it is named whatever the limit."""
     yield from islice(chunks, 1)
     for chunk in chunks:
@@ -79,15 +78,17 @@ def _in_time(chunks: Iterator[AnyStr], deadline: Deadline) -> Iterator[AnyStr]:
         yield chunk
 
 
-def _of_text(start: str, pieces: Iterator[str], reading: Reading, notify: Notify) -> Found:
+def _of_text(start: str, text: str | Iterator[str], reading: Reading, notify: Notify) -> Found:
+    """`text` is the whole, of which `start` is the first piece."""
     if reading.format in (None, "grid") and any(bracket in start for bracket in "[{("):
         from ._nested import opening_of, read_nested
 
         if opening := opening_of(start):  # it may be all on one line, so it is not read by lines
-            return "grid", iter([read_nested(opening, chain([start], pieces), reading, notify)])
-    lines = Lines(chain([start], pieces))
-    while (block := lines.ahead(BLOCK)).isspace() and len(block) >= BLOCK:
-        lines.skip(len(block), block.count("\n"))
+            pieces = _blocks(text) if isinstance(text, str) else text
+            return "grid", iter([read_nested(opening, pieces, reading, notify)])
+    lines = Lines(text)
+    while len(block := lines.ahead(BLOCK)) >= BLOCK and not block.lstrip("\n"):
+        lines.skip(len(block), len(block))
     top = list(islice(Lines(block, 2, lines.number), 3))
     if reading.format in (None, "contest") and len(top) == 3 and is_contest(top):  # with no title, this settles it
         return "contest", read_contest(lines, reading, notify)
@@ -110,6 +111,9 @@ def _of_text(start: str, pieces: Iterator[str], reading: Reading, notify: Notify
 def _head(lines: Lines) -> str:
     """The lines from which the format is decided. They are not taken."""
     size = BLOCK
-    while len(head := lines.ahead(size)) >= size and head.count("\n") < (_HEAD_LINES if size < _HEAD_CHARACTERS else 3):
+    while len(head := lines.ahead(size)) >= size:
+        enough = head.lstrip().count("\n") >= _HEAD_LINES if size < _HEAD_CHARACTERS else head.count("\n") >= 3
+        if enough:
+            break
         size = 2 * len(head)
     return head
