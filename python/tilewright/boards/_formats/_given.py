@@ -16,7 +16,11 @@ def as_sheet(item: Any, name: str = "sheet") -> Sheet:
         from ._image import stack_of_image
 
         notices: list[str] = []
-        (sheet,) = stack_of_image(item, notices.append).sheets()
+        try:
+            (sheet,) = stack_of_image(item, notices.append).sheets()
+        except InputError as error:
+            advice = "; in memory, give a comparison such as numpy.asarray(image) > 0" * ("--ones" in str(error))
+            raise InputError(f"{error}{advice}") from None
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return sheet
