@@ -13,6 +13,7 @@ from PIL import Image
 
 import workloads
 from helpers import ROOT, run
+from puzzles import cells_of
 from tilewright import InputError, boards, jigsaw
 from tilewright._cli import main
 from tilewright._io._pictures import INK, width_of
@@ -285,3 +286,20 @@ def test_choosing_a_case_and_a_kind(tmp_path):
 def test_the_readmes_pictures_are_current(tmp_path, problem, example):
     assert draw(problem, EXAMPLES / example, "-o", tmp_path / "p.svg").returncode == 0
     assert (tmp_path / "p.svg").read_text() == (ROOT / "docs" / "images" / f"{problem}.svg").read_text()
+
+
+@pytest.mark.parametrize("name", ["shaped", "wang"])
+def test_the_manuals_pictures_of_variants_are_current(name):
+    """Which map a seed gives may change between versions, so the answer is read from the picture."""
+    page = (ROOT / "docs" / "solving.md").read_text(encoding="utf-8")
+    box, tiles = (text.replace("\\n", "\n") for text in re.findall(r"printf '(.*)' > ", page))
+    puzzle = {
+        "shaped": jigsaw.parse(box, outline="..#/...", spare=True),
+        "wang": jigsaw.parse(tiles, size=(4, 7), reuse=True, border=False, hints=[(1, 1, 1), (2, 5, 1)]),
+    }[name]
+    picture = (ROOT / "docs" / "images" / f"{name}.svg").read_text()
+    words = texts(picture)
+    board = [
+        (*place, int(words[5 * at + 4]), 0, words[5 * at : 5 * at + 4]) for at, place in enumerate(cells_of(puzzle))
+    ]
+    assert jigsaw.check(puzzle, board) and jigsaw.draw(puzzle, answer=board) == picture

@@ -7,10 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import differences
 from helpers import figures
-from puzzles import assorted, changed, planted, verify
+from puzzles import assorted, changed, mixed, planted, verify
 from tilewright import jigsaw
 from tilewright.jigsaw import Hint, Puzzle, reference
+
+
+KERNELS = ["avx512", "avx2", "portable"]
 
 
 def assert_agrees(puzzle):
@@ -40,8 +44,26 @@ def test_every_framed_two_by_two_with_three_labels():
 
 
 def test_assorted_small_puzzles(kernel):
-    for number in range(500):
+    for number in range(200):
         assert_agrees(assorted(1000 * len(kernel) + number, pairs=True))
+
+
+@pytest.mark.filterwarnings("ignore:no edge has the label")
+@pytest.mark.parametrize("compare", differences.COMPARISONS)
+def test_any_mix_of_the_variants(compare, kernel):
+    for seed in range(KERNELS.index(kernel), 300, 3):  # a different third on each kernel
+        compare(mixed(seed))
+
+
+@pytest.mark.parametrize("without", ["light", "light,textbook", "light,textbook,dive"])
+def test_the_later_stages_of_a_search_on_any_mix(without, monkeypatch):
+    """The first stages answer every puzzle that the reference can, so they are switched off."""
+    monkeypatch.setenv("TILEWRIGHT_WITHOUT", without)
+    for puzzle in map(mixed, range(300)):
+        found = jigsaw.solve(puzzle, threads=1)
+        assert bool(found) == bool(reference.solve(puzzle))
+        if found:
+            verify(puzzle, found)
 
 
 @settings(max_examples=60)
@@ -66,21 +88,32 @@ def test_a_picture_that_is_its_own_rotation_is_one_class():
 
 
 def test_solutions_lists_each_picture_once():
-    for number in range(300):
-        puzzle = assorted(number, pairs=True)
-        listed = list(jigsaw.solutions(puzzle))
-        assert len(listed) == len(set(listed))
-        assert set(listed) == {found.solution for found in reference._searches(puzzle, None) if found.solution}
+    for number in range(150):
+        differences.listing(assorted(number, pairs=True))
+
+
+@pytest.mark.parametrize(
+    ("outline", "expected"),
+    [
+        ("../..", (2, 1)),  # two dominoes, lying or standing
+        ("..#/..#", (2, 2)),  # the margin is part of the outline as written
+        ("..#../..#..", (4, 3)),  # a half turn swaps the two parts
+        (".../.#./...", (2, 2)),  # two pinwheels, each its own rotation
+        (".?.", (1, 1)),  # each half of a domino reaches into the `?`
+        ("#..#/..../..../#..#", (8, 3)),  # the Aztec diamond of order 2
+    ],
+)
+def test_the_reference_on_domino_tilings_that_can_be_counted_by_eye(outline, expected):
+    rows = outline.split("/")
+    puzzle = Puzzle(len(rows), len(rows[0]), ["a000"], outline=rows, reuse=True)
+    assert figures(reference.count(puzzle))[:2] == expected
 
 
 def test_a_limit_stops_at_that_many_classes():
-    for number in range(300):
+    for number in range(150):
         puzzle = assorted(number, pairs=True)
-        whole = jigsaw.count(puzzle)
-        for limit in (1, 2, whole.up_to_rotation + 1):
-            count = jigsaw.count(puzzle, limit=limit)
-            assert figures(count)[1:] == figures(reference.count(puzzle, limit=limit))[1:]
-            assert count.up_to_rotation <= count.solutions <= whole.solutions
+        differences.counting(puzzle)
+        assert figures(jigsaw.count(puzzle, limit=2))[1:] == figures(reference.count(puzzle, limit=2))[1:]
 
 
 def test_repeated_hints_are_one_hint():

@@ -88,6 +88,7 @@ def test_a_puzzle_has_the_shape_asked_for(shape, size):
 @pytest.mark.parametrize("shape", PUZZLE_SHAPES)
 def test_every_shape_combines_with_the_variants(shape):
     outlines = [None] if shape in ("lookalike", "mirror", "row") else [None, "#..?/..../#...", "...#./...#./...##"]
+    outlines = outlines[: 2 if shape == "unique" else 3]  # a separate part could be turned by itself
     made = 0
     for seed, (outline, turn, border, match, frame) in enumerate(product(outlines, BOTH, BOTH, MATCHES, [None, 6])):
         variants = {"turn": turn, "border": border, "match": match, "outline": outline}
@@ -96,7 +97,7 @@ def test_every_shape_combines_with_the_variants(shape):
                 *[] if outline else [3, 4], shape=shape, labels=18, seed=seed, frame_labels=frame, **variants
             )
         except InputError as error:
-            assert "no room" in str(error) or (shape, outline) == ("unique", outlines[2])
+            assert "no room" in str(error)
             continue
         made += 1
         assert puzzle == jigsaw.Puzzle(puzzle.rows, puzzle.cols, puzzle.pieces, **variants)

@@ -253,4 +253,5 @@ def _first_proved(puzzles: Iterator[Puzzle], shape: str) -> Puzzle:
         if found.complete:
             return puzzle
         break
-    raise InputError(f"no puzzle of this size with so few labels could be proved {shape}: use more labels")
+    advice = "use more labels" + (", or an outline in one part" if wanted and puzzle.outline else "")
+    raise InputError(f"no puzzle of this size with so few labels could be proved {shape}: {advice}")
