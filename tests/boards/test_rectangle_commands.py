@@ -115,6 +115,16 @@ def test_a_mask_gets_a_notice_and_the_same_answer(call, command):
     assert "--pattern solid" in notice and call(f"{command} --pattern checker") == (code, text, "")
 
 
+def test_check_and_batch_choose_the_pattern_as_solve_does(call):
+    for write in lambda: Path("in").write_text("####\n#..#\n#..#\n"), lambda: np.savetxt("in", MASK, "%d"):
+        write()
+        _, answer, notices = call("solve")
+        Path("answer").write_text(answer)
+        assert call("check answer") == (0, "right\n", notices)
+        assert ("--pattern solid" in call("batch --results log")[2]) == ("--pattern solid" in notices)
+        assert json.loads(Path("log").read_text().splitlines()[-1])["answer"] == answer
+
+
 def test_which_sheets_look_like_masks(call):
     for rows, cols in (64, 64), (2000, 600):
         for family in workloads.MASKS:

@@ -96,7 +96,7 @@ def test_an_array_or_an_image_stands_for_a_sheet(given):
 
 
 def test_an_image_is_read_as_its_file_would_be_and_warns_at_the_callers_line():
-    image, file = Image.fromarray(np.arange(24, dtype=np.uint8).reshape(4, 6)), io.BytesIO()
+    image, file = Image.fromarray(np.arange(24, dtype=np.uint8).reshape(4, 6) * 10), io.BytesIO()
     image.save(file, "png")
     with pytest.warns(UserWarning) as from_the_file:
         (sheet,) = boards.parse(file.getvalue())

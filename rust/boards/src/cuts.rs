@@ -6,9 +6,9 @@ use tilewright_vector::Vector;
 
 use crate::error::Error;
 use crate::meter::Meter;
-use crate::plane::{Layout, Plane};
+use crate::plane::{Plane, PlaneLayout};
+use crate::record::{CutRecord, SizeGroup};
 use crate::sheet::{Pattern, Sheet, Square};
-use crate::tally::{Group, Tally};
 
 /// The cuts of some sheets, each with its sheet's number. Both kinds start with the number of their first sheet.
 pub enum Cuts {
@@ -39,7 +39,7 @@ impl Iterator for Cuts {
 }
 
 pub struct SheetCuts {
-    groups: vec::IntoIter<Group>,
+    groups: vec::IntoIter<SizeGroup>,
     size: u32,
     corners: vec::IntoIter<[u32; 2]>,
     singles: Option<Singles>,
@@ -48,11 +48,11 @@ pub struct SheetCuts {
 }
 
 impl SheetCuts {
-    pub(crate) fn new(sheet: &Sheet, pattern: Pattern, tally: Tally, meter: &mut Meter) -> Result<Self, Error> {
-        let has_singles = tally.groups.last().is_some_and(|group| group.size == 1);
-        let singles = has_singles.then(|| Singles::new(sheet, pattern, &tally, meter)).transpose()?;
-        let total = tally.cuts();
-        Ok(Self { groups: tally.groups.into_iter(), size: 0, corners: vec::IntoIter::default(), singles, total })
+    pub(crate) fn new(sheet: &Sheet, pattern: Pattern, record: CutRecord, meter: &mut Meter) -> Result<Self, Error> {
+        let has_singles = record.groups.last().is_some_and(|group| group.size == 1);
+        let singles = has_singles.then(|| Singles::new(sheet, pattern, &record, meter)).transpose()?;
+        let total = record.cuts();
+        Ok(Self { groups: record.groups.into_iter(), size: 0, corners: vec::IntoIter::default(), singles, total })
     }
 }
 
@@ -82,13 +82,13 @@ struct Singles {
 }
 
 impl Singles {
-    fn new(sheet: &Sheet, pattern: Pattern, tally: &Tally, meter: &mut Meter) -> Result<Self, Error> {
-        let layout = Layout::new(sheet.rows, sheet.row_bytes(), 0);
+    fn new(sheet: &Sheet, pattern: Pattern, record: &CutRecord, meter: &mut Meter) -> Result<Self, Error> {
+        let layout = PlaneLayout::new(sheet.rows, sheet.row_bytes(), 0);
         let mut plane = match pattern {
             Pattern::Checker => Plane::of_cells(sheet, layout, |_| 0xFF, meter)?,
             Pattern::Solid => Plane::of_ones(sheet, layout, meter)?,
         };
-        for Group { size, corners, .. } in &tally.groups {
+        for SizeGroup { size, corners, .. } in &record.groups {
             for [row, col] in corners.iter().map(|corner| corner.map(|each| each as usize)) {
                 plane.clear(row..row + size, col..col + size, meter)?;
             }

@@ -12,9 +12,9 @@
 use crate::cuts::SheetCuts;
 use crate::error::Error;
 use crate::memory::{collected, filled};
+use crate::record::CutRecord;
 use crate::sheet::{Sheet, Square};
 use crate::stack::Stack;
-use crate::tally::Tally;
 use crate::tuning::MOSAIC_WIDTH;
 
 pub struct Mosaic<'a> {
@@ -57,8 +57,8 @@ impl<'a> Mosaic<'a> {
     }
 
     /// Add each cut that is listed to its slot's counts, which are indexed by size.
-    pub fn count(&self, tally: &Tally, counts: &mut [&mut [u64]]) {
-        for group in &tally.groups {
+    pub fn count(&self, record: &CutRecord, counts: &mut [&mut [u64]]) {
+        for group in &record.groups {
             for &[row, col] in &group.corners {
                 counts[self.slot(row, col)][group.size] += 1;
             }

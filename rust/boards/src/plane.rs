@@ -16,11 +16,11 @@ use crate::tuning::{BYTES_AT_ONCE, NARROW_RECTANGLE, NARROW_ROW};
 
 pub struct Plane {
     pub bytes: Zeroed,
-    pub layout: Layout,
+    pub layout: PlaneLayout,
 }
 
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct PlaneLayout {
     pub rows: usize,
     /// Bytes from a row to the next.
     pub stride: usize,
@@ -28,7 +28,7 @@ pub struct Layout {
     pub origin: usize,
 }
 
-impl Layout {
+impl PlaneLayout {
     /// With at least `margin` rows of zeros, and a line more, on either side.
     pub fn new(rows: usize, stride: usize, margin: usize) -> Self {
         Self { rows, stride, origin: (margin * stride + LINE).next_multiple_of(LINE) }
@@ -60,14 +60,14 @@ pub fn stride_for(bytes: usize) -> usize {
 }
 
 impl Plane {
-    pub fn new(layout: Layout) -> Result<Self, Error> {
+    pub fn new(layout: PlaneLayout) -> Result<Self, Error> {
         let len = layout.rows.checked_mul(layout.stride).and_then(|body| body.checked_add(2 * layout.origin + LINE));
         Ok(Self { bytes: Zeroed::new(len.ok_or(Error::OutOfMemory)?)?, layout })
     }
 
     /// With a sheet's 1s in its first rows and columns.
     #[inline(always)]
-    pub fn of_ones(sheet: &Sheet, layout: Layout, meter: &mut Meter) -> Result<Self, Error> {
+    pub fn of_ones(sheet: &Sheet, layout: PlaneLayout, meter: &mut Meter) -> Result<Self, Error> {
         Self::of_cells(sheet, layout, u8::reverse_bits, meter)
     }
 
@@ -75,7 +75,7 @@ impl Plane {
     #[inline(always)]
     pub fn of_cells(
         sheet: &Sheet,
-        layout: Layout,
+        layout: PlaneLayout,
         convert: impl Fn(u8) -> u8,
         meter: &mut Meter,
     ) -> Result<Self, Error> {
@@ -86,7 +86,9 @@ impl Plane {
                 target.iter_mut().zip(source).for_each(|(to, &from)| *to = convert(from));
                 meter.spend(8 + source.len())?;
             }
-            row[source.len() - 1] &= 0xFF >> (sheet.cols.wrapping_neg() % 8);
+            if !sheet.cols.is_multiple_of(8) {
+                row[source.len() - 1] &= !(0xFF << (sheet.cols % 8));
+            }
         }
         Ok(plane)
     }

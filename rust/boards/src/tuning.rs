@@ -15,7 +15,8 @@ pub const NARROW_RECTANGLE: usize = 40;
 
 /// The most bytes of sheets in one mosaic. Its planes and its list of cuts then stay in the second cache.
 pub const BYTES_A_MOSAIC: usize = if cfg!(test) { 1 << 12 } else { 1 << 15 };
-/// The bytes across a mosaic: an odd number of lines, and enough that a row's stores are done before the next reads them.
+/// The bytes across a mosaic: an odd number of lines, and enough that a row's stores are done before the next reads
+/// them.
 pub const MOSAIC_WIDTH: usize = 192;
 
 // Rectangles

@@ -6,7 +6,7 @@ use std::vec;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use tilewright_boards::{Cuts, Goal, Partition, Rectangle, Square, Stack};
+use tilewright_boards::{Cuts, Measure, Partition, Rectangle, Square, Stack};
 use tilewright_control::Control;
 
 use super::terms::{FlatRectangle, FlatRules, FlatSheet, FlatStack};
@@ -105,7 +105,8 @@ pub fn boards_largest(
     aspect: Option<(NonZeroU32, NonZeroU32)>,
     run: Run,
 ) -> PyResult<Option<FlatRectangle>> {
-    let (sheet, goal) = (flat.sheet()?, aspect.map_or(Goal::Area, |(width, height)| Goal::Aspect { width, height }));
-    let work = |control: &Control| tilewright_boards::largest_rectangle(&sheet, goal, control);
+    let (sheet, measure) =
+        (flat.sheet()?, aspect.map_or(Measure::Area, |(width, height)| Measure::Aspect { width, height }));
+    let work = |control: &Control| tilewright_boards::largest_rectangle(&sheet, measure, control);
     Ok(perform(py, &run, sheet.cells(), work)?.map(flat_rectangle))
 }

@@ -1,8 +1,8 @@
 //! A score matrix that Python's threads may share, and its scores as a read-only buffer.
 //!
 //! Every call takes one lock, and no Python code runs under it, so calls wait for each other but cannot deadlock.
-//! `cut_all` gives the lock up about once a millisecond, when the matrix is whole: its callback and other threads may then read
-//! the matrix, but a change is refused. Nothing here relies on the interpreter's own lock.
+//! `cut_all` gives the lock up about once a millisecond, when the matrix is whole: its callback and other threads may
+//! then read the matrix, but a change is refused. Nothing here relies on the interpreter's own lock.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyDict};
 use pyo3::{ffi, import_exception};
-use tilewright_boards::{Edit, Error, Matrix, Rectangle, Sizes, Tally};
+use tilewright_boards::{CutRecord, Edit, Error, Matrix, Rectangle, Sizes};
 use tilewright_control::{Control, locked};
 
 use super::array::BoardsBytes;
@@ -178,15 +178,15 @@ impl BoardsMatrix {
         };
         let cells = (self.shape[0] * self.shape[1]) as u64;
         let work = |control: &Control| {
-            let mut tally = Tally::counting();
+            let mut record = CutRecord::counting();
             control.check()?;
-            while locked(&self.matrix).cut_some(Sizes::ALL, &mut tally)? {
-                control.add_nodes(tally.cuts() - control.nodes());
-                control.set_done(tally.cells() as f64 / cells as f64);
+            while locked(&self.matrix).cut_some(Sizes::ALL, &mut record)? {
+                control.add_nodes(record.cuts() - control.nodes());
+                control.set_done(record.cells() as f64 / cells as f64);
                 control.check()?;
                 thread::yield_now(); // to one that waits for the lock
             }
-            tally.counts()
+            record.counts()
         };
         // Release the interpreter even for a small matrix: waiting for the lock while holding it could deadlock.
         counts_dict(py, ended(run.detached(py, work)?)?)

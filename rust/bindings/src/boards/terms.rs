@@ -56,8 +56,8 @@ pub fn flat_rectangle(Rectangle { row, col, rows, cols }: Rectangle) -> FlatRect
     (row, col, rows, cols)
 }
 
-/// `tilewright.boards._engines.Native` makes these: whether the pattern is solid, the least and the most size, a list of sizes,
-/// whether to cut on the score matrix, and the seconds allowed for each sheet.
+/// `tilewright.boards._engines.Native` makes these: whether the pattern is solid, the least and the most size, a list
+/// of sizes, whether to cut on the score matrix, and the seconds allowed for each sheet.
 #[derive(FromPyObject)]
 pub struct FlatRules(bool, usize, usize, Option<Vec<usize>>, bool, Option<f64>);
 

@@ -12,7 +12,7 @@ use super::sweep::{CHUNK, no_lines};
 use crate::error::Error;
 use crate::memory::filled;
 use crate::meter::Meter;
-use crate::plane::{Layout, Plane, stride_for};
+use crate::plane::{Plane, PlaneLayout, stride_for};
 use crate::sheet::{Pattern, Sheet};
 use crate::tuning::{BYTES_A_THREAD, LEAST_LARGE_SPAN, NARROW_ROW};
 
@@ -60,7 +60,7 @@ impl Blocks {
 
 pub fn find(sheet: &Sheet, pattern: Pattern, threaded: bool, control: &Control) -> Result<Blocks, Error> {
     let stride = stride_for(sheet.row_bytes());
-    let layout = Layout::new(sheet.rows - 1, stride, sheet.longest_span().min(LEAST_LARGE_SPAN / 2 + 1));
+    let layout = PlaneLayout::new(sheet.rows - 1, stride, sheet.longest_span().min(LEAST_LARGE_SPAN / 2 + 1));
     let mut plane = Plane::new(layout)?;
     let mut lines = no_lines(layout)?;
     let body = &mut plane.bytes[layout.body()];

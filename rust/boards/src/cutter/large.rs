@@ -17,14 +17,14 @@ use tilewright_vector::{Vector, prefetch};
 use super::blocks::Blocks;
 use crate::error::Error;
 use crate::meter::Meter;
-use crate::plane::{Layout, Plane};
+use crate::plane::{Plane, PlaneLayout};
+use crate::record::CutRecord;
 use crate::sizes::Sizes;
-use crate::tally::Tally;
 use crate::tuning::{BAND, LEAST_LARGE_SPAN};
 
 /// Ordered so that the next cut is the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
+struct AnchoredSquare {
     span: usize,
     corner: Reverse<(usize, usize)>,
 }
@@ -86,7 +86,12 @@ impl Way {
 }
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut<V: Vector>(
+    blocks: &mut Blocks,
+    sizes: Sizes,
+    record: &mut CutRecord,
+    meter: &mut Meter,
+) -> Result<(), Error> {
     let Some((_, longest)) = sizes.spans_within(LEAST_LARGE_SPAN, blocks.longest) else { return Ok(()) };
     let bands = if blocks.plane.layout.stride.is_multiple_of(V::BYTES) {
         bands::<V>(&blocks.plane, meter)?
@@ -98,7 +103,7 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
     anchors.down.try_reserve_exact(longest + 2 * BAND)?;
     while anchors.step >= LEAST_LARGE_SPAN {
         if let Some((_, longest)) = sizes.spans_within(anchors.step, longest.min(2 * anchors.step - 1)) {
-            anchors.cut_level(longest, tally, meter)?;
+            anchors.cut_level(longest, record, meter)?;
         }
         anchors.step /= 2;
     }
@@ -108,8 +113,8 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
 /// Each row of the result has the bits that are set all the way down a band. Most walks cross a band in one stride.
 #[inline(always)]
 fn bands<V: Vector>(blocks: &Plane, meter: &mut Meter) -> Result<Plane, Error> {
-    let Layout { rows, stride, .. } = blocks.layout;
-    let mut bands = Plane::new(Layout::new(rows / BAND, stride, 1))?;
+    let PlaneLayout { rows, stride, .. } = blocks.layout;
+    let mut bands = Plane::new(PlaneLayout::new(rows / BAND, stride, 1))?;
     let (source, target) = (&*blocks.bytes, &mut *bands.bytes);
     for band in 0..rows / BAND {
         for byte in (0..stride).step_by(V::BYTES) {
@@ -137,8 +142,8 @@ struct Anchors<'a> {
 
 impl Anchors<'_> {
     #[inline(always)]
-    fn cut_level(&mut self, longest: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
-        let Layout { rows, stride, .. } = self.blocks.plane.layout;
+    fn cut_level(&mut self, longest: usize, record: &mut CutRecord, meter: &mut Meter) -> Result<(), Error> {
+        let PlaneLayout { rows, stride, .. } = self.blocks.plane.layout;
         let mut heap = BinaryHeap::new();
         for row in (0..rows).step_by(self.step) {
             for col in (0..8 * stride).step_by(self.step) {
@@ -148,10 +153,10 @@ impl Anchors<'_> {
                 }
             }
         }
-        while let Some(Candidate { span, corner: Reverse((row, col)) }) = heap.pop() {
+        while let Some(AnchoredSquare { span, corner: Reverse((row, col)) }) = heap.pop() {
             let corners = [(0, 0), (0, span - 1), (span - 1, 0), (span - 1, span - 1)];
             if corners.iter().all(|(down, along)| self.blocks.plane.get(row + down, col + along)) {
-                self.cut(row, col, span, tally, meter)?;
+                self.cut(row, col, span, record, meter)?;
             } else {
                 heap.extend(self.best(
                     row.next_multiple_of(self.step),
@@ -166,12 +171,19 @@ impl Anchors<'_> {
 
     /// A cut also spoils the blocks that touch it on every side.
     #[inline(always)]
-    fn cut(&mut self, row: usize, col: usize, span: usize, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+    fn cut(
+        &mut self,
+        row: usize,
+        col: usize,
+        span: usize,
+        record: &mut CutRecord,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         let (rows, cols) = (row.saturating_sub(1)..row + span + 1, col.saturating_sub(1)..col + span + 1);
         self.bands.clear(rows.start / BAND..rows.end.div_ceil(BAND), cols.clone(), meter)?;
         self.blocks.clear(rows, cols, meter)?;
         meter.control().add_nodes(1);
-        tally.group(span + 1)?.add(row, col)
+        record.group(span + 1)?.add(row, col)
     }
 
     /// The first to be cut among the allowed squares of this level, up to `longest`, that belong to an anchor.
@@ -182,7 +194,7 @@ impl Anchors<'_> {
         col: usize,
         longest: usize,
         meter: &mut Meter,
-    ) -> Result<Option<Candidate>, Stopped> {
+    ) -> Result<Option<AnchoredSquare>, Stopped> {
         meter.spend(8)?;
         let most = Reach { left: self.step as u32 - 1, right: longest as u32 };
         if !(self.is_wide(Way::Down, row, col, most) || row > 0 && self.is_wide(Way::Up, row, col, most)) {
@@ -202,7 +214,7 @@ impl Anchors<'_> {
                 && let Some(reach) = self.down.get(span - above - 1).map(|down| down.min(*up))
                 && reach.width() >= span
             {
-                best = Some(Candidate { span, corner: Reverse((row - above, col - reach.left as usize)) });
+                best = Some(AnchoredSquare { span, corner: Reverse((row - above, col - reach.left as usize)) });
                 span = allowed_from(span + 1);
             }
         }
@@ -247,7 +259,7 @@ impl Anchors<'_> {
                 reaches.extend([reach; BAND]);
                 continue;
             }
-            // Each row's walk ends in a branch that waits for memory. This has all the rows on their way at once.
+            // Prefetch the whole band, or the loop below would wait for one cache miss after another.
             for nth in band * BAND..(band + 1) * BAND {
                 let at = self.blocks.plane.layout.row(way.from(row, nth)) + col / 8;
                 prefetch(blocks, at - whole.left as usize / 8);

@@ -14,21 +14,26 @@ use super::blocks::Blocks;
 use super::sweep::{CHUNK, HitList, Hits, Sweep, corners, no_lines};
 use crate::error::Error;
 use crate::meter::Meter;
-use crate::plane::{Layout, Plane, clear_down};
+use crate::plane::{Plane, PlaneLayout, clear_down};
+use crate::record::{CutRecord, SizeGroup};
 use crate::sizes::Sizes;
-use crate::tally::{Group, Tally};
 use crate::tuning::{LEAST_LARGE_SPAN, LEAST_MEDIUM_SPAN, RUNS_A_LEVEL};
 
 const LEVELS: usize = (LEAST_LARGE_SPAN / LEAST_MEDIUM_SPAN).ilog2() as usize;
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut<V: Vector>(
+    blocks: &mut Blocks,
+    sizes: Sizes,
+    record: &mut CutRecord,
+    meter: &mut Meter,
+) -> Result<(), Error> {
     let (longest, layout) = (blocks.longest, blocks.plane.layout);
     if sizes.spans_within(LEAST_MEDIUM_SPAN, longest.min(LEAST_LARGE_SPAN - 1)).is_none() {
         return Ok(());
     }
-    // The levels share this plane without clearing it. A bit that one level leaves set is the corner of an uncut square,
-    // so it is also a corner of the smaller squares, and the next level overwrites that line anyway.
+    // The levels share this plane without clearing it. A bit that one level leaves set is the corner of an uncut
+    // square, so it is also a corner of the smaller squares, and the next level overwrites that line anyway.
     let mut eroded = Plane::new(layout)?;
     let mut planes = Planes { blocks: &mut blocks.plane.bytes, eroded: &mut eroded.bytes, layout };
     // For each level, the lines that may hold a corner of its base.
@@ -46,7 +51,7 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
         if lines[level].iter().all(|&lines| lines == 0) {
             continue;
         }
-        let groups = tally.open(longest, least)?;
+        let groups = record.open(longest, least)?;
         let doublings = (0..level).map(|below| LEAST_MEDIUM_SPAN << below);
         let mut sweep = Sweep::new(layout, doublings.chain((least..=longest).rev()));
         while let Some((pass, chunks)) = sweep.next() {
@@ -83,7 +88,7 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
 struct Planes<'a> {
     blocks: &'a mut [u8],
     eroded: &'a mut [u8],
-    layout: Layout,
+    layout: PlaneLayout,
 }
 
 impl Planes<'_> {
@@ -140,7 +145,7 @@ impl Planes<'_> {
         start: usize,
         lines: u64,
         base: usize,
-        group: &mut Group,
+        group: &mut SizeGroup,
         list: &mut HitList,
     ) -> Result<(), Error> {
         let span = group.size - 1;
@@ -154,7 +159,7 @@ impl Planes<'_> {
         }
         for &offset in hits.offsets(list) {
             let at = start + usize::from(offset);
-            // The cuts since the search may have spoilt it.
+            // Read the word again, since a cut made after the vector search may have cleared its corners.
             let (mut found, mut picks) = (self.grown::<u64>(at, span - base), 0);
             while found != 0 {
                 let (pick, bit) = (found & found.wrapping_neg(), found.trailing_zeros() as usize);

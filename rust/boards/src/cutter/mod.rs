@@ -18,9 +18,9 @@ use tilewright_vector::{Job, Lanes, Vector, dispatch};
 use crate::error::Error;
 use crate::meter::Meter;
 use crate::mosaic::Mosaic;
+use crate::record::CutRecord;
 use crate::sheet::{Pattern, Sheet};
 use crate::sizes::Sizes;
-use crate::tally::Tally;
 
 /// Make every cut of two cells a side or more. `alone` says that no other sheet is using the threads.
 pub fn cut(
@@ -28,14 +28,14 @@ pub fn cut(
     pattern: Pattern,
     sizes: Sizes,
     alone: bool,
-    tally: &mut Tally,
+    record: &mut CutRecord,
     meter: &mut Meter,
 ) -> Result<(), Error> {
     if sizes.spans_within(1, sheet.longest_span()).is_none() {
         return Ok(());
     }
     let mut blocks = blocks::find(sheet, pattern, alone, meter.control())?;
-    dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, tally, meter })
+    dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, record, meter })
 }
 
 /// The same for every sheet of a mosaic.
@@ -43,7 +43,7 @@ pub fn cut_mosaic(
     mosaic: &Mosaic,
     pattern: Pattern,
     sizes: Sizes,
-    tally: &mut Tally,
+    record: &mut CutRecord,
     meter: &mut Meter,
 ) -> Result<(), Error> {
     if sizes.spans_within(1, mosaic.each.longest_span()).is_none() {
@@ -51,13 +51,13 @@ pub fn cut_mosaic(
     }
     let mut blocks = blocks::find(&mosaic.whole(), pattern, false, meter.control())?;
     blocks.part_at_seams(&mosaic.each)?;
-    dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, tally, meter })
+    dispatch(meter.control().kernel, Cutting { blocks: &mut blocks, sizes, record, meter })
 }
 
 struct Cutting<'a, 'b> {
     blocks: &'a mut blocks::Blocks,
     sizes: Sizes<'a>,
-    tally: &'a mut Tally,
+    record: &'a mut CutRecord,
     meter: &'a mut Meter<'b>,
 }
 
@@ -66,12 +66,12 @@ impl Job for Cutting<'_, '_> {
 
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
-        let Self { blocks, sizes, tally, meter } = self;
+        let Self { blocks, sizes, record, meter } = self;
         if blocks.lines.iter().all(|&lines| lines == 0) {
             return Ok(());
         }
-        large::cut::<V>(blocks, sizes, tally, meter)?;
-        medium::cut::<V>(blocks, sizes, tally, meter)?;
-        small::cut::<V>(blocks, sizes, tally, meter)
+        large::cut::<V>(blocks, sizes, record, meter)?;
+        medium::cut::<V>(blocks, sizes, record, meter)?;
+        small::cut::<V>(blocks, sizes, record, meter)
     }
 }

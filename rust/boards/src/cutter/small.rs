@@ -8,20 +8,25 @@ use super::blocks::Blocks;
 use super::sweep::{CHUNK, HitList, Hits, Sweep, corners};
 use crate::error::Error;
 use crate::meter::Meter;
-use crate::plane::{Layout, clear_down};
+use crate::plane::{PlaneLayout, clear_down};
+use crate::record::{CutRecord, SizeGroup};
 use crate::sizes::Sizes;
-use crate::tally::{Group, Tally};
 use crate::tuning::LEAST_MEDIUM_SPAN;
 
 #[inline(always)]
-pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut<V: Vector>(
+    blocks: &mut Blocks,
+    sizes: Sizes,
+    record: &mut CutRecord,
+    meter: &mut Meter,
+) -> Result<(), Error> {
     let Some((least, longest)) = sizes.spans_within(1, blocks.longest.min(LEAST_MEDIUM_SPAN - 1)) else {
         return Ok(());
     };
     let (layout, bytes) = (blocks.plane.layout, &mut *blocks.plane.bytes);
-    let groups = tally.open(longest, least)?;
+    let groups = record.open(longest, least)?;
     let mut list = [0; _];
-    // The last pass writes over the plane, so it stays a row further behind.
+    // The last pass overwrites the blocks with its picks, so it lags one more row, which the pass before still reads.
     let mut sweep = Sweep::new(layout, (least..longest).rev().map(|span| span + 1));
     while let Some((pass, chunks)) = sweep.next() {
         meter.spend(chunks.len() * CHUNK)?;
@@ -45,10 +50,10 @@ pub fn cut<V: Vector>(blocks: &mut Blocks, sizes: Sizes, tally: &mut Tally, mete
 #[inline(always)]
 fn cut_span<V: Vector, const SPAN: usize>(
     bytes: &mut [u8],
-    layout: Layout,
+    layout: PlaneLayout,
     start: usize,
     lines: u64,
-    group: &mut Group,
+    group: &mut SizeGroup,
     list: &mut HitList,
 ) -> Result<(), Error> {
     let stride = layout.stride;
@@ -63,7 +68,7 @@ fn cut_span<V: Vector, const SPAN: usize>(
     }
     for &offset in hits.offsets(list) {
         let at = start + usize::from(offset);
-        // The cuts since the search may have spoilt it.
+        // Read the word again, since a cut made after the vector search may have cleared its corners.
         let (mut found, mut picks) = (corners::<u64>(bytes, at, stride, SPAN), 0);
         if found == 0 {
             continue;
@@ -73,7 +78,7 @@ fn cut_span<V: Vector, const SPAN: usize>(
             picks |= pick;
             found &= (pick << (SPAN + 1)).wrapping_neg();
         }
-        // The picks are a size apart, so the product lays their columns side by side.
+        // Picks are at least a size apart, so multiplying widens each to its columns with no carry.
         let covered = u128::from(picks) * ((1 << (SPAN + 1)) - 1);
         let spoilt = covered | covered >> 1;
         clear_down(bytes, at - stride, stride, SPAN + 2, spoilt as u64);
@@ -90,10 +95,10 @@ fn cut_span<V: Vector, const SPAN: usize>(
 #[inline(always)]
 fn cut_blocks<V: Vector>(
     bytes: &mut [u8],
-    layout: Layout,
+    layout: PlaneLayout,
     start: usize,
     lines: u64,
-    group: &mut Group,
+    group: &mut SizeGroup,
 ) -> Result<(), Error> {
     let mut any = false;
     for at in ones(lines).map(|line| start + line * LINE) {
@@ -101,7 +106,7 @@ fn cut_blocks<V: Vector>(
             continue;
         }
         any = true;
-        // The lanes pick on their own. That is right unless one's last pick touches the next one's first.
+        // Each word picks as if it stood alone. If picks then touch across two words, the scalar loop redoes the line.
         if layout.stride >= LINE {
             let picks = every_other(open_blocks::<V>(bytes, at, layout.stride));
             let touched = picks.shr(63).nonzero() << 1 | bytes[at - 1] >> 7;

@@ -8,7 +8,7 @@ use tilewright_vector::{LINE, Vector};
 
 use crate::error::Error;
 use crate::memory;
-use crate::plane::Layout;
+use crate::plane::PlaneLayout;
 use crate::tuning::{LEAST_LARGE_SPAN, TURN};
 
 pub const CHUNK: usize = 64 * LINE;
@@ -16,7 +16,7 @@ pub const CHUNK: usize = 64 * LINE;
 const MOST_PASSES: usize = LEAST_LARGE_SPAN / 2 + 4;
 
 /// For each chunk of a plane, a word with none of its lines.
-pub fn no_lines(layout: Layout) -> Result<Vec<u64>, Error> {
+pub fn no_lines(layout: PlaneLayout) -> Result<Vec<u64>, Error> {
     memory::filled(0, layout.body().len().div_ceil(CHUNK))
 }
 
@@ -76,7 +76,7 @@ pub struct Sweep {
 
 impl Sweep {
     /// Each pass after the first needs the one before it to be finished for so many `rows` and a line further on.
-    pub fn new(layout: Layout, rows: impl Iterator<Item = usize>) -> Self {
+    pub fn new(layout: PlaneLayout, rows: impl Iterator<Item = usize>) -> Self {
         let chunks = layout.body().len().div_ceil(CHUNK);
         let (mut lags, mut passes) = ([0; MOST_PASSES], 1);
         for rows in rows {

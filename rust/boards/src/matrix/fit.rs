@@ -5,15 +5,15 @@
 
 use tilewright_vector::{Job, LANES, Lanes, Vector, ones};
 
-use super::grid::{Bits, Grid, lanes_among, lanes_before};
-use super::tree::{Search, Tree};
+use super::grid::{Bits, CellGrid, lanes_among, lanes_before};
+use super::tree::{Descent, ScoreTree};
 use crate::error::Error;
 use crate::memory::Zeroed;
 use crate::tuning::FIRST_RADIUS;
 
 /// A rectangle's size, as squares in a row.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct Footprint {
     side: usize,
     length: usize,
     /// The places from a cell to the next along the length.
@@ -23,9 +23,9 @@ pub struct Shape {
     cols: usize,
 }
 
-impl Shape {
+impl Footprint {
     /// `None` if it has no cells, or is larger than the sheet.
-    pub fn new(grid: &Grid, rows: usize, cols: usize) -> Option<Self> {
+    pub fn new(grid: &CellGrid, rows: usize, cols: usize) -> Option<Self> {
         let (side, length, step) = if rows <= cols { (rows, cols, 1) } else { (cols, rows, grid.stride) };
         let (rows, cols) = (grid.rows.checked_sub(rows)? + 1, grid.cols.checked_sub(cols)? + 1);
         (side > 0).then_some(Self { side, length, step, rows, cols })
@@ -33,13 +33,13 @@ impl Shape {
 
     /// The lanes of the line at `start` with a score of at least the side.
     #[inline(always)]
-    fn squares<L: Lanes>(self, tree: &Tree, start: usize) -> u32 {
+    fn squares<L: Lanes>(self, tree: &ScoreTree, start: usize) -> u32 {
         L::load(tree.entries, start).exceeds(L::splat(self.side as u16 - 1))
     }
 
     /// The lanes of the line at `start` from which it stays on the sheet.
     #[inline(always)]
-    fn on_sheet(self, grid: &Grid, start: usize) -> u32 {
+    fn on_sheet(self, grid: &CellGrid, start: usize) -> u32 {
         let row_starts = (start - start % grid.stride..start + LANES).step_by(grid.stride);
         let lanes = row_starts.fold(0, |lanes, first| lanes | lanes_among(&(first..first + self.cols), start));
         lanes & lanes_before(self.rows * grid.stride, start)
@@ -47,7 +47,7 @@ impl Shape {
 
     /// A bit at each place where it fits, if it stays on the sheet from there. Each pass doubles the length that fits.
     #[inline(always)]
-    fn plane<L: Lanes>(self, tree: &Tree, grid: &Grid) -> Result<Bits, Error> {
+    fn plane<L: Lanes>(self, tree: &ScoreTree, grid: &CellGrid) -> Result<Bits, Error> {
         let places = grid.rows * grid.stride;
         let (mut fits, mut covered) = (Bits::new(places)?, self.side);
         for start in (0..places).step_by(LANES) {
@@ -64,22 +64,22 @@ impl Shape {
     }
 }
 
-/// Tests lines for a shape, by walking along it. A long, thin shape may need many steps for each line, so once the walks
-/// have cost about as much as the shape's whole plane would, that is made and used instead.
+/// Tests lines for a shape, by walking along it. A long, thin shape may need many steps for each line, so once the
+/// walks have cost about as much as the shape's whole plane would, that is made and used instead.
 struct Tester {
-    shape: Shape,
+    shape: Footprint,
     steps_left: usize,
     plane: Option<Bits>,
 }
 
 impl Tester {
-    fn new(grid: &Grid, shape: Shape) -> Self {
+    fn new(grid: &CellGrid, shape: Footprint) -> Self {
         Self { shape, steps_left: 1 + grid.rows * grid.stride / LANES, plane: None }
     }
 
     /// Those of `lanes` at which the shape fits. It stays on the sheet from each.
     #[inline(always)]
-    fn fitting<L: Lanes>(&mut self, tree: &Tree, grid: &Grid, start: usize, mut lanes: u32) -> u32 {
+    fn fitting<L: Lanes>(&mut self, tree: &ScoreTree, grid: &CellGrid, start: usize, mut lanes: u32) -> u32 {
         if self.steps_left == 0 {
             // With no memory for the plane, the walks go on.
             (self.steps_left, self.plane) = (usize::MAX, self.shape.plane::<L>(tree, grid).ok());
@@ -103,7 +103,7 @@ impl Tester {
 }
 
 /// The row and column of the topmost and then leftmost fit.
-pub struct First<'a>(pub Tree<'a>, pub &'a Grid, pub Shape);
+pub struct First<'a>(pub ScoreTree<'a>, pub &'a CellGrid, pub Footprint);
 
 impl Job for First<'_> {
     type Output = Option<(usize, usize)>;
@@ -111,7 +111,7 @@ impl Job for First<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
         let Self(mut tree, grid, shape) = self;
-        let (mut search, mut tester) = (Search::new::<L>(&tree, shape.side as u16), Tester::new(grid, shape));
+        let (mut search, mut tester) = (Descent::new::<L>(&tree, shape.side as u16), Tester::new(grid, shape));
         while let Some(start) = search.next_line::<L>(&mut tree) {
             let lanes = shape.on_sheet(grid, start);
             if lanes != 0
@@ -127,10 +127,10 @@ impl Job for First<'_> {
 /// The fit that is nearest to a cell, and among equals the topmost and then leftmost.
 ///
 /// It searches a square round the cell, and doubles that until the best fit is nearer than any cell outside.
-pub struct Nearest<'a>(pub Tree<'a>, pub &'a Grid, pub Shape, pub (usize, usize));
+pub struct Nearest<'a>(pub ScoreTree<'a>, pub &'a CellGrid, pub Footprint, pub (usize, usize));
 
 /// The square of a fit's distance, its row and its column: the least is the best.
-type Found = (u64, usize, usize);
+type NearFit = (u64, usize, usize);
 
 impl Job for Nearest<'_> {
     type Output = Option<(usize, usize)>;
@@ -161,7 +161,7 @@ impl Job for Nearest<'_> {
 impl Nearest<'_> {
     /// Improve on `best` with the fits in a row that are at most `reach` columns to either side.
     #[inline(always)]
-    fn search_row<L: Lanes>(&self, row: usize, reach: usize, tester: &mut Tester, best: &mut Found) {
+    fn search_row<L: Lanes>(&self, row: usize, reach: usize, tester: &mut Tester, best: &mut NearFit) {
         let &Self(ref tree, grid, shape, near) = self;
         let first = row * grid.stride;
         let places = first + near.1.saturating_sub(reach)..first + shape.cols.min(near.1 + reach + 1);
@@ -188,7 +188,7 @@ impl Nearest<'_> {
 }
 
 /// A byte for each cell, row by row: 1 where the shape fits.
-pub struct Everywhere<'a>(pub Tree<'a>, pub &'a Grid, pub Shape, pub &'a mut Zeroed);
+pub struct Everywhere<'a>(pub ScoreTree<'a>, pub &'a CellGrid, pub Footprint, pub &'a mut Zeroed);
 
 impl Job for Everywhere<'_> {
     type Output = Result<(), Error>;

@@ -48,7 +48,7 @@ pub fn lanes_among(places: &Range<usize>, start: usize) -> u32 {
     lanes_before(places.end, start) & !lanes_before(places.start, start)
 }
 
-pub struct Grid {
+pub struct CellGrid {
     pub rows: usize,
     pub cols: usize,
     pub stride: usize,
@@ -60,7 +60,7 @@ pub struct Grid {
     pub marked: Bits,
 }
 
-impl Grid {
+impl CellGrid {
     /// With no colours yet.
     pub fn new(rows: usize, cols: usize, pattern: Pattern) -> Result<Self, Error> {
         // An odd number of lines spreads a column over the cache.

@@ -2,18 +2,18 @@
 
 use tilewright_vector::{Job, LANES, Lanes, Vector};
 
-use super::grid::{Grid, lanes_before};
+use super::grid::{CellGrid, lanes_before};
 use super::repair::{remove, rescore, rescore_row, score_narrow_line};
-use super::tree::{Search, Tree};
+use super::tree::{Descent, ScoreTree};
 use crate::error::Error;
 use crate::meter::Meter;
+use crate::record::{CutRecord, SizeGroup};
 use crate::sheet::{Pattern, Rectangle};
 use crate::sizes::Sizes;
-use crate::tally::{Group, Tally};
 use crate::tuning::{LINES_AT_ONCE, NARROW_SHEET};
 
 /// Score every cell, from the last row up.
-pub struct Scoring<'a, 'b>(pub Tree<'a>, pub &'a Grid, pub &'a mut Meter<'b>);
+pub struct Scoring<'a, 'b>(pub ScoreTree<'a>, pub &'a CellGrid, pub &'a mut Meter<'b>);
 
 impl Job for Scoring<'_, '_> {
     type Output = Result<(), Error>;
@@ -54,7 +54,7 @@ pub enum Edit {
     Paint(bool),
 }
 
-pub struct Editing<'a>(pub Tree<'a>, pub &'a mut Grid, pub Edit, pub Rectangle);
+pub struct Editing<'a>(pub ScoreTree<'a>, pub &'a mut CellGrid, pub Edit, pub Rectangle);
 
 impl Job for Editing<'_> {
     type Output = ();
@@ -83,7 +83,7 @@ impl Job for Editing<'_> {
 }
 
 /// Mark every cell that is cut.
-pub struct Marking<'a>(pub Tree<'a>, pub &'a mut Grid);
+pub struct Marking<'a>(pub ScoreTree<'a>, pub &'a mut CellGrid);
 
 impl Job for Marking<'_> {
     type Output = ();
@@ -99,13 +99,13 @@ impl Job for Marking<'_> {
 
 /// Among some lanes, mark the cells that only their scores show to be cut.
 #[inline(always)]
-fn mark_cut<L: Lanes>(tree: &Tree, grid: &mut Grid, start: usize, lanes: u32) {
+fn mark_cut<L: Lanes>(tree: &ScoreTree, grid: &mut CellGrid, start: usize, lanes: u32) {
     let cut = grid.right_colour(start) & !L::load(tree.entries, start).differs(L::splat(0));
     grid.marked.put(start, lanes & cut, u32::MAX);
 }
 
 /// The place of the first of the highest scores, unless they are 0.
-pub struct Highest<'a>(pub Tree<'a>);
+pub struct Highest<'a>(pub ScoreTree<'a>);
 
 impl Job for Highest<'_> {
     type Output = Option<usize>;
@@ -117,18 +117,18 @@ impl Job for Highest<'_> {
 }
 
 /// Make the next cuts, for about a millisecond. The result says whether there may be more.
-pub struct CuttingSome<'a>(pub Tree<'a>, pub &'a Grid, pub Sizes<'a>, pub &'a mut Tally);
+pub struct CuttingSome<'a>(pub ScoreTree<'a>, pub &'a CellGrid, pub Sizes<'a>, pub &'a mut CutRecord);
 
 impl Job for CuttingSome<'_> {
     type Output = Result<bool, Error>;
 
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
-        let Self(mut tree, grid, sizes, tally) = self;
+        let Self(mut tree, grid, sizes, record) = self;
         let mut work = 0;
-        // A search that runs to its end leaves the bound below its size.
+        // A finished search has lowered the bound below its size, so each round has a smaller one.
         while let Some(size) = sizes.largest_up_to(tree.bound().into()) {
-            let (mut search, group) = (Search::new::<L>(&tree, size as u16), tally.group(size)?);
+            let (mut search, group) = (Descent::new::<L>(&tree, size as u16), record.group(size)?);
             while let Some(start) = search.next_line::<L>(&mut tree) {
                 work += match size {
                     1 => cut_singles::<L>(&mut tree, start, group),
@@ -145,7 +145,12 @@ impl Job for CuttingSome<'_> {
 
 /// Cut the boards of the group's size that start in a line, and return about how many lines that rewrote.
 #[inline(always)]
-fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Group) -> Result<usize, Error> {
+fn cut_line<L: Lanes>(
+    tree: &mut ScoreTree,
+    grid: &CellGrid,
+    start: usize,
+    group: &mut SizeGroup,
+) -> Result<usize, Error> {
     let (size, mut work) = (group.size, 1);
     let mut corners = L::load(tree.entries, start).exceeds(L::splat(size as u16 - 1));
     while corners != 0 {
@@ -170,7 +175,7 @@ fn cut_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize, group: &mut Gr
 
 /// Every earlier cell is cut already, so no board reaches into this line from outside, and nothing needs repair.
 #[inline(always)]
-fn cut_singles<L: Lanes>(tree: &mut Tree, start: usize, group: &mut Group) -> usize {
+fn cut_singles<L: Lanes>(tree: &mut ScoreTree, start: usize, group: &mut SizeGroup) -> usize {
     group.count += u64::from(L::load(tree.entries, start).differs(L::splat(0)).count_ones());
     tree.lower(start, L::splat(0));
     1

@@ -14,11 +14,11 @@ use tilewright_vector::dispatch;
 
 use crate::error::Error;
 use crate::meter::{Meter, metered};
+use crate::record::CutRecord;
 use crate::sheet::{Pattern, Rectangle, Sheet};
 use crate::sizes::Sizes;
-use crate::tally::Tally;
-use fit::{Everywhere, First, Nearest, Shape};
-use grid::Grid;
+use fit::{Everywhere, First, Footprint, Nearest};
+use grid::CellGrid;
 pub use jobs::Edit;
 use jobs::{CuttingSome, Editing, Highest, Marking, Scoring};
 use tree::Levels;
@@ -27,18 +27,24 @@ use tree::Levels;
 const MOST_CELLS: u64 = 1 << 30;
 
 pub struct Matrix {
-    grid: Grid,
+    grid: CellGrid,
     levels: Levels,
     kernel: Kernel,
 }
 
 /// Make every cut on a matrix of the sheet. Single cells are counted, but not listed.
-pub fn cut(sheet: &Sheet, pattern: Pattern, sizes: Sizes, tally: &mut Tally, meter: &mut Meter) -> Result<(), Error> {
+pub fn cut(
+    sheet: &Sheet,
+    pattern: Pattern,
+    sizes: Sizes,
+    record: &mut CutRecord,
+    meter: &mut Meter,
+) -> Result<(), Error> {
     let (mut matrix, mut reported) = (Matrix::scored(sheet, None, pattern, meter)?, 0);
-    while matrix.cut_some(sizes, tally)? {
-        meter.control().add_nodes(tally.cuts() - reported);
-        reported = tally.cuts();
-        meter.reach(tally.cells() as f64 / sheet.cells() as f64);
+    while matrix.cut_some(sizes, record)? {
+        meter.control().add_nodes(record.cuts() - reported);
+        reported = record.cuts();
+        meter.reach(record.cells() as f64 / sheet.cells() as f64);
         meter.check()?;
     }
     Ok(())
@@ -62,7 +68,7 @@ impl Matrix {
     }
 
     fn blank(rows: usize, cols: usize, pattern: Pattern, kernel: Kernel) -> Result<Self, Error> {
-        let grid = Grid::new(rows, cols, pattern)?;
+        let grid = CellGrid::new(rows, cols, pattern)?;
         Ok(Self { levels: Levels::new(rows * grid.stride)?, grid, kernel })
     }
 
@@ -138,12 +144,12 @@ impl Matrix {
     }
 
     /// `None` where it plainly fits nowhere.
-    fn shape(&self, rows: usize, cols: usize) -> Option<Shape> {
-        Shape::new(&self.grid, rows, cols).filter(|_| rows.min(cols) <= self.bound())
+    fn shape(&self, rows: usize, cols: usize) -> Option<Footprint> {
+        Footprint::new(&self.grid, rows, cols).filter(|_| rows.min(cols) <= self.bound())
     }
 
     /// Make the next cuts, for about a millisecond or for one large cut. `false` says that none is left.
-    pub fn cut_some(&mut self, sizes: Sizes, tally: &mut Tally) -> Result<bool, Error> {
-        dispatch(self.kernel, CuttingSome(self.levels.tree(), &self.grid, sizes, tally))
+    pub fn cut_some(&mut self, sizes: Sizes, record: &mut CutRecord) -> Result<bool, Error> {
+        dispatch(self.kernel, CuttingSome(self.levels.tree(), &self.grid, sizes, record))
     }
 }

@@ -17,8 +17,8 @@ use std::ops::Range;
 
 use tilewright_vector::{LANES, Lanes, prefetch};
 
-use super::grid::{Grid, lanes_among, lanes_before};
-use super::tree::Tree;
+use super::grid::{CellGrid, lanes_among, lanes_before};
+use super::tree::ScoreTree;
 use crate::sheet::Rectangle;
 use crate::tuning::ROWS_AHEAD;
 
@@ -68,7 +68,7 @@ fn above(places: Range<usize>, stride: usize) -> Range<usize> {
 /// A repair asks for memory some rows ahead, which leaves out the rows that it starts with. It may go `up` rows higher
 /// than the rectangle.
 #[inline(always)]
-fn prefetch_first_rows(tree: &Tree, grid: &Grid, area: Rectangle, up: usize) {
+fn prefetch_first_rows(tree: &ScoreTree, grid: &CellGrid, area: Rectangle, up: usize) {
     let mut at = grid.places(area.row + area.rows - 1, area).start;
     for _ in 0..ROWS_AHEAD.min(area.rows + up) {
         tree.prefetch(at);
@@ -82,7 +82,7 @@ fn prefetch_first_rows(tree: &Tree, grid: &Grid, area: Rectangle, up: usize) {
 /// A board that starts `up` rows above the rectangle and `back` columns before it misses it just when its side is at
 /// most `max(up, back)`. So that caps the score, and no score depends on another. None above it exceeds `highest`.
 #[inline(always)]
-pub fn remove<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle, highest: usize) {
+pub fn remove<L: Lanes>(tree: &mut ScoreTree, grid: &CellGrid, area: Rectangle, highest: usize) {
     prefetch_first_rows(tree, grid, area, highest);
     let mut changed = 0..0;
     for row in (area.row..area.row + area.rows).rev() {
@@ -102,7 +102,7 @@ pub fn remove<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle, highest: 
 /// its own row, and so is shorter than the way from it to `places`.
 #[inline(always)]
 fn cap_row<L: Lanes>(
-    tree: &mut Tree,
+    tree: &mut ScoreTree,
     stride: usize,
     window: Range<usize>,
     places: Range<usize>,
@@ -124,7 +124,7 @@ fn cap_row<L: Lanes>(
 
 /// Score a rectangle afresh from its colours and marks, and then whatever that changes.
 #[inline(always)]
-pub fn rescore<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle) {
+pub fn rescore<L: Lanes>(tree: &mut ScoreTree, grid: &CellGrid, area: Rectangle) {
     prefetch_first_rows(tree, grid, area, tree.bound().into());
     let mut changed = 0..0;
     for row in (0..area.row + area.rows).rev() {
@@ -147,8 +147,8 @@ pub fn rescore<L: Lanes>(tree: &mut Tree, grid: &Grid, area: Rectangle) {
 /// `min(cap, 1 + the score to the right)`, which unrolls to the least `cap + distance` from the cell onward.
 #[inline(always)]
 pub fn rescore_row<L: Lanes>(
-    tree: &mut Tree,
-    grid: &Grid,
+    tree: &mut ScoreTree,
+    grid: &CellGrid,
     row: usize,
     window: Range<usize>,
     fresh: Range<usize>,
@@ -188,7 +188,7 @@ pub fn rescore_row<L: Lanes>(
 /// The recurrence is applied to all of a line at once. Each round makes the scores right up to one more, and no score
 /// exceeds the width.
 #[inline(always)]
-pub fn score_narrow_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize) {
+pub fn score_narrow_line<L: Lanes>(tree: &mut ScoreTree, grid: &CellGrid, start: usize) {
     let (cols, cells) = (grid.cols, grid.rows * grid.cols);
     let last_column = (cols - 1 - start % cols..LANES).step_by(cols).fold(0, |lanes, lane| lanes | 1 << lane);
     let linked = blocks(grid, start) & !last_column & lanes_before(cells - cols, start);
@@ -203,7 +203,7 @@ pub fn score_narrow_line<L: Lanes>(tree: &mut Tree, grid: &Grid, start: usize) {
 
 /// The lanes of the line at `start` whose phase is that of the three cells to the right and below.
 #[inline(always)]
-fn blocks(grid: &Grid, start: usize) -> u32 {
+fn blocks(grid: &CellGrid, start: usize) -> u32 {
     let (here, below) = (grid.phases.from(start), grid.phases.from(start + grid.stride));
     !((here ^ below) | (here ^ below) >> 1 | (here ^ here >> 1)) as u32
 }

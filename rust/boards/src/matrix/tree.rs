@@ -51,19 +51,19 @@ impl Levels {
     }
 
     #[inline(always)]
-    pub fn tree(&mut self) -> Tree<'_> {
-        Tree { entries: self.memory.as_u16_mut(), starts: self.starts, top: self.top }
+    pub fn tree(&mut self) -> ScoreTree<'_> {
+        ScoreTree { entries: self.memory.as_u16_mut(), starts: self.starts, top: self.top }
     }
 }
 
-pub struct Tree<'a> {
+pub struct ScoreTree<'a> {
     /// At least two lines follow the scores, so a load that starts among them stays in bounds.
     pub entries: &'a mut [u16],
     starts: [usize; MOST_LEVELS],
     top: usize,
 }
 
-impl Tree<'_> {
+impl ScoreTree<'_> {
     /// No score is higher.
     #[inline(always)]
     pub fn bound(&self) -> u16 {
@@ -119,13 +119,14 @@ impl Tree<'_> {
 
     #[inline(always)]
     fn first_at_least<L: Lanes>(&mut self, size: u16) -> Option<usize> {
-        let start = Search::new::<L>(self, size).next_line::<L>(self)?;
+        let start = Descent::new::<L>(self, size).next_line::<L>(self)?;
         Some(start + L::load(self.entries, start).exceeds(L::splat(size - 1)).trailing_zeros() as usize)
     }
 }
 
-/// Finds the lines that hold a score of at least some size, in reading order. Between two, scores may fall but not rise.
-pub struct Search {
+/// Finds the lines that hold a score of at least some size, in reading order. Between two, scores may fall but not
+/// rise.
+pub struct Descent {
     too_small: u16,
     level: usize,
     /// The line of `level` that is being gone through.
@@ -134,23 +135,23 @@ pub struct Search {
     waiting: [u32; MOST_LEVELS],
 }
 
-impl Search {
+impl Descent {
     /// `size` is 1 or more.
     #[inline(always)]
-    pub fn new<L: Lanes>(tree: &Tree, size: u16) -> Self {
+    pub fn new<L: Lanes>(tree: &ScoreTree, size: u16) -> Self {
         let mut search = Self { too_small: size - 1, level: tree.top, line: 0, waiting: [0; MOST_LEVELS] };
         search.waiting[tree.top] = search.entries::<L>(tree).exceeds(L::splat(size - 1));
         search
     }
 
     #[inline(always)]
-    fn entries<L: Lanes>(&self, tree: &Tree) -> L {
+    fn entries<L: Lanes>(&self, tree: &ScoreTree) -> L {
         L::load(tree.entries, tree.starts[self.level] + self.line * LANES)
     }
 
     /// Where the next such line starts. One whose scores have fallen since the search began may be among them.
     #[inline(always)]
-    pub fn next_line<L: Lanes>(&mut self, tree: &mut Tree) -> Option<usize> {
+    pub fn next_line<L: Lanes>(&mut self, tree: &mut ScoreTree) -> Option<usize> {
         loop {
             let waiting = self.waiting[self.level];
             if waiting == 0 {

@@ -12,7 +12,7 @@
 use tilewright_vector::{Vector, ones};
 
 use super::matching::Adjacency;
-use super::runs::Row;
+use super::runs::RowPair;
 use crate::error::Error;
 use crate::memory::{Zeroed, as_u32, filled, push};
 use crate::meter::Meter;
@@ -70,7 +70,7 @@ impl Chords {
         let (mut running, mut tops) = (filled(0, stride)?, Zeroed::new(4 * 8 * stride)?);
         let tops = as_u32(&mut tops, 8 * stride);
         for y in 1..layout.rows {
-            let (start, both) = (layout.row(y), Row(&bytes[layout.row(y - 1)..], &bytes[layout.row(y)..]));
+            let (start, both) = (layout.row(y), RowPair(&bytes[layout.row(y - 1)..], &bytes[layout.row(y)..]));
             for byte in (0..stride).step_by(V::BYTES) {
                 let points = Points::<V>::at(bytes, start + byte, stride);
                 for byte in ones(points.concave.nonzero().into()).map(|word| byte + 8 * word) {
@@ -118,8 +118,8 @@ impl Chords {
         Ok(crossings)
     }
 
-    /// Go up the rows. `visit` gets each word of each horizontal chord: the chord's number, a bit for each vertical chord
-    /// that it meets there, and for each bit, that chord's number.
+    /// Go up the rows. `visit` gets each word of each horizontal chord: the chord's number, a bit for each vertical
+    /// chord that it meets there, and for each bit, that chord's number.
     #[inline(always)]
     fn sweep<V: Vector>(&self, meter: &mut Meter, mut visit: impl FnMut(usize, u64, &[u32])) -> Result<(), Error> {
         let (layout, ends) = (self.vertical_ends.layout, &*self.vertical_ends.bytes);

@@ -1,10 +1,10 @@
 //! The fewest rectangles that cover the 1s with no overlap: a minimum partition.
 //!
-//! Every concave corner needs a cut, and each cut adds a rectangle or joins a hole to the outside. A [chord](super::chords)
-//! serves two corners with one cut, so the best partition draws as many chords as do not touch. A maximum
-//! [matching](super::matching) picks those. Only the vertical ones need to be drawn, as *walls*. Split each row into runs
-//! at its 0s and walls, and join each run to an equal one above it: that cuts horizontally from every other corner,
-//! and so draws the horizontal chords too.
+//! Every concave corner needs a cut, and each cut adds a rectangle or joins a hole to the outside. A
+//! [chord](super::chords) serves two corners with one cut, so the best partition draws as many chords as do not touch.
+//! A maximum [matching](super::matching) picks those. Only the vertical ones need to be drawn, as *walls*. Split each
+//! row into runs at its 0s and walls, and join each run to an equal one above it: that cuts horizontally from every
+//! other corner, and so draws the horizontal chords too.
 
 use std::vec;
 
@@ -16,7 +16,7 @@ use super::matching::spare_verticals;
 use crate::error::Error;
 use crate::memory::{Zeroed, as_u32, filled};
 use crate::meter::{Meter, metered};
-use crate::plane::{Layout, Plane, stride_for};
+use crate::plane::{Plane, PlaneLayout, stride_for};
 use crate::sheet::{Rectangle, Sheet};
 
 /// The rectangles, sorted by row and column.
@@ -60,7 +60,7 @@ impl Job for Fewest<'_, '_> {
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
         let Self(sheet, meter) = self;
         // A 0 after each row ends its last run, and lies to the left of the next row's first cell.
-        let layout = Layout::new(sheet.rows, stride_for(sheet.cols / 8 + 1), 1);
+        let layout = PlaneLayout::new(sheet.rows, stride_for(sheet.cols / 8 + 1), 1);
         let cells = Plane::of_ones(sheet, layout, meter)?;
         if layout.stride.is_multiple_of(V::BYTES) {
             partition::<V>(&cells, meter)

@@ -22,15 +22,15 @@ use std::ops::Range;
 use tilewright_control::{Control, Stopped};
 use tilewright_vector::{Job, Lanes, Vector, dispatch};
 
-use super::runs::Row;
+use super::runs::RowPair;
 use crate::error::Error;
 use crate::meter::{Meter, metered};
-use crate::plane::{Layout, Plane};
+use crate::plane::{Plane, PlaneLayout};
 use crate::sheet::{Rectangle, Sheet};
 
 /// What makes one rectangle larger than another. Among equals, the topmost wins, then the leftmost, then the widest.
 #[derive(Clone, Copy, Debug)]
-pub enum Goal {
+pub enum Measure {
     Area,
     /// The most rows, with `ceil(rows * width / height)` columns.
     Aspect {
@@ -39,8 +39,8 @@ pub enum Goal {
     },
 }
 
-impl Goal {
-    /// The measure of the best rectangle within so many rows and columns.
+impl Measure {
+    /// The worth of the best rectangle within so many rows and columns.
     #[inline]
     fn worth(self, rows: usize, cols: usize) -> u64 {
         match self {
@@ -63,39 +63,39 @@ impl Goal {
 }
 
 /// `None` if no rectangle of the kind fits. It takes two bits a cell.
-pub fn largest_rectangle(sheet: &Sheet, goal: Goal, control: &Control) -> Result<Option<Rectangle>, Error> {
-    metered(control, sheet.cells(), |meter| dispatch(control.kernel, Largest(sheet, goal, meter)))
+pub fn largest_rectangle(sheet: &Sheet, measure: Measure, control: &Control) -> Result<Option<Rectangle>, Error> {
+    metered(control, sheet.cells(), |meter| dispatch(control.kernel, Largest(sheet, measure, meter)))
 }
 
-struct Largest<'a, 'b>(&'a Sheet<'a>, Goal, &'a mut Meter<'b>);
+struct Largest<'a, 'b>(&'a Sheet<'a>, Measure, &'a mut Meter<'b>);
 
 impl Job for Largest<'_, '_> {
     type Output = Result<Option<Rectangle>, Error>;
 
     #[inline(always)]
     fn run<V: Vector, L: Lanes>(self) -> Self::Output {
-        let Self(sheet, goal, meter) = self;
+        let Self(sheet, measure, meter) = self;
         let bands = Bands::new::<V>(sheet, meter)?;
-        let mut search = Search { bands: &bands, goal, best: Rank::new(0, 0, 0..0), meter };
+        let mut grower = Grower { bands: &bands, measure, best: Standing::new(0, 0, 0..0), meter };
         // Tall bands are few, and what they find rules out most runs in the many short ones.
         for level in (0..=sheet.rows.ilog2() as usize).rev() {
-            if goal.worth(sheet.rows.min(4 << level), sheet.cols) < search.best.worth {
+            if measure.worth(sheet.rows.min(4 << level), sheet.cols) < grower.best.worth {
                 break;
             }
             let count = sheet.rows >> level;
             for band in 0..count {
-                search.try_core::<V>(level, band, band, sheet.cols)?;
+                grower.try_core::<V>(level, band, band, sheet.cols)?;
                 // An even band and the next are one band of the level above.
                 if band % 2 == 1 && band + 1 < count {
-                    search.try_core::<V>(level, band, band + 1, sheet.cols)?;
+                    grower.try_core::<V>(level, band, band + 1, sheet.cols)?;
                 }
             }
-            search.meter.reach(0.5 + 0.5 * count as f64 / sheet.rows as f64);
+            grower.meter.reach(0.5 + 0.5 * count as f64 / sheet.rows as f64);
         }
-        let Rank { worth, corner: Reverse((row, col)), cols } = search.best;
-        Ok((worth > 0).then(|| match goal {
-            Goal::Area => Rectangle { row, col, rows: worth as usize / cols, cols },
-            _ => Rectangle { row, col, rows: worth as usize, cols: goal.cols_for(sheet.rows, worth) as usize },
+        let Standing { worth, corner: Reverse((row, col)), cols } = grower.best;
+        Ok((worth > 0).then(|| match measure {
+            Measure::Area => Rectangle { row, col, rows: worth as usize / cols, cols },
+            _ => Rectangle { row, col, rows: worth as usize, cols: measure.cols_for(sheet.rows, worth) as usize },
         }))
     }
 }
@@ -111,7 +111,7 @@ struct Bands {
 impl Bands {
     #[inline(always)]
     fn new<V: Vector>(sheet: &Sheet, meter: &mut Meter) -> Result<Self, Error> {
-        let (layout, mut starts) = (Layout::new(2 * sheet.rows, sheet.row_bytes(), 0), [0; _]);
+        let (layout, mut starts) = (PlaneLayout::new(2 * sheet.rows, sheet.row_bytes(), 0), [0; _]);
         let mut plane = Plane::of_ones(sheet, layout, meter)?;
         let bytes = &mut *plane.bytes;
         for level in 1..=sheet.rows.ilog2() as usize {
@@ -131,34 +131,34 @@ impl Bands {
 
     /// The columns that are 1 throughout two bands, which may be the same one.
     #[inline(always)]
-    fn row(&self, level: usize, one: usize, other: usize) -> Row<'_> {
+    fn row(&self, level: usize, one: usize, other: usize) -> RowPair<'_> {
         let from = |band| &self.plane.bytes[self.plane.layout.row(self.starts[level] + band)..];
-        Row(from(one), from(other))
+        RowPair(from(one), from(other))
     }
 }
 
 /// Ordered so that the better rectangle is the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
+struct Standing {
     worth: u64,
     corner: Reverse<(usize, usize)>,
     cols: usize,
 }
 
-impl Rank {
+impl Standing {
     fn new(worth: u64, row: usize, cols: Range<usize>) -> Self {
         Self { worth, corner: Reverse((row, cols.start)), cols: cols.len() }
     }
 }
 
-struct Search<'a, 'b> {
+struct Grower<'a, 'b> {
     bands: &'a Bands,
-    goal: Goal,
-    best: Rank,
+    measure: Measure,
+    best: Standing,
     meter: &'a mut Meter<'b>,
 }
 
-impl Search<'_, '_> {
+impl Grower<'_, '_> {
     /// Grow each long run that the bands from `first` to `last` share.
     #[inline(always)]
     fn try_core<V: Vector>(&mut self, level: usize, first: usize, last: usize, cols: usize) -> Result<(), Stopped> {
@@ -177,7 +177,7 @@ impl Search<'_, '_> {
     /// step offers the band of level `step / 2` above, and an even one the band below.
     fn grow(&mut self, rows: Range<usize>, cols: Range<usize>, steps: usize) -> Result<(), Stopped> {
         self.meter.spend(16 + steps * cols.len() / 8)?;
-        self.best = self.best.max(Rank::new(self.goal.worth(rows.len(), cols.len()), rows.start, cols.clone()));
+        self.best = self.best.max(Standing::new(self.measure.worth(rows.len(), cols.len()), rows.start, cols.clone()));
         for step in (0..steps).rev() {
             let Some(least) = self.least_cols(&rows, step + 1, cols.len()) else { break };
             let (level, height) = (step / 2, 1 << (step / 2));
@@ -205,7 +205,7 @@ impl Search<'_, '_> {
         let top = rows.start.saturating_sub((1 << (steps / 2)) - 1);
         let bottom = self.bands.rows.min(rows.end + (1 << steps.div_ceil(2)) - 1);
         let loses_a_tie = top > self.best.corner.0.0;
-        let least = self.goal.cols_for(bottom - top, (self.best.worth + u64::from(loses_a_tie)).max(1));
+        let least = self.measure.cols_for(bottom - top, (self.best.worth + u64::from(loses_a_tie)).max(1));
         (least <= most as u64).then_some(least as usize)
     }
 }

@@ -96,7 +96,7 @@ pub fn spare_verticals(crossings: &Adjacency, verticals: usize, meter: &mut Mete
     matching.start(crossings, meter)?;
     let at_first = matching.waiting.len();
     loop {
-        matching.measure(&reversed, meter)?;
+        matching.relabel(&reversed, meter)?;
         if matching.waiting.is_empty() {
             return collected(matching.distances.iter().map(|&distance| distance != NONE));
         }
@@ -132,7 +132,7 @@ impl Matching {
     }
 
     /// Make every distance exact, by a breadth-first search from the vertical chords that are free.
-    fn measure(&mut self, reversed: &Adjacency, meter: &mut Meter) -> Result<(), Error> {
+    fn relabel(&mut self, reversed: &Adjacency, meter: &mut Meter) -> Result<(), Error> {
         let (neighbours, mut queue) = (reversed.neighbours(), Vec::new());
         queue.try_reserve_exact(reversed.chords())?;
         queue.extend((0..reversed.chords() as u32).filter(|&chord| self.of_vertical[chord as usize] == NONE));

@@ -7,4 +7,4 @@ mod matching;
 mod runs;
 
 pub use fewest::{Partition, fewest_rectangles};
-pub use largest::{Goal, largest_rectangle};
+pub use largest::{Measure, largest_rectangle};

@@ -11,9 +11,9 @@ const SHORT: usize = 32;
 
 /// The bits that two rows of a plane share. Each slice runs on to the plane's end, so a load may pass the row's.
 #[derive(Clone, Copy)]
-pub struct Row<'a>(pub &'a [u8], pub &'a [u8]);
+pub struct RowPair<'a>(pub &'a [u8], pub &'a [u8]);
 
-impl Row<'_> {
+impl RowPair<'_> {
     #[inline(always)]
     fn load<V: Vector>(self, byte: usize) -> V {
         V::load(self.0, byte).and(V::load(self.1, byte))

@@ -3,7 +3,7 @@
 use tilewright_control::Control;
 
 use super::case::{Case, Random, counts_of, kernels};
-use crate::{Edit, Matrix, Pattern, Rectangle, Sheet, Sizes, Tally};
+use crate::{CutRecord, Edit, Matrix, Pattern, Rectangle, Sheet, Sizes};
 
 /// A matrix on each kernel, and what they should hold.
 struct Trial {
@@ -66,9 +66,9 @@ impl Trial {
     fn cut_all(&mut self) {
         let expected = counts_of(&self.case.cuts(&mut self.cut, |_| true));
         for matrix in &mut self.matrices {
-            let mut tally = Tally::counting();
-            while matrix.cut_some(Sizes::ALL, &mut tally).unwrap() {}
-            assert_eq!(tally.counts().unwrap(), expected);
+            let mut record = CutRecord::counting();
+            while matrix.cut_some(Sizes::ALL, &mut record).unwrap() {}
+            assert_eq!(record.counts().unwrap(), expected);
         }
     }
 }

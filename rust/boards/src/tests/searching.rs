@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tilewright_control::{Control, Kernel};
 
 use super::case::{Case, Random, kernels};
-use crate::{Error, Goal, Pattern, Rectangle, Sheet, fewest_rectangles, largest_rectangle};
+use crate::{Error, Measure, Pattern, Rectangle, Sheet, fewest_rectangles, largest_rectangle};
 
 fn random_mask(random: &mut Random, rows: usize, cols: usize) -> Case {
     Case { pattern: Pattern::Solid, ..Case::random(random, rows, cols) }
@@ -42,13 +42,13 @@ fn the_largest_by_area_and_by_aspect() {
         });
         let rank = |each: &Rectangle| (each.rows * each.cols, Reverse((each.row, each.col)), each.cols);
         let [width, height] = [width, height].map(|side| (side as u32).try_into().unwrap());
-        let goals = [
-            (Goal::Area, all.iter().copied().max_by_key(rank)),
-            (Goal::Aspect { width, height }, shaped.max_by_key(rank)),
+        let measures = [
+            (Measure::Area, all.iter().copied().max_by_key(rank)),
+            (Measure::Aspect { width, height }, shaped.max_by_key(rank)),
         ];
-        for (kernel, (goal, best)) in kernels().flat_map(|kernel| goals.map(|goal| (kernel, goal))) {
-            let found = largest_rectangle(&Sheet::new(rows, cols, &bits).unwrap(), goal, &Control::new(kernel, 1));
-            assert_eq!(found, Ok(best), "{rows} x {cols}, {goal:?}, {kernel:?}");
+        for (kernel, (measure, best)) in kernels().flat_map(|kernel| measures.map(|measure| (kernel, measure))) {
+            let found = largest_rectangle(&Sheet::new(rows, cols, &bits).unwrap(), measure, &Control::new(kernel, 1));
+            assert_eq!(found, Ok(best), "{rows} x {cols}, {measure:?}, {kernel:?}");
         }
     }
 }
@@ -63,7 +63,7 @@ fn a_stop_at_any_check_is_reported() {
         let attempt = |checks| {
             let control = Control::new(Kernel::fastest(), 1).with_countdown(checks);
             match fewest {
-                false => largest_rectangle(&sheet, Goal::Area, &control).map(Vec::from_iter),
+                false => largest_rectangle(&sheet, Measure::Area, &control).map(Vec::from_iter),
                 true => fewest_rectangles(&sheet, &control).map(Vec::from_iter),
             }
         };

@@ -3,13 +3,13 @@
 use tilewright_vector::ones;
 
 use crate::error::Error;
-use crate::plane::Layout;
+use crate::plane::PlaneLayout;
 
 /// Each size that is cut and how often, the largest first.
 pub type Counts = Vec<(usize, u64)>;
 
 /// The cuts of one size.
-pub struct Group {
+pub struct SizeGroup {
     pub size: usize,
     pub count: u64,
     /// Each cut's row and column in cutting order, if they are being listed. Single cells never are.
@@ -17,7 +17,7 @@ pub struct Group {
     listing: bool,
 }
 
-impl Group {
+impl SizeGroup {
     #[inline]
     pub fn add(&mut self, row: usize, col: usize) -> Result<(), Error> {
         self.count += 1;
@@ -30,7 +30,7 @@ impl Group {
 
     /// Add a cut for each bit of `picks`, which stand for the words from byte `at` of a plane.
     #[inline(always)]
-    pub fn add_words(&mut self, layout: Layout, at: usize, picks: &[[u8; 8]]) -> Result<(), Error> {
+    pub fn add_words(&mut self, layout: PlaneLayout, at: usize, picks: &[[u8; 8]]) -> Result<(), Error> {
         let mut count = 0;
         for &word in picks {
             count += u64::from(u64::from_le_bytes(word).count_ones());
@@ -43,7 +43,7 @@ impl Group {
         Ok(())
     }
 
-    fn list(&mut self, layout: Layout, at: usize, picks: &[[u8; 8]]) {
+    fn list(&mut self, layout: PlaneLayout, at: usize, picks: &[[u8; 8]]) {
         for (nth, &word) in picks.iter().enumerate().filter(|(_, word)| **word != [0; 8]) {
             let (row, col) = layout.place(at + 8 * nth);
             self.corners.extend(ones(u64::from_le_bytes(word)).map(|bit| [row as u32, (col + bit) as u32]));
@@ -51,13 +51,13 @@ impl Group {
     }
 }
 
-pub struct Tally {
+pub struct CutRecord {
     /// The largest size first. A group may be empty.
-    pub(crate) groups: Vec<Group>,
+    pub(crate) groups: Vec<SizeGroup>,
     listing: bool,
 }
 
-impl Tally {
+impl CutRecord {
     pub fn counting() -> Self {
         Self { groups: Vec::new(), listing: false }
     }
@@ -67,16 +67,16 @@ impl Tally {
     }
 
     /// Add groups for the spans from `longest` down to `least`, which are below all that came before.
-    pub(crate) fn open(&mut self, longest: usize, least: usize) -> Result<&mut [Group], Error> {
+    pub(crate) fn open(&mut self, longest: usize, least: usize) -> Result<&mut [SizeGroup], Error> {
         let (before, listing) = (self.groups.len(), self.listing);
         self.groups.try_reserve(longest + 1 - least)?;
-        let empty = |span| Group { size: span + 1, count: 0, corners: Vec::new(), listing };
+        let empty = |span| SizeGroup { size: span + 1, count: 0, corners: Vec::new(), listing };
         self.groups.extend((least..=longest).rev().map(empty));
         Ok(&mut self.groups[before..])
     }
 
     /// The group of a size that is no larger than any that came before.
-    pub(crate) fn group(&mut self, size: usize) -> Result<&mut Group, Error> {
+    pub(crate) fn group(&mut self, size: usize) -> Result<&mut SizeGroup, Error> {
         if self.groups.last().is_none_or(|last| last.size != size) {
             self.open(size - 1, size - 1)?;
         }
