@@ -45,7 +45,8 @@ def shortcomings(module, name):
         if not prompt:
             yield "an example"
         if not module.__name__.endswith("reference") and (inspect.isfunction(value) or "__init__" in vars(value)):
-            yield from (each for each in inspect.signature(value).parameters if not re.search(rf"\b{each}\b", prose))
+            arguments = (each for each in inspect.signature(value).parameters if not each.startswith("_"))
+            yield from (each for each in arguments if not re.search(rf"\b{each}\b", prose))
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)

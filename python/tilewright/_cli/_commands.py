@@ -73,6 +73,11 @@ def parser_of(problem: str, name: str) -> Parser:
         epilog=f"example:\n  tilewright {problem} {name} {command.EXAMPLE[problem]}",
     )
     command.add_arguments(parser, problem)
+    if not parser.usage:  # the help lists the flags, so this line has only what must be typed
+        formatter = _formatter(f"{parser.prog} [options]")
+        needed = [action for action in parser._actions if action.required or not action.option_strings]
+        formatter.add_usage(None, needed, [], "")
+        parser.usage = formatter.format_help().strip()
     return parser
 
 

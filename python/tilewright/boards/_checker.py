@@ -5,15 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from .._base._arguments import one_of, whole
+from .._base._choices import Pattern
 from .._base._errors import InputError, quoted
 from .._base._values import Verdict
 from ._formats._given import as_sheet, is_one_sheet
-from ._model import PATTERNS, Sheet
+from ._model import PATTERNS, Sheet, SheetLike
 from ._rules import Listed, first_fault, judge_text, right_counts
 
 
-def check(sheets: Iterable[object], answer: str | Iterable[Mapping[int, int]], *, pattern: str = "checker") -> Verdict:
-    """Whether `answer`, the contest's text or each sheet's counts, is right. A fault names its case and size."""
+def check(
+    sheets: Iterable[SheetLike], answer: str | Iterable[Mapping[int, int]], *, pattern: Pattern = "checker"
+) -> Verdict:
+    """Whether `answer`, the contest's text or a list of counts, is right for `sheets` under `pattern`.
+
+    The reason for a wrong one names its case and size.
+
+    >>> bool(boards.check([[[0, 1], [1, 0]]], [{2: 1}]))
+    True
+    >>> boards.check([[[1, 1], [1, 1]]], "Case #1: 1  2 3", pattern="solid").reason
+    'case 1: size 2 has the count 3, but the right count is 1'
+    """
     one_of("pattern", pattern, PATTERNS)
     if not isinstance(sheets, Iterable) or is_one_sheet(sheets):
         raise InputError(f"sheets must be a list of sheets, not {quoted(sheets)}")
