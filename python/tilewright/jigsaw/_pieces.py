@@ -32,8 +32,15 @@ class Piece(_Piece):
         return cls._make((serial, tuple(normal_label(label, "same") for label in four_labels(edges, serial))))
 
 
+class _Hint(NamedTuple):
+    row: int
+    col: int
+    serial: int
+    turns: int | None = None
+
+
 @public
-class Hint(NamedTuple):
+class Hint(_Hint):
     """The piece `serial` lies at `row` and `col`, counted from 0, turned clockwise by `turns` quarters if given.
 
     >>> puzzle = jigsaw.Puzzle(1, 2, ["0a00", "000a"], hints=[jigsaw.Hint(0, 0, 2)])
@@ -41,10 +48,12 @@ class Hint(NamedTuple):
     [2, 1]
     """
 
-    row: int
-    col: int
-    serial: int
-    turns: int | None = None
+    __slots__ = ()
+
+    def __new__(
+        cls, row: SupportsIndex, col: SupportsIndex, serial: SupportsIndex, turns: SupportsIndex | None = None
+    ) -> Self:
+        return cls._make((row, col, serial, turns))  # only so that type checkers accept NumPy's integers
 
 
 @public
