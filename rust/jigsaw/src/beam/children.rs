@@ -158,6 +158,8 @@ pub fn row_start(board: usize, bytes: usize) -> usize {
 pub struct Batch<'a> {
     pub generation: Generation<'a>,
     pub boards: &'a [Child],
+    /// The boards of the next chunk, whose rows are asked of the cache meanwhile.
+    pub upcoming: &'a [Child],
     /// End to end, and then a window.
     pub rows: &'a mut [u8],
     /// The number of the first board in the whole beam, and the step to each next one.
@@ -245,10 +247,7 @@ impl Batch<'_> {
         for (at, board) in boards.iter().enumerate() {
             let (start, lines) = (row_start(board.parent as usize, bytes), bytes.next_multiple_of(LINE));
             let (parent, row) = (&parents[start..start + lines], &mut self.rows[at * bytes..at * bytes + lines]);
-            let soon = row_start(boards[(at + 24).min(boards.len() - 1)].parent as usize, bytes);
-            for (line, (from, to)) in parent.as_chunks::<LINE>().0.iter().zip(row.as_chunks_mut::<LINE>().0).enumerate()
-            {
-                prefetch(parents, soon + line * LINE);
+            for (from, to) in parent.as_chunks::<LINE>().0.iter().zip(row.as_chunks_mut::<LINE>().0) {
                 V::load(from, 0).store(to, 0);
             }
         }
@@ -257,12 +256,19 @@ impl Batch<'_> {
     /// Place each board's last tile, and release the promises made to the next cell.
     #[inline(never)]
     fn raise<const SMALL: bool>(&mut self, filler: Filler<SMALL>) {
-        let Generation { region, depth, datum, .. } = self.generation;
+        let Generation { region, depth, datum, parents, .. } = self.generation;
         let (bytes, rows, stuck_price) = (region.empty_row.len(), &mut *self.rows, region.prices.stuck);
         if depth > 0 {
             let before = region.filler::<SMALL>(depth - 1);
             for (at, board) in self.boards.iter().enumerate() {
                 before.place(&mut rows[at * bytes..at * bytes + window::<SMALL>(bytes)], board.choice);
+                if let Some(next) = self.upcoming.get(at).filter(|_| SMALL) {
+                    let (from, to) = (row_start(next.parent as usize, bytes), row_start(BOARDS_A_CHUNK + at, bytes));
+                    for offset in [0, LINE, 2 * LINE] {
+                        prefetch(parents, from + offset);
+                        prefetch(rows, to + offset);
+                    }
+                }
             }
         }
         self.scratch.raised.resize(self.boards.len(), Raised::default());

@@ -7,9 +7,9 @@
 //! The boards can then be extended in chunks that know nothing of each other, on any number of threads and with the
 //! same result. Hardly a child is made only to be thrown away.
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 use tilewright_control::{Control, Stopped, Zeroed, prefetch};
 use tilewright_vector::dispatch;
 
@@ -28,6 +28,8 @@ const CHANCE: u32 = 22;
 /// What a board takes besides its rows: its entries in the lists of children and of duplicates, and in the history.
 const LIST_BYTES: usize = 64;
 const HISTORY_BYTES: usize = 96;
+/// What a thread takes on at once.
+const BOARDS_A_TASK: usize = 4 * BOARDS_A_CHUNK;
 
 #[derive(Clone, Copy)]
 pub struct Terms {
@@ -57,7 +59,11 @@ pub struct Beam<'a> {
 }
 
 /// What came of some boards: their children, the floor, and a hash of each of their own rows if that was asked for.
-struct Extended(Vec<Child>, i32, Vec<u32>);
+struct Extended {
+    children: Vec<Child>,
+    floor: i32,
+    hashes: Vec<u32>,
+}
 
 /// A step may keep so many boards when it aims at `width`, since the sample is only near the truth.
 fn with_slack(width: usize) -> usize {
@@ -68,6 +74,16 @@ fn with_slack(width: usize) -> usize {
 fn list<T>(room: usize, control: &Control) -> Result<Vec<T>, Stopped> {
     let mut list = Vec::new();
     control.granted(list.try_reserve_exact(room)).map(|()| list)
+}
+
+/// Some lists, end to end.
+fn joined<'a, T: Copy + 'a>(
+    parts: impl Iterator<Item = &'a Vec<T>> + Clone,
+    control: &Control,
+) -> Result<Vec<T>, Stopped> {
+    let mut all = list(parts.clone().map(Vec::len).sum(), control)?;
+    parts.for_each(|part| all.extend_from_slice(part));
+    Ok(all)
 }
 
 impl<'a> Beam<'a> {
@@ -135,7 +151,7 @@ impl<'a> Beam<'a> {
         let width = (self.terms.width as f64 * share.unwrap_or(0.0).min(1.0)).ceil() as usize;
         let width = width.min(self.history.room_for_a_step()).max(1);
         let noise_bits = if share.is_some() { TIES } else { CHANCE };
-        let Extended(mut children, floor, hashes) = self.children(width, datum, noise_bits, control)?;
+        let Extended { mut children, floor, hashes } = self.children(width, datum, noise_bits, control)?;
         self.is_exhaustive &= floor == NO_FLOOR;
         if !hashes.is_empty() {
             let is_duplicate = self.duplicates(&hashes, control)?;
@@ -160,24 +176,24 @@ impl<'a> Beam<'a> {
         let (boards, scratch) = (&self.boards, &mut self.scratch);
         let (allowance, salt) = (terms.allowance, self.rng.bits() as u32);
         let generation = Generation { region, depth, parents: &self.parents, datum, allowance, noise_bits, salt };
-        let hashes = |rows: &[u8], boards: usize| {
-            let hash = |row: &[u8]| {
-                let mut hasher = FxHasher::default();
-                hasher.write(&row[..region.state_bytes]);
-                hasher.finish() as u32
-            };
-            if depth % STEPS_BETWEEN_MERGES == 0 {
-                rows.chunks_exact(bytes).take(boards).map(hash).collect()
-            } else {
-                Vec::new()
-            }
-        };
-        let extend = |boards: &[Child], rows: &mut [u8], numbering, sieve: &mut Sieve, scratch: &mut Scratch| {
+        // The boards are extended a chunk at a time, but for a sample, whose rows are of no further use.
+        let extend = |boards: &[Child], rows: &mut [u8], (first, stride), sieve: &mut Sieve, scratch: &mut Scratch| {
+            let (chunk, mut hashes) = (if stride == 1 { BOARDS_A_CHUNK } else { boards.len() }, Vec::new());
             scratch.children.clear();
-            dispatch(control.kernel, Batch { generation, boards, rows, numbering, sieve, scratch });
-            let mut children = list(scratch.children.len(), control)?;
-            children.extend_from_slice(&scratch.children);
-            Ok(children)
+            for start in (0..boards.len()).step_by(chunk) {
+                let (boards, upcoming) = boards[start..].split_at(chunk.min(boards.len() - start));
+                let (rows, numbering) = (&mut rows[row_start(start, bytes)..], (first + start, stride));
+                dispatch(control.kernel, Batch { generation, boards, upcoming, rows, numbering, sieve, scratch });
+                if stride == 1 && depth % STEPS_BETWEEN_MERGES == 0 {
+                    let states = rows.chunks_exact(bytes).take(boards.len()).map(|row| &row[..region.state_bytes]);
+                    hashes.extend(states.map(|state| FxBuildHasher.hash_one(state) as u32));
+                }
+            }
+            Ok::<_, Stopped>(Extended {
+                children: joined([&scratch.children].into_iter(), control)?,
+                floor: sieve.floor,
+                hashes,
+            })
         };
         // The sample is half a chunk or more. Less than a chunk is taken whole.
         let stride = (2 * boards.len() / BOARDS_A_CHUNK).clamp(1, LONGEST_SAMPLE_STRIDE);
@@ -185,35 +201,32 @@ impl<'a> Beam<'a> {
         let mut sieve = Sieve { floor: NO_FLOOR, most: width.div_ceil(stride), best_gain: NO_FLOOR / 4 };
         let sampled = extend(&sample, rows, (0, stride), &mut sieve, scratch)?;
         if stride == 1 {
-            return Ok(Extended(sampled, sieve.floor, hashes(rows, sample.len())));
+            return Ok(sampled);
         }
 
-        // A chunk may have several times its share of the children, but not so many as to flood the memory.
-        let sieve = Sieve { most: (8 * BOARDS_A_CHUNK * width / boards.len()).clamp(1, width), ..sieve };
-        let chunks = boards.chunks(BOARDS_A_CHUNK).zip(rows.chunks_mut(row_start(BOARDS_A_CHUNK, bytes)));
-        let work = |(scratch, done): &mut (Box<Scratch>, Vec<_>), (number, (boards, rows)): (usize, (_, &mut [u8]))| {
-            let mut sieve = sieve;
-            let children = extend(boards, rows, (number * BOARDS_A_CHUNK, 1), &mut sieve, scratch)?;
-            done.push((number, Extended(children, sieve.floor, hashes(rows, boards.len()))));
-            Ok::<_, Stopped>(())
+        // A task may have several times its share of the children, but not so many as to flood the memory.
+        let sieve = Sieve { most: (4 * BOARDS_A_TASK * width / boards.len()).clamp(1, width), ..sieve };
+        let tasks = boards.chunks(BOARDS_A_TASK).zip(rows.chunks_mut(row_start(BOARDS_A_TASK, bytes))).enumerate();
+        let work = |(scratch, done): &mut (Box<Scratch>, Vec<_>), (number, (boards, rows))| {
+            extend(boards, rows, (number * BOARDS_A_TASK, 1), &mut { sieve }, scratch)
+                .map(|part| done.push((number, part)))
         };
-        // A thread takes about as long to start as a few chunks do.
-        let threads = terms.threads.min(chunks.len() / 8);
-        let by_thread = control.fold(threads, chunks.enumerate(), || Ok((Scratch::new(), Vec::new())), work)?;
+        // A thread takes about as long to start as a task does.
+        let threads = terms.threads.min(boards.len() / BOARDS_A_TASK / 2);
+        let by_thread = control.fold(threads, tasks, || Ok((Scratch::new(), Vec::new())), work)?;
         let mut parts: Vec<_> = by_thread.into_iter().flat_map(|(_, done)| done).collect();
         parts.sort_unstable_by_key(|&(number, _)| number);
-        let (found, hashed) =
-            parts.iter().fold((0, 0), |sums, (_, part)| (sums.0 + part.0.len(), sums.1 + part.2.len()));
-        let mut all = Extended(list(found, control)?, NO_FLOOR, list(hashed, control)?);
-        for (_, Extended(children, floor, hashes)) in parts {
-            all.0.extend(children);
-            all.1 = all.1.max(floor);
-            all.2.extend(hashes);
-        }
-        if all.0.is_empty() {
-            all.0 = sampled;
-        } else if all.0.len() > with_slack(width) {
-            all.1 = keep_best(&mut all.0, width, |child| child.rank);
+        let parts = parts.iter().map(|(_, part)| part);
+        let floor = parts.clone().fold(NO_FLOOR, |floor, part| floor.max(part.floor));
+        let mut all = Extended {
+            children: joined(parts.clone().map(|part| &part.children), control)?,
+            floor,
+            hashes: joined(parts.map(|part| &part.hashes), control)?,
+        };
+        if all.children.is_empty() {
+            all.children = sampled.children;
+        } else if all.children.len() > with_slack(width) {
+            all.floor = keep_best(&mut all.children, width, |child| child.rank);
         }
         Ok(all)
     }

@@ -3,20 +3,11 @@
 use tilewright_control::{Control, Stopped};
 
 use crate::beam::{Beam, Region, Terms};
-use crate::model::grid::Grid;
 use crate::model::pool::{Picture, Pool};
 use crate::model::rng::{Rng, mixed};
 use crate::model::supply::Supply;
 use crate::tuning::*;
 use crate::walk::order::{Shape, View};
-
-/// The fill orders to choose from.
-///
-/// By rows, the last few rows by columns and the last corner in shrinking Ls: the scarce last pieces then lie close
-/// together, with few joints to satisfy. Or in growing Ls, which refute a wrong start soonest where labels are many.
-pub fn shapes(grid: &Grid) -> [Shape; 2] {
-    [Shape::RowsThenLs(grid.rows.max(grid.cols).saturating_sub(ROWS_FILLED_BY_COLUMNS)), Shape::GrowingLs]
-}
 
 pub struct Refilled {
     /// The best board and its mismatches, if any was within the allowance.
@@ -29,16 +20,13 @@ pub struct Refilled {
 }
 
 /// The seed chooses the corner to start from, and shakes the ranking a little.
-pub fn refill(
-    model: (&Pool, &Supply),
-    board: Picture,
-    shape: Shape,
-    terms: Terms,
-    control: &Control,
-) -> Result<Refilled, Stopped> {
+pub fn refill(model: (&Pool, &Supply), board: Picture, terms: Terms, control: &Control) -> Result<Refilled, Stopped> {
     let grid = &model.0.puzzle.grid;
     let along_the_shorter_side: Vec<View> = View::all().filter(|view| view.size(grid).0 >= view.size(grid).1).collect();
     let view = along_the_shorter_side[Rng(terms.seed).below(along_the_shorter_side.len())];
+    // By rows, the last few rows by columns and the last corner in shrinking Ls: the scarce last pieces then lie close
+    // together, with few joints to satisfy.
+    let shape = Shape::RowsThenLs(view.size(grid).0.saturating_sub(ROWS_FILLED_BY_COLUMNS));
     let shake = |kind: usize| SEED_SHAKE * f64::from(mixed(terms.seed ^ kind as u64) as u8) / 256.0;
     let region = control.granted(Region::new(model, board, &shape.order(grid, view), BEST_PRICES, shake))?;
     let mut beam = Beam::new(&region, terms, control)?;

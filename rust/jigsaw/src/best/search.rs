@@ -9,7 +9,7 @@
 use tilewright_control::{Control, Stopped};
 
 use crate::beam::Terms;
-use crate::best::refill::{Refilled, refill, shapes};
+use crate::best::refill::{Refilled, refill};
 use crate::best::tearing::torn;
 use crate::find::{Answer, Solver};
 use crate::model::obstacle::Obstacle;
@@ -19,7 +19,6 @@ use crate::model::rim::{self, Shortage};
 use crate::model::rng::{Rng, mixed};
 use crate::model::supply::Supply;
 use crate::tuning::*;
-use crate::walk::order::Shape;
 
 pub struct Goal<'a> {
     pub seed: u64,
@@ -79,7 +78,6 @@ pub fn search(puzzle: &Puzzle, goal: &Goal, control: &Control, on_best: OnBest) 
         solver,
         board: Vec::new(),
         mismatches: joints + 1,
-        shapes: shapes(&puzzle.grid),
         work: 0,
     };
     _ = search.run(goal.start);
@@ -101,8 +99,6 @@ struct Search<'a> {
     /// The best board, or one as good that a refill has put in its place. Empty until there is one.
     board: Picture,
     mismatches: usize,
-    /// The first is in use.
-    shapes: [Shape; 2],
     /// Counted in boards extended by a beam.
     work: u64,
 }
@@ -125,14 +121,6 @@ impl Search<'_> {
         loop {
             self.seek_perfect((width as u64 + WORK_TO_COMPILE_A_CELL) * cells)?;
             let work = self.fill_afresh(width)?;
-            if width <= WIDEST_TRIAL && self.control.uses("orders") {
-                let to_beat = self.mismatches;
-                self.shapes.reverse();
-                self.fill_afresh(width)?;
-                if self.mismatches == to_beat {
-                    self.shapes.reverse();
-                }
-            }
             if self.control.uses("tearing") {
                 self.tear_and_refill((work as f64 * TEARING_SHARE) as u64)?;
             }
@@ -157,7 +145,7 @@ impl Search<'_> {
             [(board, WORK_TO_FINISH_A_START / gaps.max(1)), (inner, 1), (vec![None; pool.puzzle.grid.cells()], 1)];
         for (board, width) in tries.into_iter().skip(if start.is_empty() { 2 } else { 0 }) {
             let terms = self.terms(width);
-            let refilled = refill((pool, &self.supply), board, self.shapes[0], terms, &unhurried);
+            let refilled = refill((pool, &self.supply), board, terms, &unhurried);
             self.adopt("beam", self.control.granted(refilled)?)?;
             if !self.board.is_empty() {
                 break;
@@ -172,7 +160,9 @@ impl Search<'_> {
         let small = self.pool.puzzle.grid.cells() <= MOST_CELLS_TO_FORECAST;
         let is_wanted = self.control.uses("solve") && !self.is_done();
         while let Some(solver) = self.solver.as_mut().filter(|_| is_wanted) {
-            let hopeful = near || solver.forecast().map_or(small, |cost| cost < WALK_WITHIN_REACH);
+            // A forecast that the search has far outrun was wrong.
+            let is_in_reach = |cost: f64| cost < WALK_WITHIN_REACH && solver.spent() < 10.0 * cost.max(DIVE_HEAD_START);
+            let hopeful = near || solver.forecast().map_or(small, is_in_reach);
             let share = if hopeful { HOPEFUL_SOLVER_SHARE } else { HOPELESS_SOLVER_SHARE };
             let owed = share * BEAM_BOARD_COST * (self.work + work) as f64 - solver.spent();
             if owed <= 0.0 {
@@ -201,7 +191,7 @@ impl Search<'_> {
             return Ok((width * cells) as u64);
         }
         let terms = self.terms(width);
-        let refilled = refill((self.pool, &self.supply), vec![None; cells], self.shapes[0], terms, self.control)?;
+        let refilled = refill((self.pool, &self.supply), vec![None; cells], terms, self.control)?;
         let (work, is_exhaustive) = (refilled.work, refilled.is_exhaustive);
         self.adopt("beam", refilled)?;
         if is_exhaustive {
@@ -220,10 +210,10 @@ impl Search<'_> {
             let width =
                 (NARROWEST_TEAR / (1.0 - self.rng.fraction())).min((work as usize / size / TEARS_AT_ONCE) as f64);
             let terms = Terms { memory: self.memory / TEARS_AT_ONCE, threads: 1, ..self.terms(width as usize) };
-            let (model, board, shape, control) = ((self.pool, &self.supply), &self.board, self.shapes[0], self.control);
+            let (model, board, control) = ((self.pool, &self.supply), &self.board, self.control);
             let tear = |seed: u64| {
                 let torn = torn(model.0, board, size, &mut Rng(!seed));
-                refill(model, torn, shape, Terms { seed, ..terms }, control)
+                refill(model, torn, Terms { seed, ..terms }, control)
             };
             let (seeds, to_beat) = ([(); TEARS_AT_ONCE].map(|()| self.rng.bits()), self.mismatches);
             for refilled in control.map(TEARS_AT_ONCE, seeds, tear)? {

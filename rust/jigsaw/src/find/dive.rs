@@ -132,3 +132,59 @@ impl Diver {
         Ok(None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::rng::Rng;
+    use crate::testing::{picture, short_rows, walked};
+    use crate::{Grid, Hint, Puzzle, Usage, Variants, turned};
+
+    /// Any outline, with spare pieces, hints, zeros inside and misplaced labels, each now and then.
+    fn mixed(rng: &mut Rng) -> Option<Puzzle> {
+        let marks: String = (0..9).map(|_| char::from(b"......#?"[rng.below(8)])).collect();
+        let (grid, spares) = (Grid::new(3, 3, Some(&marks)).ok()?, rng.below(3));
+        let first_paired = (rng.below(3) == 0).then_some(2);
+        let variants =
+            Variants { usage: Usage::AtMostOnce, turn: rng.below(4) > 0, border: rng.below(4) > 0, first_paired };
+        let mut pieces = picture(&grid, if variants.border { 4 } else { 10 }, variants, rng);
+        for (cell, edges) in pieces.iter_mut().enumerate() {
+            grid.blank_sides(cell).iter().for_each(|side| edges[side] = 2 + rng.below(4) as u16);
+        }
+        pieces.extend((0..spares).map(|_| [(); 4].map(|()| [0, 2, 3, 4, 5][rng.below(5)])));
+        let hint = |cell| Hint { cell, piece: cell, turns: (cell % 2 == 0).then_some(0) };
+        let hints = (0..grid.cells()).filter(|_| rng.below(6) == 0).map(hint).collect();
+        for _ in 0..rng.below(3) {
+            let piece = rng.below(pieces.len());
+            pieces[piece].swap(rng.below(4), rng.below(4));
+            pieces[piece] = turned(pieces[piece], rng.below(2));
+        }
+        Puzzle::new(grid, pieces, hints, variants).ok().filter(|puzzle| puzzle.obstacle().is_none())
+    }
+
+    /// A board wrongly ruled out would turn into a false `impossible`.
+    #[test]
+    fn a_dive_agrees_with_the_walker_on_any_mix_of_variants() {
+        let (mut rng, mut outcomes) = (Rng(1), [0; 2]);
+        for puzzle in (0..1500).filter_map(|_| mixed(&mut rng)) {
+            let route = short_rows(&puzzle);
+            if Model::new(&route.pool).subtrees(&route.order())[0] > 2e4 {
+                continue;
+            }
+            let solutions: Vec<Picture> = walked(&route, &[]).0.iter().map(|path| route.picture(path)).collect();
+            // The narrow one goes to the end itself, and the wide one hands over.
+            for (width, kernel) in
+                [99, 100_000, 99].into_iter().zip(Kernel::to_test().collect::<Vec<_>>().into_iter().cycle())
+            {
+                let found = Diver::new(short_rows(&puzzle), kernel).dive(width, 0, &mut |_| Ok(())).unwrap();
+                match &found {
+                    None => assert!(solutions.is_empty(), "{puzzle:?}"),
+                    Some(picture) if picture.contains(&None) => assert_eq!(width, 99),
+                    Some(picture) => assert!(solutions.contains(picture), "{puzzle:?}"),
+                }
+                outcomes[usize::from(found.is_none())] += 1;
+            }
+        }
+        assert!(outcomes.iter().all(|&times| times > 200), "{outcomes:?}");
+    }
+}

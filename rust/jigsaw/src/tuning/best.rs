@@ -4,21 +4,21 @@
 use crate::beam::Prices;
 
 /// Measured: a mismatch does about equally well from 5 to 10, being stuck from 3 to 5, and a left-over edge from 0.2 to
-/// 1.6. An overdrawn edge at 4 is a little worse.
+/// 1.6. A doubt of 4, or an overdrawn edge at 3, is a little worse.
 pub const BEST_PRICES: Prices = Prices { mismatch: 6.0, stuck: 3.5, doubt: 2.0, left_over: 1.05, overdrawn: 2.0 };
 /// The most that the seed adds to a piece's worth, so that beams differ. A round figure.
 pub const SEED_SHAKE: f64 = 0.05;
-/// The last rows, which are filled by columns. Measured: 3 to 5 are alike, and 8 loses a joint.
+/// The last rows, which are filled by columns. Measured: 3 to 5 are alike, and 2 or 7 lose half a joint.
 pub const ROWS_FILLED_BY_COLUMNS: usize = 5;
 
-/// The width of the first beam after the greedy one. Up to the second, each round tries both fill orders. Round figures.
+/// The width of the first beam after the greedy one. Each is twice as wide as the last. Measured: 1.5 to 3
+/// times are alike.
 pub const FIRST_WIDTH: usize = 100;
-pub const WIDEST_TRIAL: usize = 1000;
 /// The work spent on the empty cells of a starting board, whatever the time limit: some milliseconds.
 pub const WORK_TO_FINISH_A_START: usize = 100_000;
 /// The work of tearing after each whole beam, as a share of that beam's, and the narrowest beam in a tear.
-/// Measured: 0.15 to 0.4 are alike, and 0.02 loses half a joint.
-pub const TEARING_SHARE: f64 = 0.25;
+/// Measured: at 16x16 a tear gains about what the same work would in a wider beam, and on larger boards far more.
+pub const TEARING_SHARE: f64 = 0.12;
 pub const NARROWEST_TEAR: f64 = 30.0;
 /// The cells in a tear, the mismatches that it may lie around, and the tears that threads share.
 pub const SMALLEST_TEAR: f64 = 14.0;
