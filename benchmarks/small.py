@@ -21,6 +21,7 @@ from tilewright import jigsaw
 # Making a puzzle takes longer than solving it, so the inputs repeat. This is far more than a branch predictor learns.
 _DISTINCT = 10_000
 _ITEMS = 200_000
+_BASELINE_REPEATS = 4  # its time is in proportion to the file, and this is enough to hide its start
 _SOLVE = "from tilewright._cli import main\nmain(['jigsaw', 'solve', sys.argv[1], '-o', sys.argv[1] + '.out'])"
 _RATES = """
 import sys, time
@@ -51,7 +52,7 @@ class _Workload(NamedTuple):
 
 
 def run(bench: Bench) -> None:
-    loads = [_workload(bench, *size) for size in workloads.SMALL]
+    loads = [_workload(bench, *size) for size in workloads.SMALL if not bench.quick or size[0] == 5]
     _arrays(bench, loads)
     _files(bench, loads)
     _objects(bench, loads)
@@ -61,8 +62,11 @@ def run(bench: Bench) -> None:
 def _workload(bench: Bench, rows: int, cols: int, labels: int) -> _Workload:
     distinct, repeats = (200, 10) if bench.quick else (_DISTINCT, _ITEMS // _DISTINCT)
     texts = [workloads.jigsaw(rows, cols, labels, f"{bench.seed}{number}") for number in range(distinct)]
-    seconds, answers = bench.process(3, [bench.baseline("jigsaw_first")], _file(bench, "".join(texts)))
-    return _Workload(f"{rows}x{cols}, {labels} labels", texts, repeats, answers, seconds / distinct)
+    seconds, answers = bench.process(
+        2, [bench.baseline("jigsaw_first")], _file(bench, "".join(texts), _BASELINE_REPEATS)
+    )
+    once = answers[: len(answers) // _BASELINE_REPEATS]
+    return _Workload(f"{rows}x{cols}, {labels} labels", texts, repeats, once, seconds / distinct / _BASELINE_REPEATS)
 
 
 def _file(bench: Bench, text: str, repeats: int = 1) -> Path:
@@ -85,11 +89,11 @@ def _one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def _labels(load: _Workload) -> NDArray[np.int64]:
+def _labels(load: _Workload, kind: type = np.int64) -> NDArray[Any]:
     rows, cols = map(int, load.texts[0].split()[:2])
     letters = "".join(line[-7::2] for text in load.texts for line in text.splitlines()[1:])
     labels = np.maximum(np.frombuffer(letters.encode(), np.uint8).astype(np.int64) - ord("a") + 1, 0)
-    return np.tile(labels.reshape(-1, rows, cols, 4), (load.repeats, 1, 1, 1))
+    return np.tile(labels.reshape(-1, rows, cols, 4).astype(kind), (load.repeats, 1, 1, 1))
 
 
 def _as_text(labels: NDArray[np.int64], found: jigsaw.SolvedArray) -> str:
@@ -170,17 +174,20 @@ def _objects(bench: Bench, loads: list[_Workload]) -> None:
         print("Skipped: the targets against release 0.2 need TILEWRIGHT_OLD_PYTHON, an interpreter that has it.")
         return
     bench.target("solve_many over release 0.2", geometric_mean(row[3] / row[1] for row in rows), at_least=4)
-    bench.target("one solve of a 5x5 over release 0.2", rows[2][4] / rows[2][2], at_least=2)
+    five = next(row for row in rows if row[0].startswith("5x5"))
+    bench.target("one solve of a 5x5 over release 0.2", five[4] / five[2], at_least=2)
 
 
 def _growth(bench: Bench, load: _Workload) -> None:
     rows = []
     for each in load, load._replace(repeats=10 * load.repeats):
-        labels, file = _labels(each).astype(np.uint8), _file(bench, "".join(each.texts), each.repeats)
+        labels, file = _labels(each, np.uint8), _file(bench, "".join(each.texts), each.repeats)
         with _one_core():
             array, _ = bench.best_of(3, lambda: jigsaw.solve_array(labels, threads=1))  # noqa: B023
             process, _ = _solve_file(bench, file, 1)
-        rows.append((each.items, array, process, (peak_memory(_SOLVE, file) or 1) / 2**20))
-    table((f"Puzzles of {load.name}", "`solve_array`, s", "`jigsaw solve`, s", "Its peak MiB"), rows)
+        peak, (two, _) = (peak_memory(_SOLVE, file) or 1) / 2**20, _solve_file(bench, file, 2)
+        rows.append((each.items, array, process, peak, process / two))
+    table((f"Puzzles of {load.name}", "`solve_array`, s", "`jigsaw solve`, s", "Its peak MiB", "Two threads"), rows)
+    bench.target("the longer file on two threads over one", rows[1][4], at_least=1.7)
     for column, what, most in (1, "solve_array's time", 11), (2, "a file's time", 11), (3, "a file's memory", 1.1):
         bench.target(f"{what} on ten times the puzzles", rows[1][column] / rows[0][column], at_most=most)

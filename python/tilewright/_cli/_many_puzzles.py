@@ -20,7 +20,6 @@ from .._base._errors import InputError, counted
 from .._base._memory import memory_budget
 from .._base._problem import Options
 from .._base._run import OnProgress
-from .._io._text import name_of
 from .._runners._scheduler import MOST_WEIGHT, Scheduler
 from .._runners._steps import Step, in_order
 from .._runners._tasks import Result, Task
@@ -35,9 +34,8 @@ from ..jigsaw._tasks import CountOne, SearchOne, reached
 from ..jigsaw._warning import why_impossible
 from ._cluster import cluster
 from ._progress import ProgressBar
-from ._puzzles import Blocks
-from ._reading import reading_options
-from ._streams import OUT_OF_TIME, json_line, say, source, write
+from ._puzzles import ManyPuzzles
+from ._streams import OUT_OF_TIME, json_line, say, write
 
 _MOST_NOTICES = 10
 _BLOCK_SHARE = 32  # of the look-ahead, which then allows some tens of blocks past a hard puzzle
@@ -52,14 +50,14 @@ class _Part(NamedTuple):
     timeouts: int = 0
 
 
-def solve_each(blocks: Blocks, args: argparse.Namespace, options: Options) -> int:
+def solve_each(file: ManyPuzzles, args: argparse.Namespace, options: Options) -> int:
     if args.all:
         raise InputError("--all takes one puzzle, and this file holds many: batch --all lists each one's solutions")
     scheduler = _scheduler(args, None)
-    return _run(blocks, args, _Solving(options, args.json), scheduler, "solving", skip=0 if args.json else 1)
+    return _run(file, args, _Solving(options, args.json), scheduler, "solving", skip=0 if args.json else 1)
 
 
-def count_each(blocks: Blocks, args: argparse.Namespace, line: Callable[[Count, str, float], str]) -> int:
+def count_each(file: ManyPuzzles, args: argparse.Namespace, line: Callable[[Count, str, float], str]) -> int:
     """`line` gives the text for a count, its status and its seconds. It is pickled for a cluster."""
     if args.journal:
         raise InputError("--journal records the count of one puzzle, and this file holds many")
@@ -67,7 +65,7 @@ def count_each(blocks: Blocks, args: argparse.Namespace, line: Callable[[Count, 
         scheduler = _scheduler(args, executor)
         options, workers = {"engine": args.engine, "limit": args.limit}, scheduler.workers
         job = _Counting(options, memory_budget(args.memory, 1 if executor else workers), workers, line)
-        return _run(blocks, args, job, scheduler, "counting")
+        return _run(file, args, job, scheduler, "counting")
 
 
 def _scheduler(args: argparse.Namespace, executor: Any) -> Scheduler:
@@ -195,10 +193,15 @@ def _joined(parts: list[_Part]) -> _Part:
 
 
 def _run(
-    blocks: Blocks, args: argparse.Namespace, job: _Solving | _Counting, scheduler: Scheduler, doing: str, skip: int = 0
+    file: ManyPuzzles,
+    args: argparse.Namespace,
+    job: _Solving | _Counting,
+    scheduler: Scheduler,
+    doing: str,
+    skip: int = 0,
 ) -> int:
     """`skip` is the characters to leave out before the first answer."""
-    path, reading = name_of(source(args.file)), Reading(**reading_options(args)).checked()
+    blocks, path, reading = file.blocks, file.path, Reading(**file.reading).checked()
     puzzles = timeouts = notices = 0
 
     def reader() -> _Reader:

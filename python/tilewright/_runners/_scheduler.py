@@ -25,7 +25,7 @@ from ._tasks import CHUNK_SECONDS, Chunk, Reply, Result, Task, attempt
 from ._workers import Borrowed, Processes, Threads, Workers
 
 _EASY_SECONDS = 0.001  # the allowance on the caller's thread
-_EASY_WEIGHT = 1 << 18
+WORKERS_WEIGHT = 1 << 18  # a task that claims so much is never tried on the caller's thread
 MOST_TASKS = 256  # in a chunk
 MOST_WEIGHT = 1 << 22  # of a chunk. A task that claims so much travels alone
 _MOST_PROCESSES = 32  # their parent could not keep up with more, and Windows allows only 61
@@ -105,7 +105,7 @@ class Scheduler:
         return self._on == "threads" and self._usual_seconds < _EASY_SECONDS
 
     def _try_here(self, task: Task) -> Result | None:
-        if self._on != "caller" and not (self._easy_here() and task.weight <= _EASY_WEIGHT):
+        if self._on != "caller" and not (self._easy_here() and task.weight < WORKERS_WEIGHT):
             return None
         result = attempt(task, None if self._on == "caller" else _EASY_SECONDS, self._time_limit, 1, None)
         self._usual_seconds = result[2] if result else _EASY_SECONDS

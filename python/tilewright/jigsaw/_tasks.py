@@ -1,7 +1,7 @@
 """One puzzle's search or count, as a task for the scheduler.
 
-The scheduler tries a task again if it ran out of a first, short allowance. So both raise at the time limit, and what
-they had reached travels with the error.
+The light search has left it open, so it is worth another thread. The scheduler tries a task again if it ran out of a
+first, short allowance. So both raise at the time limit, and what they had reached travels with the error.
 """
 
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from .._base._errors import TimeLimitExceeded
 from .._base._problem import Options
 from .._base._run import OnProgress
+from .._runners._scheduler import WORKERS_WEIGHT
 from .._runners._tasks import Result
 from . import _engines
 from ._figures import Count
@@ -34,10 +35,7 @@ def reached(result: Result) -> Any:
 class SearchOne(NamedTuple):
     puzzle: Puzzle
     options: Options  # `engine`, `strategy` and `seed`
-
-    @property
-    def weight(self) -> int:
-        return 4 * len(self.puzzle._labels)
+    weight: int = WORKERS_WEIGHT
 
     def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Search:
         found = _engines.search(self.puzzle, self.options, time_limit, threads, progress)
@@ -52,10 +50,7 @@ class CountOne(NamedTuple):
     options: Options  # `engine` and `limit`
     memory: int  # for all the counts that run at once. Each has its threads' share
     workers: int
-
-    @property
-    def weight(self) -> int:
-        return 4 * len(self.puzzle._labels)
+    weight: int = WORKERS_WEIGHT
 
     def __call__(self, time_limit: float | None, threads: int, progress: OnProgress | None) -> Count:
         memory = max(1, self.memory * min(threads, self.workers) // self.workers)

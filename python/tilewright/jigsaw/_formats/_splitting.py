@@ -28,12 +28,12 @@ _MARK = b"\xef\xbb\xbf"  # joining files leaves a byte order mark before each
 _WORD = rb"[^\s,;#\"]++"
 _GAP = rb"[ \t,;\"]"
 _START = rb"(?:%s)?+%s*+" % (_MARK, _GAP)
-_PIECE = rb"%s([+-]?+\d{1,18}+)(?:%s++%s){3}" % (_START, _GAP, _WORD)
+_NEXT_WORD = rb"(?:%s++%s)" % (_GAP, _WORD)
+_PIECE = rb"%s([+-]?+\d{1,18}+)%s{3}" % (_START, _NEXT_WORD)
+_PLAIN_PIECE = rb"\d++ [\w-]++ [\w-]++ [\w-]++ [\w-]++\n"  # most lines, which this passes over the quickest
+_SHORT = rb"%s{0,2}+(?=%s*+(?:[#\n]|\Z))" % (_NEXT_WORD, _GAP)
 # A line of one to three words, or one long enough to be a whole puzzle.
-_NO_PIECE = rb"\n%s(%s(?:(?:%s++%s){0,2}+(?=%s*+(?:[#\n]|\Z))|(?:%s++%s){6,}+))" % (
-    *(_START, _WORD, _GAP, _WORD),
-    *(_GAP, _GAP, _WORD),
-)
+_NO_PIECE = rb"\n(?!%s)%s(%s(?:%s|%s{6,}+))" % (_PLAIN_PIECE, _START, _WORD, _SHORT, _NEXT_WORD)
 _JSON_LINE = rb'(?m)^%s\{.*?"pieces"' % _START
 
 
@@ -94,7 +94,7 @@ def _kind_of_many(head: bytes, format: str | None) -> Kind | None:
     lines = list(islice(re.finditer(_NO_PIECE, text), _MOST_LOOKED_AT))
     if len(lines) < 2:
         return None
-    with_serial = re.compile(rb"%s%s++%s" % (_PIECE, _GAP, _WORD)).match
+    with_serial = re.compile(_PIECE + _NEXT_WORD).match
     headers = (each for each in lines if _cells(each) and (_is_long(each) or with_serial(_line_after(text, each))))
     return "contest" if len(list(islice(headers, 2))) == 2 and any(_starts(head)) else None
 
