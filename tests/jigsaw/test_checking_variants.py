@@ -79,6 +79,11 @@ def test_under_reuse_a_hint_binds_only_its_own_cell():
     assert jigsaw.score(puzzle, "-  1 a b a b  1 b a b a").matched == 0
 
 
+def test_two_turns_for_one_cell_cannot_both_hold_though_they_look_alike():
+    puzzle = Puzzle(1, 1, ["abab"], hints=[(0, 0, 1, 0), (0, 0, 1, 2)], border=False, reuse=True)
+    assert "different turns" in jigsaw.check(puzzle, "1 a b a b").reason
+
+
 @pytest.mark.parametrize("label", ["red head", 'a "b" c', '" "', "a, b", "- 1"])
 @pytest.mark.parametrize("other", ["x", '"x', 'x"', '"x"', "x,y"])
 def test_a_label_with_a_space_is_quoted_in_answers(label, other):

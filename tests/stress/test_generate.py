@@ -6,6 +6,7 @@ import pytest
 
 from helpers import run
 from tilewright import InputError, boards, jigsaw
+from tilewright._cli import main
 from tilewright.boards._generator import SHAPES as SHEET_SHAPES
 from tilewright.jigsaw._generator import SHAPES as PUZZLE_SHAPES
 from tilewright.jigsaw._generator import has_room
@@ -191,3 +192,17 @@ def test_the_command_writes_a_variant_in_a_format_that_holds_it(tmp_path):
     assert done.returncode == 2 and "cannot hold" in done.stderr
     assert run("jigsaw", "generate", "-o", tmp_path / "p.json").returncode == 0
     assert (tmp_path / "p.json").read_text() == jigsaw.format_input(jigsaw.generate(4, 5), format="json")
+
+
+@pytest.mark.parametrize("format", ["contest", "pieces", "json", "url", "binary-csv"])
+def test_the_command_writes_each_format(format, capfd):
+    assert main(["jigsaw", "generate", "--size", "4x4", "--labels", "5", "--frame-labels", "2", "--to", format]) == 0
+    written, made = jigsaw.parse(capfd.readouterr().out), jigsaw.generate(4, 4, labels=5, frame_labels=2)
+    renamed = set(zip(written._labels, made._labels, strict=True))
+    assert len(renamed) == len(set(written._labels)) == len(set(made._labels)) and ("0", "0") in renamed
+
+
+def test_a_link_gets_no_more_labels_than_its_viewer_draws(capfd):
+    assert main(["jigsaw", "generate", "--size", "16x16", "--frame-labels", "5", "--to", "url"]) == 0
+    link, notices = capfd.readouterr()
+    assert set(jigsaw.parse(link)._labels) == set(map(str, range(23))) and not notices

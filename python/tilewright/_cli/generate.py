@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from string import ascii_lowercase
 
 from .._base._errors import InputError
 from ._options import add_output, at_least_one, size
@@ -10,6 +11,7 @@ from ._streams import say, write
 EXAMPLE = {"jigsaw": "--size 4x5 --labels 3 --seed 7", "boards": "--size 16x32 --shape ties --cases 10"}
 
 _DEFAULTS = {"jigsaw": ((4, 5), "planted"), "boards": ((16, 16), "random")}
+_VIEWER_LABELS = 22  # those that a link's viewer has pictures for
 
 
 def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
@@ -64,8 +66,13 @@ def _puzzle(args: argparse.Namespace) -> Iterator[str]:
         raise InputError(f"--to {args.to} writes no {args.ending} file: end the name in .txt", args.output)
     outline = None if args.outline is None else read_outline(args.outline)
     sides = args.size or (() if outline else _DEFAULTS["jigsaw"][0])
+    if args.to == "url" and args.labels is None and sides:
+        args.labels = max(1, min(sides[0] * sides[1], _VIEWER_LABELS - (args.frame_labels or 0)))
     names = "shape", "labels", "seed", "turn", "border", "match", "frame_labels"
     puzzle = generate(*sides, outline=outline, **{name: getattr(args, name) for name in names})
+    if args.to in ("url", "binary-csv"):  # their labels are numbers, so `a` is 1
+        numbers = {letter: str(number) for number, letter in enumerate(ascii_lowercase, 1)}
+        puzzle = puzzle._with_pieces(puzzle._serials, tuple(numbers.get(label, label) for label in puzzle._labels))
     is_plain = puzzle.turn and puzzle.border and puzzle.match == "same" and not puzzle.outline
     yield written(puzzle, args.to or ("contest" if is_plain and not args.ending else "json"), say)
 

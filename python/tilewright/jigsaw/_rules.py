@@ -185,6 +185,7 @@ def _not_the_piece(serial: int, piece: tuple[str, ...] | None, edges: tuple[str,
 
 def _broken_hints(rules: Rules, board: Board) -> dict[int, list[str]]:
     broken: dict[int, list[str]] = {}
+    last_turns = {(row, col, serial): turns for row, col, serial, turns in rules.hints if turns is not None}
     for row, col, serial, turns in rules.hints:
         lying = board[row * rules.cols + col]
         if lying is None:
@@ -195,7 +196,7 @@ def _broken_hints(rules: Rules, board: Board) -> dict[int, list[str]]:
             reason = f"a hint has piece {quoted(serial)} lie as {spelled_out(hinted)}"
         elif turns and not rules.turn:
             reason = f"a hint turns piece {quoted(serial)}, and this puzzle's pieces may not be turned"
-        elif turns is not None and any(h[:3] == (row, col, serial) and h[3] not in (None, turns) for h in rules.hints):
+        elif turns is not None and last_turns[row, col, serial] != turns:
             reason = f"two hints give piece {quoted(serial)} different turns"
         else:
             continue
