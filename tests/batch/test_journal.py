@@ -10,7 +10,8 @@ import pytest
 
 import workloads
 from batch_helpers import COUNTS, HOPELESS, IMPOSSIBLE, JOURNALS, SAMPLES, records
-from helpers import figures
+from helpers import figures, run
+from puzzles import cells_of
 from tilewright import InputError, jigsaw
 from tilewright._io._records import RecordFile
 from tilewright._runners import _scheduler, _tasks
@@ -28,6 +29,8 @@ SMALL = {
     "no border": jigsaw.parse(workloads.jigsaw(2, 2, 2), border=False),
     "hinted": jigsaw.parse(workloads.jigsaw(2, 3, 2), border=False, hints=[(0, 1, 2)]),
     "no turn": jigsaw.parse(workloads.jigsaw(2, 3, 1), border=False, turn=False),
+    "outline": jigsaw.Puzzle(3, 3, ["a000", "ab00", "ba00"], outline=".../.#./...", reuse=True),
+    "spare": jigsaw.Puzzle(2, 2, ["aa00"] * 5 + ["ab00", "ba00"], spare=True),
 }
 
 
@@ -97,7 +100,7 @@ def test_a_half_finished_journal_of_version_1_is_finished(journal, no_planner, k
 def test_a_plan_that_our_planner_would_never_make_is_carried_out(journal, monkeypatch, name):
     """Written from the documented format: any fill order, no pin, and a unit with the empty prefix."""
     puzzle = SMALL[name]
-    order = random.Random(name).sample(range(len(puzzle.pieces)), len(puzzle.pieces))
+    order = random.Random(name).sample(range(cells := len(cells_of(puzzle))), cells)
     units = [{"part": 0, "prefixes": [[]], "share": 1}, {"part": 0, "prefixes": [], "share": 0}]
     plan = {"parts": [{"order": order, "pin": None, "weight": None}], "units": units}
     monkeypatch.setattr(_units, "jigsaw_plan", lambda *_, **__: plan)
@@ -129,12 +132,42 @@ def test_a_limit_ends_it_and_spoils_no_later_run(journal, executor):
 def test_a_time_limit_gives_a_lower_bound_and_records_no_unfinished_unit(journal, monkeypatch):
     monkeypatch.setattr(_units, "_GRACE", 60)
     puzzle = jigsaw.Puzzle(1, 60, [("x", "a", "y", "a")] * 60, border=False)
-    assert figures(jigsaw.count(puzzle, journal=journal, time_limit=0)) == (0, 0, False)
+    with pytest.warns(UserWarning, match="before the count was planned, so no work was recorded"):
+        assert figures(jigsaw.count(puzzle, journal=journal, time_limit=0)) == (0, 0, False)
     parts = [{"order": list(range(60)), "pin": None, "weight": None}]  # 2**60 pictures, each to be examined
     plan = {"parts": parts, "units": [{"part": 0, "prefixes": [[]], "share": 1}]}
     monkeypatch.setattr(_units, "jigsaw_plan", lambda *_: plan)
-    count = jigsaw.count(puzzle, journal=journal, time_limit=0.7, threads=1)
+    with pytest.warns(UserWarning, match="cannot be divided"):
+        count = jigsaw.count(puzzle, journal=journal, time_limit=0.7, threads=1)
     assert (count.complete, count.solutions > 0, len(records(journal))) == (False, True, 1)
+
+
+def test_a_run_is_told_to_resume_only_if_it_made_headway(journal):
+    """Boards merge only within a unit, so each unit of this count would take nearly as long as the whole."""
+    text = jigsaw.format_input(jigsaw.generate(20, 3, labels=2))
+    done = run("jigsaw", "count", "--journal", journal, "--time-limit=0.7", "--threads=1", stdin=text)
+    has_gained = journal.exists() and len(records(journal)) > 1
+    assert done.returncode == 3
+    assert ("run it again to resume" in done.stderr, "no work was recorded" in done.stderr) == (
+        has_gained,
+        not has_gained,
+    )
+
+
+def test_a_stored_part_is_counted_though_the_planner_finds_it_too_large_for_levels(journal, monkeypatch):
+    """The folded part can only be counted by levels. Its 300 cells have 1,200 tiles each."""
+    puzzle = jigsaw.Puzzle(1, 300, [(f"t{at}", f"j{at + 1}", f"b{at}", f"j{at}") for at in range(300)], border=False)
+    part = {"order": list(range(300)), "pin": None, "twelfths": 6}
+    parts = [part | {"weight": 1}, part | {"weight": 0, "fixed_by": 2}]
+    plan = {"parts": parts, "units": [{"part": at, "prefixes": [[]], "share": 0.5} for at in range(2)]}
+    monkeypatch.setattr(_units, "jigsaw_plan", lambda *_: plan)
+    assert figures(jigsaw.count(puzzle, journal=journal)) == (2, 1, True)
+
+
+def test_only_a_puzzle_that_needs_version_3_gets_it(tmp_path):
+    for name, version in ("plain", 2), ("outline", 3), ("spare", 3):
+        jigsaw.count(SMALL[name], journal=tmp_path / name)
+        assert records(tmp_path / name)[0]["version"] == version
 
 
 def test_progress_starts_from_the_journals_share(journal):
@@ -166,8 +199,10 @@ def test_progress_starts_from_the_journals_share(journal):
         jigsaw.Puzzle(2, 8, PUZZLE.pieces),
         jigsaw.Puzzle(4, 4, PUZZLE.pieces, pairs=[("a", "b")]),
         jigsaw.Puzzle(4, 4, PUZZLE.pieces, rim="a"),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, reuse=True),
+        jigsaw.Puzzle(4, 4, PUZZLE.pieces, outline="..../..../..../...#", spare=True),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whole, other):
     journal.write_bytes(content := b"".join(whole)[:-9])
@@ -179,7 +214,7 @@ def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whol
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda lines: lines[0].update(version=3), "needs a later Tilewright"),
+        (lambda lines: lines[0].update(version=4), "needs a later Tilewright"),
         (lambda lines: lines.pop(0), "line 1: this is not a count's journal"),
         (lambda lines: lines[0].pop("plan"), "its plan is damaged"),
         (lambda lines: lines[0]["plan"]["units"][-1].update(part=99999), "its plan is damaged"),
@@ -203,15 +238,16 @@ def test_damage_is_named(journal, whole, damage, message):
 
 JOURNALS_2 = SAMPLES / "journal-2"
 COUNTS_2 = json.loads((JOURNALS_2 / "counts.json").read_text())
+LATER_SAMPLES = sorted(SAMPLES.glob("journal-[23]/*.journal"))
 
 
-@pytest.mark.parametrize("sample", COUNTS_2)
-def test_a_half_finished_journal_of_version_2_is_finished(journal, no_planner, kernel, sample):
-    shutil.copy(JOURNALS_2 / f"{sample}.journal", journal)
+@pytest.mark.parametrize("sample", LATER_SAMPLES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_half_finished_journal_of_a_later_version_is_finished(journal, no_planner, kernel, sample):
+    shutil.copy(sample, journal)
     for _ in range(2):  # the second run reads what the first wrote
-        count = jigsaw.count(jigsaw.read(JOURNALS_2 / f"{sample}.json"), journal=journal)
-        assert figures(count) == (*COUNTS_2[sample], True)
-    before, after = records(JOURNALS_2 / f"{sample}.journal"), records(journal)
+        count = jigsaw.count(jigsaw.read(sample.with_suffix(".json")), journal=journal)
+        assert figures(count) == (*json.loads(sample.with_name("counts.json").read_text())[sample.stem], True)
+    before, after = records(sample), records(journal)
     assert after[: len(before)] == before and 1 < len(before) < len(after)
 
 

@@ -5,9 +5,11 @@ import itertools
 import json
 import math
 import pickle
+import platform
 import random
 import subprocess
 import sys
+import textwrap
 
 import pytest
 from hypothesis import given, settings
@@ -15,15 +17,20 @@ from hypothesis import strategies as st
 
 import workloads
 from helpers import figures, run
-from puzzles import assorted, planted
+from puzzles import assorted, cells_of, mixed, planted, planted_in, spin
 from tilewright import InputError, _native, jigsaw
 from tilewright._base._run import run_terms
-from tilewright.jigsaw import Count, Estimate, Hint, Puzzle, reference
+from tilewright.jigsaw import Count, Estimate, Hint, Piece, Puzzle, reference
 from tilewright.jigsaw._flat import to_engine
 
 METHODS = ("walk", "stream", "merge")
 PLENTY = 1 << 30
 FEW_LABELS = jigsaw.parse(workloads.jigsaw(6, 6, 2))
+HUNGRY = jigsaw.format_input(jigsaw.generate(7, 7, labels=3))
+linux_only = pytest.mark.skipif(
+    sys.platform != "linux" or platform.machine() != "x86_64",
+    reason="needs a limit on address space, which emulators ignore",
+)
 
 
 def forced(puzzle, method, memory=PLENTY, threads=1):
@@ -49,9 +56,76 @@ def assert_every_method_gives(expected, puzzle):
 
 
 def test_every_method_on_assorted_puzzles(kernel):
-    for number in range(150):
+    for number in range(70):
         puzzle = assorted(10_000 * len(kernel) + number, pairs=True)
         assert_every_method_gives(figures(reference.count(puzzle)), puzzle)
+
+
+def test_every_method_on_mixes_of_all_the_variants(kernel):
+    for number in range(100):
+        puzzle = mixed(1000 * len(kernel) + number)
+        assert_every_method_gives(figures(reference.count(puzzle)), puzzle)
+
+
+@pytest.mark.parametrize("usage", ["spare", "reuse"])
+@pytest.mark.parametrize("turn", [True, False])
+def test_classes_where_a_rotation_may_need_pieces_that_the_box_lacks(usage, turn):
+    rng, uneven = random.Random(3), 0
+    outlines = ["../..", ".#./###/.#.", "#.#/.../#.#", "?.?/.../?.?", "...", ".", "..#/#..", ".../.#./..."]
+    for outline, symmetric in itertools.product(outlines * 3, (True, False)):
+        terms = {"extra": rng.choice([1, 2, 3, 7]), "hints": rng.choice([0, 0, 1]), "symmetric": symmetric}
+        puzzle = planted_in(rng, outline.split("/"), rng.choice([1, 2]), turn=turn, **terms, **{usage: True})
+        if not turn:
+            spun = [spin(piece.edges, turns) for piece in puzzle.pieces for turns in (1, 2, 3) if rng.random() < 0.6]
+            puzzle = puzzle._replace(pieces=[*puzzle.pieces, *map(Piece, itertools.count(1000), spun[:20])])
+        expected = forced(puzzle, "walk")
+        assert_every_method_gives(expected, puzzle)
+        uneven += expected[0] not in (expected[1], 2 * expected[1], 4 * expected[1])
+    assert uneven > 3
+
+
+@pytest.mark.parametrize(
+    ("outline", "labels", "variants"),
+    [
+        ("...../...../...../.....", 4, {"extra": 2, "spare": True}),
+        ("....?/....?/?????", 3, {"extra": 12, "spare": True}),
+        ("#.....#/......./...#.../......./#.....#", 5, {}),
+        ("...#.../...#.../...#...", 3, {"extra": 1, "spare": True}),
+        ("..../..../..../....", 3, {"reuse": True, "hints": 2}),
+    ],
+    ids=["few spare", "many spare", "hole", "two parts", "reuse"],
+)
+def test_the_methods_agree_on_larger_outlines_and_boxes(outline, labels, variants, kernel):
+    puzzle = planted_in(random.Random(5), outline.split("/"), labels, **variants)
+    expected = forced(puzzle, "walk")
+    assert expected[0] > 0 and figures(jigsaw.count(puzzle)) == expected
+    for method, memory, threads in itertools.product(METHODS[1:], (PLENTY, 300_000), (1, 3)):
+        assert forced(puzzle, method, memory, threads) == expected, (method, memory, threads)
+
+
+def dominoes(outline):
+    return Puzzle(len(outline), len(outline[0]), ["a000"], outline=outline, reuse=True)
+
+
+def test_domino_tilings_have_their_published_counts():
+    """Kasteleyn's count of a square, and the Aztec diamond's power of two."""
+    assert jigsaw.count(dominoes(["." * 8] * 8)).solutions == 12_988_816
+    assert jigsaw.count(dominoes(["." * 12] * 12), memory=1).solutions == 53_060_477_521_960_000
+    assert jigsaw.count(dominoes(["." * 16] * 16)).solutions == 2_444_888_770_250_892_795_802_079_170_816
+    half = [("." * 2 * row).center(16, "#") for row in range(1, 9)]
+    assert jigsaw.count(dominoes(half + half[::-1])).solutions == 2**36
+    assert figures(jigsaw.count(dominoes(["#.......", *["." * 8] * 6, ".......#"]))) == (0, 0, True)
+
+
+def test_domino_tilings_have_the_classes_that_examining_each_one_gives():
+    half = [("." * 2 * row).center(8, "#") for row in range(1, 5)]
+    for outline in (["." * 6] * 6, ["." * 5] * 6, half + half[::-1]):
+        assert_every_method_gives(forced(dominoes(outline), "walk"), dominoes(outline))
+
+
+def test_a_long_strip_of_many_reusable_tiles_has_the_count_of_its_formula():
+    tiles = [(f"t{kind}", "a", "b", "a") for kind in range(40)]
+    assert jigsaw.count(Puzzle(1, 4000, tiles, border=False, turn=False, reuse=True)).solutions == 40**4000
 
 
 def own_rotation(rng, rows, cols, turns, turn, border):
@@ -185,6 +259,57 @@ def test_ctrl_c_prints_lower_bounds_and_exits_130(flags):
         assert done.stdout.startswith("at least ") and not done.stdout.startswith("at least 0")
 
 
+def under_a_memory_limit(code, *args):
+    """`limit(megabytes)` leaves the process that much more address space."""
+    start = """if True:
+        import resource, sys
+        from tilewright import jigsaw
+        from tilewright._cli import main
+        def limit(megabytes):
+            used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), resource.RLIM_INFINITY))
+"""
+    command = [sys.executable, "-c", start + textwrap.indent(textwrap.dedent(code), " " * 8), *args]
+    return subprocess.run(command, input=HUNGRY, capture_output=True, text=True, timeout=100)
+
+
+@linux_only
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_count_fits_the_processs_memory_limit(threads):
+    done = under_a_memory_limit(
+        "limit(50); sys.exit(main())", "jigsaw", "count", "--time-limit=1.5", "--threads", threads
+    )
+    assert (done.returncode, done.stdout[:9]) == (3, "at least "), done.stderr
+
+
+@linux_only
+def test_memory_that_is_refused_all_the_same_ends_the_command_with_the_bounds_so_far():
+    code = """
+        from tilewright.jigsaw._counting import _counter
+        _counter.memory_budget = lambda *_: limit(25) or 1 << 30
+        sys.exit(main())
+    """
+    done = under_a_memory_limit(code, "jigsaw", "count", "--threads=1", "--json")
+    assert done.returncode == 2 and "memory" in done.stderr, done.stderr
+    printed = json.loads(done.stdout)
+    assert (printed["status"], printed["complete"], printed["solutions"] > 0) == ("error", False, True)
+
+
+@linux_only
+@pytest.mark.parametrize("method", METHODS[1:])
+def test_each_method_survives_a_refusal_of_memory(method):
+    code = """
+        from tilewright._base._run import run_terms
+        from tilewright._native import jigsaw_count
+        from tilewright.jigsaw._flat import to_engine
+        engine = to_engine(jigsaw.parse(sys.stdin.read()))
+        for megabytes, threads in (6, 1), (11, 2), (20, 1):
+            limit(megabytes)
+            print(type(jigsaw_count(engine, None, 1 << 30, run_terms(threads=threads), sys.argv[1]).raised).__name__)
+    """
+    assert under_a_memory_limit(code, method).stdout.split() == ["MemoryError"] * 3
+
+
 @pytest.mark.parametrize(("size", "code"), [("500M", 0), ("1.5gib", 0), ("1", 0), ("0", 2), ("-1", 2), ("lots", 2)])
 def test_the_memory_flag(size, code):
     done = run("jigsaw", "count", f"--memory={size}", stdin=workloads.jigsaw(3, 3, 2))
@@ -206,12 +331,33 @@ def test_the_estimate_for_macmahons_squares_is_near_their_count():
     assert 1 / 5 < estimate.nodes / count.nodes < 5
 
 
-def test_an_estimate_names_the_method_and_says_when_it_is_a_guess():
+def test_an_estimate_names_the_method():
     assert jigsaw.estimate(FEW_LABELS).method == "merge"
     assert jigsaw.estimate(jigsaw.parse(workloads.jigsaw(2, 3, 4))).method == "walk"
-    hopeless = workloads.jigsaw(16, 16, 17)
-    assert not json.loads(run("jigsaw", "estimate", "--json", stdin=hopeless).stdout)["reliable"]
-    assert "cannot be trusted" in run("jigsaw", "estimate", stdin=hopeless).stderr
+
+
+def test_an_estimate_says_that_a_time_is_unknown_rather_than_guess_it():
+    """The model of merging gives days for this count, which takes seconds."""
+    done = run("jigsaw", "estimate", stdin=jigsaw.format_input(jigsaw.generate(20, 3, labels=2)))
+    assert "placements: unknown" in done.stdout and "time: unknown" in done.stdout and "--time-limit" in done.stderr
+
+
+def test_the_estimate_for_owens_10x10_is_not_minutes(public_data):
+    """One solution of it took 180 years of one core."""
+    estimate = jigsaw.estimate(jigsaw.read(public_data / "owen" / "pieces_10x10.txt"), threads=1)
+    assert estimate.seconds is None or estimate.seconds > 10 * 365 * 86400
+
+
+def test_an_estimate_uses_no_formula_for_pieces_that_may_be_left_out():
+    puzzle = jigsaw.generate(14, 14, labels=17)
+    assert (
+        jigsaw.estimate(Puzzle(14, 14, [*(each.edges for each in puzzle.pieces), "abcd"], spare=True)).solutions is None
+    )
+
+
+def test_the_figures_make_rows_of_a_data_frame():
+    assert Count(8, 2, True, 40).as_dict() == {"solutions": 8, "up_to_rotation": 2, "complete": True, "nodes": 40}
+    assert Estimate(**Estimate(1.0, None, 3.0, "merge").as_dict()).method == "merge"
 
 
 def test_an_estimate_keeps_its_released_shape():
@@ -247,13 +393,13 @@ def test_no_puzzle_makes_the_counter_panic(data, rows, cols, variants, method):
     _native.jigsaw_plan(engine, PLENTY, terms, method)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.data(), st.integers(0, 100), st.sampled_from([None, *METHODS]))
 def test_no_stored_plan_makes_the_counter_panic(data, seed, method):
-    puzzle = assorted(seed, most_cells=6)
+    puzzle = (assorted if seed % 2 else mixed)(seed, most_cells=6)
     pins = {"piece": NUMBERS, "cell": st.none() | NUMBERS, "turns": st.lists(NUMBERS, max_size=3)}
     required = {
-        "order": st.permutations(range(len(puzzle.pieces))) | st.lists(NUMBERS, max_size=6),
+        "order": st.permutations(range(len(cells_of(puzzle)))) | st.lists(NUMBERS, max_size=6),
         "pin": st.none() | st.fixed_dictionaries(pins),
         "weight": st.sampled_from([None, 1, 2, 4]) | NUMBERS,
     }

@@ -1,14 +1,12 @@
 """`tilewright jigsaw count`."""
 
 import argparse
-import os
 import sys
 import time
 from functools import partial
 
-from .._base._errors import InputError
 from ..jigsaw import Count, Puzzle, _engines
-from ..jigsaw._warning import why_impossible
+from ..jigsaw._rereading import explain_impossible
 from . import _options
 from ._cluster import add_scheduler, cluster
 from ._memory import add_memory
@@ -36,28 +34,26 @@ def add_arguments(parser: argparse.ArgumentParser, problem: str) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.journal == "-":
-        raise InputError("the journal is read back to resume, so --journal must name a file")
-    if args.journal and args.output and os.path.realpath(args.journal) == os.path.realpath(args.output):
-        raise InputError("the answer would overwrite the journal: give -o another file", args.output)
     if not isinstance(puzzle := read_puzzles(args), Puzzle):
         from ._many_puzzles import count_each
 
         return count_each(puzzle, args, partial(_line, is_json=args.json))
     started = time.perf_counter()
+    stalls: list[str] = []
     try:
         with cluster(args.scheduler) as executor, ProgressBar("counting", "placements") as progress:
             terms = {name: getattr(args, name) for name in ("limit", "journal", "memory", "time_limit", "threads")}
-            count = _engines.count(puzzle, args.engine, executor=executor, progress=progress, **terms)
-    except KeyboardInterrupt as interrupt:
-        _print(getattr(interrupt, "count", Count(0, 0, False, 0)), "interrupted", started, args)
+            count = _engines.count(puzzle, args.engine, executor=executor, progress=progress, notify=stalls.append, **terms)
+    except (KeyboardInterrupt, MemoryError) as stop:
+        status = "error" if isinstance(stop, MemoryError) else "interrupted"
+        _print(getattr(stop, "count", Count(0, 0, False, 0)), status, started, args)
         raise
     out_of_time = not count.complete and count.up_to_rotation != args.limit
     _print(count, "timeout" if out_of_time else "solved" if count.solutions else "impossible", started, args)
     if out_of_time:
-        say("the time limit was reached" + (": run it again to resume" if args.journal else ""))
+        say(stalls[0] if stalls else "the time limit was reached" + (": run it again to resume" if args.journal else ""))
     elif not count.solutions:
-        for line in why_impossible(puzzle):
+        for line in explain_impossible(puzzle):
             say(line)
     return OUT_OF_TIME if out_of_time else 0
 
@@ -69,7 +65,6 @@ def _print(count: Count, status: str, started: float, args: argparse.Namespace) 
 def _line(count: Count, status: str, seconds: float, is_json: bool) -> str:
     sys.set_int_max_str_digits(0)  # a count may have more than Python's 4,300
     if is_json:
-        fields = dict(zip(count._fields, count._values(), strict=True))
-        return json_line({"status": status, "seconds": seconds, **fields})
+        return json_line({"status": status, "seconds": seconds, **count.as_dict()})
     bound, noun = "" if count.complete else "at least ", "solution" if count.solutions == 1 else "solutions"
     return f"{bound}{count.solutions} {noun}, {bound}{count.up_to_rotation} up to rotation\n"

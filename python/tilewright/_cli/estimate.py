@@ -4,7 +4,7 @@ import argparse
 
 from .. import jigsaw
 from ..jigsaw import Puzzle
-from ..jigsaw._warning import why_impossible
+from ..jigsaw._rereading import explain_impossible
 from . import _options
 from ._memory import add_memory
 from ._reading import add_reading, read_input
@@ -13,7 +13,8 @@ from ._streams import json_line, say, write
 EXAMPLE = {"jigsaw": "puzzle.txt"}
 
 _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("minutes", 60))
-_UNKNOWN = "unknown, or beyond 1e+308"
+_UNKNOWN = "unknown"
+_IF_RANDOM = ", if the pieces were cut from a random picture"
 _METHODS = {
     None: "",
     "walk": ", by a walk of every partial board",
@@ -37,19 +38,20 @@ def run(args: argparse.Namespace) -> int:
     estimate = jigsaw.estimate(puzzle, memory=args.memory, threads=args.threads)
     if args.json:
         status = "impossible" if estimate.solutions == 0 else "solved"
-        text = json_line({"status": status, **dict(zip(estimate._fields, estimate._values(), strict=True))})
+        text = json_line({"status": status, **estimate.as_dict()})
     else:
+        is_by_formula = not (estimate.reliable or puzzle.spare or puzzle.reuse or estimate.solutions is None)
         text = (
             f"placements: {_about(estimate.nodes)}{_METHODS[estimate.method]}\n"
             f"time: {_time(estimate.seconds)}\n"
-            f"solutions: {_about(estimate.solutions)}\n"
+            f"solutions: {_about(estimate.solutions)}{_IF_RANDOM * is_by_formula}\n"
         )
     write(args.output, [text])
     if estimate.solutions == 0:
-        for line in why_impossible(puzzle):
+        for line in explain_impossible(puzzle):
             say(line)
-    elif not estimate.reliable:
-        say("this estimate cannot be trusted: its samples were too small, so it may be off by orders of magnitude")
+    elif estimate.seconds is None:
+        say("this count is too large or too uneven to measure from samples: try it with --time-limit")
     return 0
 
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 import os
-from typing import TYPE_CHECKING
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, SupportsIndex
 
 from ..._base._arguments import whole
-from ..._base._run import OnProgress, run_terms
+from ..._base._memory import memory_budget
+from ..._base._run import OnProgress, run_terms, thread_count
 from ..._native import jigsaw_count, jigsaw_estimate, jigsaw_least_class_size
 from .._figures import Count, Estimate
 from .._flat import to_engine
@@ -18,28 +21,35 @@ from ._plan import Sum, Tally, engine_limit
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_MEMORY = 1 << 30
 _WORKING_MEMORY = 8 << 20  # granted besides, so that a tiny `memory` still leaves the boards in hand some room
 
 
 def count(
     puzzle: Puzzle,
     *,
-    limit: int | None = None,
+    limit: SupportsIndex | None = None,
     journal: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
-    memory: int | None = None,
+    memory: SupportsIndex | None = None,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
 ) -> Count:
     """The pictures that solve the puzzle, and their classes under turns of the whole board.
 
-    It stops when the classes reach `limit`, or at the time limit, and then gives lower bounds. A `KeyboardInterrupt`
-    carries them as its `count`. With a `journal`, it records its work in that file and resumes from it. With an
-    `executor`, the work runs there. Its tables take at most `memory` bytes (default: 1 GiB); with less it is slower.
+    It stops when the classes reach `limit`, or after `time_limit` seconds, and then gives lower bounds. A
+    `KeyboardInterrupt` or a `MemoryError` carries them as its `count`. With a `journal`, it records its work in that
+    file and resumes from it. With an `executor`, the work runs there; otherwise on `threads` threads. `progress` is
+    called now and then. Its tables take at most `memory` bytes (default: 1 GiB, or what the process's limits leave).
+
+    >>> dominoes = jigsaw.Puzzle(8, 8, ["a000"], reuse=True)
+    >>> jigsaw.count(dominoes).solutions
+    12988816
     """
-    found = count_quietly(puzzle, limit, journal, executor, memory, time_limit, threads, progress)
+    notices: list[str] = []
+    found = count_quietly(puzzle, limit, journal, executor, memory, time_limit, threads, progress, notices.append)
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
     if found.complete and not found.solutions:
         warn_of_other_readings(puzzle)
     return found
@@ -47,16 +57,18 @@ def count(
 
 def count_quietly(
     puzzle: Puzzle,
-    limit: int | None = None,
+    limit: SupportsIndex | None = None,
     journal: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
-    memory: int | None = None,
+    memory: SupportsIndex | None = None,
     time_limit: float | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
     progress: OnProgress | None = None,
+    notify: Callable[[str], object] | None = None,
 ) -> Count:
-    """`count`, with no warning."""
-    found, memory = Sum(None if limit is None else whole("limit", limit, 1)), _engine_memory(memory)
+    """`count`, with no warning. `notify` is told if the time limit came before the journal had gained anything."""
+    found, threads = Sum(None if limit is None else whole("limit", limit, 1)), thread_count(threads)
+    memory = _engine_memory(memory, threads)
     engine, terms = to_engine(puzzle), run_terms(time_limit, threads, progress)
     try:
         if journal is None and executor is None:
@@ -68,9 +80,11 @@ def count_quietly(
         else:
             from ._units import CountInUnits
 
-            CountInUnits(puzzle, found, executor, memory, time_limit, threads, progress).run(journal)
-    except KeyboardInterrupt as interrupt:
-        interrupt.count = Count(found.solutions, found.classes, False, found.nodes)  # type: ignore[attr-defined]
+            stall = CountInUnits(puzzle, found, executor, memory, time_limit, threads, progress).run(journal)
+            if stall and notify:
+                notify(stall)
+    except (KeyboardInterrupt, MemoryError) as stop:
+        stop.count = Count(found.solutions, found.classes, False, found.nodes)  # type: ignore[union-attr]
         raise
     if found.limit is None or found.classes < found.limit:
         return Count(found.solutions, found.classes, found.finished, found.nodes)
@@ -78,12 +92,20 @@ def count_quietly(
     return Count(found.limit * jigsaw_least_class_size(engine), found.limit, False, found.nodes)
 
 
-def estimate(puzzle: Puzzle, *, memory: int | None = None, threads: int | None = None) -> Estimate:
-    """The placements, the seconds on this machine, and the solutions of a full count. It takes under a second."""
-    found = jigsaw_estimate(to_engine(puzzle), _engine_memory(memory), run_terms(threads=threads))
+def estimate(puzzle: Puzzle, *, memory: SupportsIndex | None = None, threads: SupportsIndex | None = None) -> Estimate:
+    """The placements, the seconds on this machine, and the solutions of a full count of the puzzle.
+
+    Give it the `memory` and the `threads` that the count will have. It takes about a second. A figure that cannot be
+    measured in that time is None.
+
+    >>> jigsaw.estimate(jigsaw.Puzzle(4, 4, ["a000"], reuse=True)).solutions
+    36.0
+    """
+    threads = thread_count(threads)
+    found = jigsaw_estimate(to_engine(puzzle), _engine_memory(memory, threads), run_terms(threads=threads))
     nodes, seconds, solutions = (x if math.isfinite(x) else None for x in (found.nodes, found.seconds, found.solutions))
     return Estimate(nodes, seconds, solutions, found.method, found.reliable)
 
 
-def _engine_memory(memory: int | None) -> int:
-    return min(_MEMORY if memory is None else whole("memory", memory, 1), 1 << 60) + _WORKING_MEMORY
+def _engine_memory(memory: SupportsIndex | None, threads: int) -> int:
+    return memory_budget(memory, threads) + _WORKING_MEMORY

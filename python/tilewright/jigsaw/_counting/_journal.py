@@ -1,6 +1,6 @@
 """A count's journal: the puzzle and the whole plan, then a line for each unit as it ends.
 
-`docs/counting.md` has the format.
+`docs/stored.md` has the format.
 """
 
 import hashlib
@@ -13,7 +13,7 @@ from ..._io._records import Line, Record, RecordFile
 from .._model import Puzzle
 from ._plan import Plan, Tally
 
-VERSION = 2
+VERSION = 3  # only for an outline, spare pieces or reuse: any other journal is of version 2, which older releases read
 KIND = "a count's journal"
 _FIGURES = ("solutions", "twelfths", "nodes")
 _LONGEST_NUMBER = 2048  # bits. Python may refuse to read a longer one in decimal
@@ -34,7 +34,12 @@ class Journal:
                 self._read_unit(line, len(self.plan["units"]))
 
     def begin(self, plan: Plan) -> None:
-        header = {"version": VERSION, "tilewright": RELEASE, "puzzle": self._puzzle, "plan": plan}
+        header = {
+            "version": VERSION if "outline" in self._puzzle else 2,
+            "tilewright": RELEASE,
+            "puzzle": self._puzzle,
+            "plan": plan,
+        }
         self._header_checksum = self._append(header)
 
     def record(self, unit: int, tally: Tally) -> None:
@@ -94,7 +99,9 @@ class Journal:
 def _described(puzzle: Puzzle) -> Record:
     """The puzzle as JSON gives it back. The order of hints and pairs means nothing, but that of the pieces does."""
     hints = sorted(set(puzzle.hints), key=lambda hint: (*hint[:3], -1 if hint.turns is None else hint.turns))
-    return {
+    outline = puzzle.outline and list(puzzle.outline)
+    variants = {"outline": outline, "spare": puzzle.spare, "reuse": puzzle.reuse}
+    return (variants if any(variants.values()) else {}) | {
         "rows": puzzle.rows,
         "cols": puzzle.cols,
         "pieces": [[piece.serial, *piece.edges] for piece in puzzle.pieces],
@@ -116,7 +123,7 @@ def _number(value: object) -> int:
 
 
 def _is_plan(plan: Any) -> bool:
-    """The outline only: the engine checks each part and each prefix as it comes to them."""
+    """The top levels only: the engine checks each part and each prefix as it comes to them."""
     if not (isinstance(plan, dict) and isinstance(plan.get("parts"), list) and isinstance(plan.get("units"), list)):
         return False
     return all(isinstance(part, dict) and type(part.get("twelfths", 0)) is int for part in plan["parts"]) and all(

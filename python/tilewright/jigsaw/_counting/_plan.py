@@ -1,7 +1,7 @@
 """A count in units, each of which can be counted anywhere, by any later version, from the plan alone.
 
-Cells are numbered row by row, and pieces by their place in the input, both from 0. `docs/counting.md` says what each
-key of a plan means.
+The cells that take a piece are numbered row by row, and pieces by their place in the input, both from 0.
+`docs/stored.md` says what each key of a plan means.
 """
 
 from typing import NamedTuple, NotRequired, TypedDict

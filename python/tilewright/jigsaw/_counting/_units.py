@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..._base._clock import Deadline, Reporter
 from ..._base._errors import InputError, TimeLimitExceeded, quoted
+from ..._base._memory import memory_budget
 from ..._base._run import OnProgress, run_terms
 from ..._io._records import RecordFile
 from ..._native import JigsawUnit, OutOfTime, jigsaw_plan
@@ -40,19 +41,31 @@ class CountInUnits:
         self._counted: set[int] = set()
         self._share = 0.0
 
-    def run(self, journal: str | os.PathLike[str] | None) -> None:
+    def run(self, journal: str | os.PathLike[str] | None) -> str | None:
+        """Returns a notice if the time ran out before the journal gained anything, as it would again."""
         if journal is None:
-            return self._run(None)
+            self._run(None)
+            return None
         if not isinstance(journal, str | os.PathLike):
             raise InputError(f"journal must be a path, not {quoted(journal)}")
         with RecordFile(os.fsdecode(journal), KIND) as file:
-            return self._run(Journal(file, self._puzzle))
+            stored = Journal(file, self._puzzle)
+            plan = self._run(stored)
+        if self._found.finished or self._found.wanted() == 0 or len(self._counted) > len(stored.tallies):
+            return None
+        if plan is None:
+            cause = "before the count was planned"
+        elif sum(plan["parts"][unit["part"]].get("weight") != 0 for unit in plan["units"]) == 1:
+            cause = "and this count cannot be divided without repeating most of its work"
+        else:
+            cause = f"before any of the {len(plan['units']) - len(self._counted):,} units left was finished"
+        return f"the time limit was reached {cause}, so no work was recorded: it needs a longer limit to make headway"
 
-    def _run(self, journal: Journal | None) -> None:
+    def _run(self, journal: Journal | None) -> Plan | None:
         try:
             plan = journal.plan if journal and journal.plan else self._plan(journal)
         except OutOfTime:
-            return
+            return None
         self._found.provisional = any(part.get("twelfths", 0) < 0 for part in plan["parts"])
         for unit, tally in journal.tallies.items() if journal else ():
             self._add(plan, unit, tally)
@@ -69,6 +82,7 @@ class CountInUnits:
                     break
                 self._reporter.report(self._share, self._found.nodes)
         self._found.finished = len(self._counted) == len(plan["units"])
+        return plan
 
     def _plan(self, journal: Journal | None) -> Plan:
         terms = run_terms(self._deadline.left(), self._threads, lambda _: self._reporter.report(None, 0))
@@ -115,7 +129,9 @@ class _CountUnit(NamedTuple):
             unit = JigsawUnit(engine, self.part, self.prefixes)
         except (KeyError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"the plan of the count is damaged: {error}") from None
-        tally = unit.count(engine_limit(self.limit), max(self.memory, self.memory_a_thread * threads), terms)
+        # A worker's process has limits of its own.
+        memory = memory_budget(max(1, self.memory, self.memory_a_thread * threads), threads)
+        tally = unit.count(engine_limit(self.limit), memory, terms)
         if tally.raised:
             raise tally.raised
         if hurried and not tally.complete and (self.limit is None or tally.twelfths <= 12 * (self.limit - 1)):

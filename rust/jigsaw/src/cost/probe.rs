@@ -96,7 +96,7 @@ impl Probe {
                     (offered, count) = (offered + 1, count + usize::from(lives));
                 });
             }
-            probe.offered.push(f64::from(offered) / (boards.len() / width) as f64);
+            probe.offered.push(f64::from(offered) / (boards.len() / width).max(1) as f64);
             if count == 0 {
                 break;
             }

@@ -21,16 +21,16 @@ pub fn count(puzzle: &Puzzle, limit: Option<u64>, means: Means, control: &Contro
         return Tally { complete: true, ..Tally::default() };
     }
     let Ok(parts) = choice::choose(puzzle, means, control) else { return Tally::default() };
-    let nanos = choice::cost(&parts).nanos;
-    let bound = if nanos > LEAST_SCOUTED_NANOS { scout(&parts, limit, control) } else { Tally::default() };
+    let cost = choice::effort(&parts).cost;
+    let bound = if cost > LONG_COUNT { scout(&parts, limit, control) } else { Tally::default() };
     if limit.is_some_and(|limit| bound.reaches(limit)) {
         return Tally { nodes: control.nodes(), ..bound };
     }
     let sample = |limit| {
-        let nodes = nanos / choice::walk_nanos(&parts[0].route, control);
+        let nodes = cost / choice::walk_cost(&parts[0].route, control);
         Ok(find::sample(puzzle, limit, nodes, control)?.map(|pictures| (pictures, limit)))
     };
-    let tally = match limit.filter(|_| nanos > THREAD_NANOS).map_or(Ok(None), sample) {
+    let tally = match limit.filter(|_| cost > SHORT_COUNT).map_or(Ok(None), sample) {
         Ok(None) => count_parts(&parts, limit, control),
         Ok(Some((pictures, classes))) => Tally {
             solutions: pictures.into(),
@@ -47,14 +47,14 @@ pub fn count(puzzle: &Puzzle, limit: Option<u64>, means: Means, control: &Contro
 /// the better of a thinned sample's and a short walk's.
 fn scout(parts: &[Prepared], limit: Option<u64>, control: &Control) -> Tally {
     let (first, Some(forecast)) = (&parts[0], &parts[0].forecast) else { return Tally::default() };
-    let (cells, sampled) = (forecast.layout.cells(), ledger_for(parts, limit, control));
+    let (cells, sampled) = (forecast.layout.len(), ledger_for(parts, limit, control));
     let Ok(sample) = levels::sample(forecast, cells, SCOUT_BOARDS / cells, control) else { return Tally::default() };
     let is_enough = sampled.add_pictures(&first.part, sample.pictures).is_err();
     if is_enough || limit.is_some_and(|limit| limit < LEAST_SCOUTED_LIMIT) {
         return sampled.tally(Err(Stopped));
     }
 
-    let seconds = (SCOUT_SHARE * choice::cost(parts).nanos / 1e9).min(MOST_SCOUT_SECONDS);
+    let seconds = (PROBING_SHARE * choice::effort(parts).cost / 3e9).min(MOST_SCOUT_SECONDS);
     let watch = |_| control.check();
     let brief = Control::new(control.kernel, control.threads());
     let brief = brief.with_time_limit(Duration::from_secs_f64(seconds)).with_watcher(&watch);
@@ -64,7 +64,7 @@ fn scout(parts: &[Prepared], limit: Option<u64>, control: &Control) -> Tally {
 }
 
 fn ledger_for<'a>(parts: &[Prepared], limit: Option<u64>, control: &'a Control<'a>) -> Ledger<'a> {
-    Ledger::new(limit, choice::cost(parts).nodes, parts.iter().any(|each| each.part.twelfths < 0), control)
+    Ledger::new(limit, choice::effort(parts).nodes, parts.iter().any(|each| each.part.twelfths < 0), control)
 }
 
 pub(crate) fn count_parts(parts: &[Prepared], limit: Option<u64>, control: &Control) -> Tally {
@@ -77,7 +77,7 @@ pub fn count_unit(unit: &Restored, limit: Option<u64>, means: Means, control: &C
     let ledger = Ledger::new(limit, f64::INFINITY, false, control);
     let count = |roots: &[Path]| {
         let prepared = Prepared::for_levels(puzzle, part, (roots[0].len(), roots.len() as f64), means, control)?
-            .unwrap_or_else(|| Prepared::for_walking(part.clone(), route.clone(), UNPRICED_NODES, means, control));
+            .unwrap_or_else(|| Prepared::for_walking(part.clone(), route.clone(), LONG_COUNT, means, control));
         count_below(&prepared, roots, &ledger)
     };
     ledger.tally(roots.chunk_by(|one, other| one.len() == other.len()).try_for_each(count))

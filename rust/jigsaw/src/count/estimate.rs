@@ -1,15 +1,19 @@
-//! What a count would take and find: a short trial of the real thing, and failing that, large probes and a formula.
+//! What a count would take and find: a short trial of the real thing, and failing that, large probes.
+//!
+//! A sample can miss the bulk of a tree, and the model of merging can be far out. So the work is measured twice, and is
+//! unknown unless the two agree.
 
 use std::time::{Duration, Instant};
 
-use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use tilewright_control::{Control, Stopped};
 
 use crate::cost::pricing::Priced;
+use crate::cost::probe::Probe;
 use crate::count::choice::{self, Prepared};
 use crate::count::counter;
 use crate::count::ledger::Tally;
-use crate::count::levels::{self, FRONT, Forecast, Means, Method, Probe, Sample, VAST};
+use crate::count::levels::{self, BACK, Effort, FRONT, Forecast, Means, Method, Sample, VAST};
 use crate::model::pool::Pool;
 use crate::model::puzzle::Puzzle;
 use crate::model::supply::Supply;
@@ -28,13 +32,11 @@ pub struct Estimate {
     pub is_reliable: bool,
 }
 
-/// What a large probe made of one part.
+/// What large probes made of one part.
 struct Measured {
-    prepared: Prepared,
-    /// `None` where none of the sample was completed.
+    effort: Option<Effort>,
+    /// `None` where too few of the sample were completed.
     pictures: Option<f64>,
-    /// Enough of it was, for that figure to be believed.
-    is_sure: bool,
 }
 
 pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Estimate, Stopped> {
@@ -42,41 +44,43 @@ pub fn estimate(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Esti
         return Ok(Estimate { nodes: 0.0, seconds: 0.0, solutions: 0.0, method: None, is_reliable: true });
     }
     let begun = Instant::now();
-    let parts = choice::choose(puzzle, means, control)?;
+    let mut parts = choice::choose(puzzle, means, control)?;
     let (method, (tally, _)) = (Some(parts[0].prediction.method), trial(&parts, control));
-    let (made, found) = (tally.nodes as f64, approximate(&tally.solutions));
+    let (made, found) = (tally.nodes as f64, tally.solutions.to_f64().unwrap_or(f64::INFINITY));
     if tally.complete {
         let seconds = begun.elapsed().as_secs_f64();
         return Ok(Estimate { nodes: made, seconds, solutions: found, method, is_reliable: true });
     }
 
-    let share = 1.0 / parts.iter().filter(|each| each.part.is_tree()).count() as f64;
-    let measured = parts.into_iter().map(|each| measure(each, share, means, control)).collect::<Result<Vec<_>, _>>()?;
-    let weighed = |each: &Measured| Some(each.pictures? * each.prepared.part.weight.unwrap_or(1) as f64);
-    let sampled: Option<f64> = measured.iter().map(weighed).sum();
-    let solutions = sampled.unwrap_or_else(|| {
-        // Puzzles are made by cutting up a picture, so one class is there besides those that chance brings.
-        let pool = Pool::new(puzzle, None);
-        libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64
-    });
-    let is_sure = measured.iter().all(|each| each.is_sure);
-    let parts: Vec<Prepared> = measured.into_iter().map(|each| each.prepared).collect();
-    let cost = choice::cost(&parts);
-    // Probes fall short on the largest trees, and in a walk each class takes a placement of its own. If even the trial
-    // has far outrun them, they have missed the tree's bulk.
+    let budget = MOST_CHOOSING / parts.iter().filter(|each| each.part.is_tree()).count() as f64;
+    let (mut effort, mut sampled) = (Some(Effort::default()), Some(0.0));
+    for prepared in &mut parts {
+        let measured = measure(prepared, budget, means, control)?;
+        effort = effort.zip(measured.effort).map(|(sum, more)| sum.plus(more));
+        sampled =
+            sampled.zip(measured.pictures).map(|(sum, more)| sum + more * prepared.part.weight.unwrap_or(1) as f64);
+    }
+    let solutions = sampled.or_else(|| expected(puzzle)).map_or(f64::NAN, |solutions| solutions.max(found));
+    // If even the trial has far outrun the probes, or a walk must meet more classes than they saw placements, they have
+    // missed the tree's bulk.
     let least = if method == Some(Method::Walk) { made.max(solutions / 4.0) } else { made };
-    let nodes = if made > 2.0 * cost.nodes || cost.nodes > VAST / 1e9 { f64::NAN } else { cost.nodes.max(least) };
-    // Levels begin with their slowest placements, so they are priced. A walk keeps its pace, so it is timed: but afresh,
-    // on parts that now have no forecast, since the first trial may have gone on merging.
-    let seconds = match method {
-        Some(Method::Walk) => {
-            let (walked, seconds) = trial(&parts, control);
-            seconds * nodes / walked.nodes.max(1) as f64
-        }
-        _ => cost.nanos * nodes / cost.nodes / 1e9 / control.threads() as f64,
+    let Some(effort) = effort.filter(|effort| least <= AGREEMENT * effort.nodes && effort.nodes < VAST / 1e9) else {
+        return Ok(Estimate { nodes: f64::NAN, seconds: f64::NAN, solutions, method, is_reliable: false });
     };
-    let is_reliable = is_sure && nodes.is_finite() && !parts.iter().any(|each| each.prediction.is_cramped);
-    Ok(Estimate { nodes, seconds, solutions: solutions.max(found), method, is_reliable })
+    // A moment of the walk tells how quick this machine is. `measure` has taken the forecasts, so this is a walk.
+    let (walked, seconds) = trial(&parts[..1], control);
+    let examining = parts[0].prediction.effort.cost / parts[0].prediction.effort.nodes;
+    let each = if parts[0].part.weight.is_none() { examining } else { choice::walk_cost(&parts[0].route, control) };
+    let nodes = effort.nodes.max(least);
+    let seconds = seconds / (walked.nodes.max(1) as f64 * each) * effort.cost * nodes / effort.nodes;
+    Ok(Estimate { nodes, seconds, solutions, method, is_reliable: sampled.is_some() })
+}
+
+/// The solutions of a puzzle that was cut from a random picture: that picture's class, and those that chance brings.
+fn expected(puzzle: &Puzzle) -> Option<f64> {
+    puzzle.all_used().filter(|puzzle| puzzle.grid.blank_edges() == 0)?;
+    let pool = Pool::new(puzzle, None);
+    Some(libm::exp(Supply::new(&pool).ln_expected(&pool)) + Symmetry::of(puzzle).class_size() as f64)
 }
 
 /// What a moment of the count gets done, and the seconds that it took.
@@ -85,54 +89,68 @@ fn trial(parts: &[Prepared], control: &Control) -> (Tally, f64) {
     (counter::count_parts(parts, None, &trial), trial.elapsed().as_secs_f64())
 }
 
-fn approximate(number: &BigUint) -> f64 {
-    number.iter_u64_digits().rev().fold(0.0, |high, digit| high * libm::exp2(64.0) + digit as f64)
+/// The mean of two measurements, if they agree.
+fn agreed(one: Effort, other: Effort) -> Option<Effort> {
+    let mean = Effort { cost: (one.cost + other.cost) / 2.0, nodes: (one.nodes + other.nodes) / 2.0 };
+    (one.cost.max(other.cost) <= AGREEMENT * one.cost.min(other.cost)).then_some(mean)
 }
 
-/// Probe a part again, with that share of the effort.
-fn measure(mut prepared: Prepared, share: f64, means: Means, control: &Control) -> Result<Measured, Stopped> {
+/// The pictures, if enough of the sample became one, or it was no sample but the whole tree.
+fn pictures(probe: &Probe, steps: usize) -> Option<f64> {
+    let is_enough = probe.exact || probe.survivors.get(steps).is_some_and(|&fewest| fewest >= ENOUGH_SURVIVORS);
+    is_enough.then(|| probe.levels.get(steps).map_or(0.0, |&ln| libm::exp(ln)))
+}
+
+/// Probe a part twice more, each time at that cost. This takes its forecast.
+fn measure(prepared: &mut Prepared, budget: f64, means: Means, control: &Control) -> Result<Measured, Stopped> {
+    let forecast = prepared.forecast.take();
     if !prepared.part.is_tree() {
-        return Ok(Measured { prepared, pictures: Some(0.0), is_sure: true });
+        return Ok(Measured { effort: Some(prepared.prediction.effort), pictures: Some(0.0) });
     }
-    let size = |nanos: f64| (share * ESTIMATE_PROBE_NANOS / nanos).clamp(64.0, MOST_ESTIMATE_BOARDS) as usize;
-    if let Some(forecast) = prepared.forecast.take() {
-        let size = size(choice::probe_nanos(&forecast));
-        let forecast = forecast.probed(size, control)?;
-        let is_large = |probe: &&Probe| probe.fewest.is_none_or(|fewest| fewest >= ENOUGH_SURVIVORS);
-        let best = forecast.probes.iter().filter(is_large).max_by_key(|probe| probe.fewest.unwrap_or(usize::MAX));
-        let (pictures, is_sure) = match best {
-            Some(probe) => (Some(probe.ln_pictures().map_or(0.0, libm::exp)), true),
-            None => {
-                let sample = sample_halves(&forecast, share, prepared.prediction.cost.nanos, control)?;
-                let pictures = approximate(&sample.pictures) * sample.scale;
-                ((sample.pairs > 0).then_some(pictures), sample.pairs >= ENOUGH_SURVIVORS)
-            }
-        };
-        // Where the sample died, the walk's own price has a model to go on with.
-        if forecast.probes[FRONT].ln_pictures().is_some() || prepared.prediction.method != Method::Walk {
-            prepared.prediction = forecast.predict(0, 1.0);
-        }
-        return Ok(Measured { prepared, pictures, is_sure });
+    // A probe's size is its seed too.
+    let sizes = |cost: f64| [0, 1].map(|more| (budget / cost).max(64.0) as usize + more);
+    let Some(mut forecast) = forecast else {
+        let (cells, kinds) = (prepared.route.len(), prepared.route.pool.kinds.len());
+        let price = |size| Priced::new(prepared.route.clone(), size, control);
+        let priced = control.map(2, sizes((cells * (100 + kinds)) as f64), price)?;
+        let [one, other] =
+            [0, 1].map(|at| Prepared::for_priced_walk(prepared.part.clone(), &priced[at], means, control));
+        // Where a sample dies, a rough model prices the rest of the tree. That must be the lesser part.
+        let is_measured = priced.iter().all(|each| each.ln_nodes - each.probe.ln_nodes() <= libm::log(AGREEMENT));
+        let effort = agreed(one.prediction.effort, other.prediction.effort).filter(|_| is_measured);
+        prepared.prediction = one.prediction;
+        return Ok(Measured { effort, pictures: priced.iter().find_map(|each| pictures(&each.probe, cells)) });
+    };
+    let (steps, mut found, mut efforts) = (forecast.layout.len(), None, Vec::new());
+    for size in sizes(forecast.probe_cost()) {
+        forecast = forecast.probed(size, control)?;
+        found = found.or([FRONT, BACK].into_iter().find_map(|end| pictures(&forecast.probes[end], steps)));
+        efforts.push(sound_effort(&mut forecast));
     }
-    let (cells, kinds) = (prepared.route.len(), prepared.route.pool.kinds.len());
-    let priced = Priced::new(prepared.route.clone(), size((cells * (200 + kinds)) as f64).min(8192), control)?;
-    let ln_pictures = priced.probe.levels.get(cells).filter(|_| priced.probe.survivors[cells] >= ENOUGH_SURVIVORS);
-    let pictures = ln_pictures.copied().map(libm::exp);
-    Ok(Measured {
-        prepared: Prepared::for_walking(prepared.part, prepared.route, priced.nodes(), means, control),
-        pictures,
-        is_sure: pictures.is_some(),
-    })
+    if found.is_none() {
+        let sample = sample_halves(&forecast, 2.0 * budget, prepared.prediction.effort.cost, control)?;
+        let is_enough = sample.pairs >= ENOUGH_SURVIVORS;
+        found = sample.pictures.to_f64().filter(|_| is_enough).map(|pictures| pictures * sample.scale);
+    }
+    Ok(Measured { effort: efforts[0].zip(efforts[1]).and_then(|(one, other)| agreed(one, other)), pictures: found })
+}
+
+/// The predicted effort, unless it hangs on whether the levels will fit the memory, which their model is too rough to tell.
+fn sound_effort(forecast: &mut Forecast) -> Option<Effort> {
+    let (prediction, memory) = (forecast.predict(0, 1.0), forecast.means.memory);
+    forecast.means.memory = (memory as f64 / AGREEMENT) as usize;
+    let tighter = forecast.predict(0, 1.0);
+    forecast.means.memory = memory;
+    agreed(prediction.effort, tighter.effort).filter(|_| !prediction.is_cramped).map(|_| prediction.effort)
 }
 
 /// Halves are far fewer than the boards of the widest level, so two samples of them may meet where one probe died.
 /// Their pairs grow as the square of the width, so a second, wider try is made wherever it has a chance.
-fn sample_halves(forecast: &Forecast, share: f64, count_nanos: f64, control: &Control) -> Result<Sample, Stopped> {
-    let sample = |nanos: f64| {
-        levels::sample(forecast, forecast.layout.cells() / 2, (nanos / forecast.sample_nanos()) as usize, control)
+fn sample_halves(forecast: &Forecast, budget: f64, count_cost: f64, control: &Control) -> Result<Sample, Stopped> {
+    let sample = |cost: f64| {
+        levels::sample(forecast, forecast.layout.len() / 2, (cost / forecast.sample_cost()) as usize, control)
     };
-    let nanos = share * ESTIMATE_PROBE_NANOS;
-    let first = sample(nanos)?;
-    let has_chance = first.pairs > 0 || count_nanos < HOPEFUL_COUNT_NANOS;
-    if first.pairs < ENOUGH_SURVIVORS && has_chance { sample(WIDER_SAMPLE * nanos) } else { Ok(first) }
+    let first = sample(budget)?;
+    let has_chance = first.pairs > 0 || count_cost < 10.0 * LONG_COUNT;
+    if first.pairs < ENOUGH_SURVIVORS && has_chance { sample(3.0 * budget) } else { Ok(first) }
 }

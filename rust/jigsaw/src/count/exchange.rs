@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use tilewright_control::{Control, Stopped, locked};
 
-struct Shelf<T> {
+struct Queue<T> {
     /// The next to take is the last.
     work: Vec<T>,
     busy: usize,
 }
 
 pub struct Exchange<T> {
-    shelf: Mutex<Shelf<T>>,
+    queue: Mutex<Queue<T>>,
     changed: Condvar,
     wanted: AtomicBool,
 }
@@ -24,31 +24,31 @@ struct Busy<'a, T>(&'a Exchange<T>);
 
 impl<T> Drop for Busy<'_, T> {
     fn drop(&mut self) {
-        locked(&self.0.shelf).busy -= 1;
+        locked(&self.0.queue).busy -= 1;
         self.0.changed.notify_all();
     }
 }
 
 impl<T> Exchange<T> {
     pub fn new(work: Vec<T>) -> Self {
-        Self { shelf: Mutex::new(Shelf { work, busy: 0 }), changed: Condvar::new(), wanted: AtomicBool::new(false) }
+        Self { queue: Mutex::new(Queue { work, busy: 0 }), changed: Condvar::new(), wanted: AtomicBool::new(false) }
     }
 
-    /// Do work until there is none on the shelf and no thread could give any.
+    /// Do work until there is none in the queue and no thread could give any.
     pub fn serve(&self, control: &Control, mut task: impl FnMut(T) -> Result<(), Stopped>) -> Result<(), Stopped> {
         loop {
             control.check()?;
-            let mut shelf = locked(&self.shelf);
-            if let Some(work) = shelf.work.pop() {
-                shelf.busy += 1;
-                drop(shelf);
+            let mut queue = locked(&self.queue);
+            if let Some(work) = queue.work.pop() {
+                queue.busy += 1;
+                drop(queue);
                 let _busy = Busy(self);
                 task(work)?;
-            } else if shelf.busy == 0 {
+            } else if queue.busy == 0 {
                 return Ok(());
             } else {
                 self.wanted.store(true, Relaxed);
-                drop(self.changed.wait_timeout(shelf, Duration::from_millis(20)));
+                drop(self.changed.wait_timeout(queue, Duration::from_millis(20)));
             }
         }
     }
@@ -58,8 +58,8 @@ impl<T> Exchange<T> {
         if self.wanted.load(Relaxed)
             && let Some(work) = spare()
         {
-            let mut shelf = locked(&self.shelf);
-            shelf.work.push(work);
+            let mut queue = locked(&self.queue);
+            queue.work.push(work);
             self.wanted.store(false, Relaxed);
             self.changed.notify_all();
         }

@@ -4,17 +4,17 @@
 //! lemma: a class of `m` pictures is `m` shares of `1 / m`, and the shares are regrouped so that each sum is a plain count.
 //!
 //! If every turn of the board maps solutions to solutions, the classes are the mean, over the turns, of the pictures
-//! that a turn leaves unchanged. If hints hold in only some rotations of a picture, and `t` turns keep them, its share is
-//! `1 / t` for each turn that leaves it unchanged. And `1 / t` is the sum, over each set `A` of the other `t - 1` turns,
+//! that a turn leaves unchanged. But a rotation may break a hint, or need a piece that the box lacks. If `t` turns take
+//! a picture to solutions, its share is `1 / t` for each turn that leaves it unchanged.
+//! And `1 / t` is the sum, over each set `A` of the other `t - 1` turns,
 //! of `(-1)^|A| / (|A| + 1)`. Every such fraction is a whole number of *twelfths*.
 
 use std::sync::Arc;
 
-use crate::count::levels::{Layout, Network};
+use crate::count::levels::{Layout, Picks};
 use crate::model::pool::{Pin, Pool};
 use crate::model::puzzle::{Edges, Malformed, Puzzle, turned};
 use crate::model::symmetry::Symmetry;
-use crate::tuning::MOST_LAID_OUT_TILES;
 use crate::walk::order::Order;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct Part {
     pub twelfths: i64,
     /// Only the pictures that so many quarter turns leave unchanged: 0, 1 or 2.
     pub fixed_by: usize,
-    /// Only the pictures whose hints still hold after each of these numbers of quarter turns.
+    /// Only the pictures that are still solutions after each of these numbers of quarter turns.
     pub hints_after: Vec<usize>,
 }
 
@@ -52,7 +52,7 @@ impl Part {
                 let after: Vec<_> = (0..turns.len()).filter(|at| set >> at & 1 == 1).map(|at| turns[at]).collect();
                 parts.push(part(0, after, [12, -6, 4, -3][set.count_ones() as usize]));
             }
-            // A half turn that changes nothing keeps the hints, and one quarter turn does if the other does.
+            // After a half turn that changes nothing, the two quarter turns give the same picture.
             parts.extend([part(2, vec![], 6), part(2, vec![1], -3)]);
         }
         // What one quarter turn leaves unchanged, so does the other.
@@ -68,17 +68,21 @@ impl Part {
 
     /// A stored part may be anything.
     pub fn check(&self, puzzle: &Puzzle) -> Result<(), Malformed> {
-        let (cells, mut sorted) = (puzzle.pieces.len(), self.order.clone());
+        let (cells, mut sorted) = (puzzle.grid.cells(), self.order.clone());
         sorted.sort_unstable();
         if !sorted.into_iter().eq(0..cells) {
             return Err(Malformed("a fill order must name every cell once"));
         }
-        let strays =
-            |pin: &Pin| pin.piece >= cells || pin.cell >= Some(cells) || pin.turns.iter().any(|&turns| turns > 3);
+        let strays = |pin: &Pin| {
+            puzzle.reuses()
+                || pin.piece >= puzzle.pieces.len()
+                || pin.cell >= Some(cells)
+                || pin.turns.iter().any(|&turns| turns > 3)
+        };
         if self.pin.as_ref().is_some_and(strays) || !matches!(self.weight, None | Some(0 | 1 | 2 | 4)) {
             return Err(Malformed("a part names no piece, no cell, no turn or no weight"));
         }
-        let fits = |&turns: &usize| turns < 4 && (turns % 2 == 0 || puzzle.grid.rows == puzzle.grid.cols);
+        let fits = |&turns: &usize| turns < 4 && puzzle.grid.is_symmetric(turns);
         let turns_fit = self.fixed_by < 3 && self.hints_after.iter().chain([&self.fixed_by]).all(fits);
         if !turns_fit || !(self.is_tree() || (self.pin.is_none() && self.weight.is_some())) {
             return Err(Malformed("a part names a turn that it cannot make"));
@@ -86,18 +90,17 @@ impl Part {
         Ok(())
     }
 
-    /// Folding pairs cells with one another, which a piece that a hint holds to one cell would not allow.
+    /// A hinted piece is a kind of its own, held to one cell. That will not do where the board is folded, or where the
+    /// copies of a kind limit those of its turned form. `layout` then applies the hints by their looks.
     pub fn pool(&self, puzzle: &Puzzle) -> Arc<Pool> {
-        let hints = if self.fixed_by == 0 { puzzle.hints.clone() } else { Vec::new() };
+        let compares_kinds = !self.is_tree() && !puzzle.variants.turn && puzzle.all_used().is_none();
+        let hints = if self.fixed_by == 0 && !compares_kinds { puzzle.hints.clone() } else { Vec::new() };
         Arc::new(Pool::new(&Puzzle { hints, ..puzzle.clone() }, self.pin.as_ref()))
     }
 
-    /// `None` where the pictures must be examined, or the boards are too large for levels.
+    /// `None` where the pictures must be examined, or the frontier is too wide for levels.
     pub fn layout(&self, puzzle: &Puzzle, pool: &Pool) -> Option<Layout> {
-        let tiles: usize = self.order.iter().map(|&cell| pool.domain(cell).len()).sum();
-        if self.weight.is_none() || tiles > MOST_LAID_OUT_TILES {
-            return None;
-        }
+        self.weight?;
         let mut hints = vec![Vec::new(); self.order.len()];
         puzzle.hints.iter().for_each(|&hint| hints[hint.cell].push(hint));
         let allowed = |cell: usize, edges: Edges| {
@@ -106,6 +109,6 @@ impl Part {
                 hints[puzzle.grid.turned_cell(cell, by)].iter().all(holds)
             })
         };
-        Layout::new(&Network::new(pool, &self.order, self.fixed_by, allowed))
+        Layout::new(&Picks::new(pool, &self.order, (self.fixed_by, &self.hints_after), allowed))
     }
 }

@@ -11,7 +11,7 @@ use crate::count::levels::{FRONT, Means};
 use crate::count::part::Part;
 use crate::model::puzzle::{Malformed, Placement, Puzzle};
 use crate::model::rng::Rng;
-use crate::tuning::{DIVIDING_FACTOR, MOST_SPREAD, PLAN_UNITS, UNIT_NANOS};
+use crate::tuning::{DIVIDING_FACTOR, LONG_COUNT, MOST_SPREAD, PLAN_UNITS};
 use crate::walk::route::{Path, Route};
 use crate::walk::walker::{self, Board};
 
@@ -33,17 +33,17 @@ pub struct Plan {
     pub units: Vec<Unit>,
 }
 
-/// Divide a count into units of about half a second each, within bounds on their number and on what dividing costs.
+/// Divide a count into units of about a second each, within bounds on their number and on what dividing costs.
 pub fn plan(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Plan, Stopped> {
     let mut plan = Plan::default();
     if puzzle.obstacle().is_some() {
         return Ok(plan);
     }
     let parts = choice::choose(puzzle, means, control)?;
-    let nanos = choice::cost(&parts).nanos.max(1.0);
-    let units = (nanos / UNIT_NANOS).clamp(*PLAN_UNITS.start(), *PLAN_UNITS.end());
+    let cost = choice::effort(&parts).cost.max(1.0);
+    let units = (cost / LONG_COUNT).clamp(*PLAN_UNITS.start(), *PLAN_UNITS.end());
     for (at, prepared) in parts.into_iter().enumerate() {
-        let share = (prepared.prediction.cost.nanos / nanos).max(1e-9);
+        let share = (prepared.prediction.effort.cost / cost).max(1e-9);
         let units = if prepared.part.is_tree() { (units * share).ceil() as usize } else { 1 };
         let (units, paths) = divided(&prepared, units, control)?;
         for group in paths.chunks(paths.len().div_ceil(units).max(1)) {
@@ -62,7 +62,7 @@ pub fn plan(puzzle: &Puzzle, means: Means, control: &Control) -> Result<Plan, St
 /// How many units a part can bear, up to `most`, and the paths to share among them. Boards merge only within a unit,
 /// and each unit makes the far end's boards again, so by levels the units together cost more than the whole.
 fn divided(prepared: &Prepared, most: usize, control: &Control) -> Result<(usize, Vec<Path>), Stopped> {
-    let (mut units, whole) = (most, prepared.prediction.cost.nanos);
+    let (mut units, whole) = (most, prepared.prediction.effort.cost);
     while units > 1 {
         // Several prefixes to a unit even out their sizes, and cost room in the journal.
         let wanted = (8 * units).min(2 * *PLAN_UNITS.end() as usize);
@@ -71,8 +71,9 @@ fn divided(prepared: &Prepared, most: usize, control: &Control) -> Result<(usize
         paths.retain(|path| forecast.layout.board(path).is_some());
         paths.sort_by_key(Vec::len);
         let depth = paths.first().map_or(0, Vec::len);
-        let all: f64 = forecast.probes[FRONT].growth[..depth].iter().product();
-        if units as f64 * forecast.predict(depth, all / units as f64).cost.nanos <= DIVIDING_FACTOR * whole + UNIT_NANOS
+        let all: f64 = forecast.growth[FRONT][..depth].iter().product();
+        if units as f64 * forecast.predict(depth, all / units as f64).effort.cost
+            <= DIVIDING_FACTOR * whole + LONG_COUNT
         {
             return Ok((units, paths));
         }
@@ -98,15 +99,18 @@ impl Restored {
         let route = Route::new(part.pool(puzzle), &part.order);
         let is_divided = prefixes.iter().any(|prefix| !prefix.is_empty());
         if !part.is_tree() && (is_divided || part.layout(puzzle, &route.pool).is_none()) {
-            return Err(Malformed("a part with turns must be whole, and small enough to count by levels"));
+            return Err(Malformed("a part with turns must be whole, and have a frontier that fits a word"));
         }
-        // A stored prefix must fit for ever. So if the domains are made stricter, one that only they rule out is an empty
-        // tree here, and not damage.
+        // Stored prefixes must go on fitting. Whoever makes the domains stricter must therefore treat a prefix that only
+        // the new rule forbids as an empty tree here, and not as damage.
         let path = |prefix: &Prefix| {
             let mut board = Board::new(&route, &[]);
             for &placement in prefix {
                 let fits = |tile: &_| board.candidates(&route).contains(tile);
-                board.push(&route, route.pool.tile_for(route.steps.get(board.path().len())?.cell, placement).filter(fits)?);
+                board.push(
+                    &route,
+                    route.pool.tile_for(route.steps.get(board.path().len())?.cell, placement).filter(fits)?,
+                );
             }
             Some(board.path().to_vec())
         };

@@ -9,7 +9,7 @@ use crate::count::ledger::Ledger;
 use crate::count::part::Part;
 use crate::count::plan;
 use crate::model::symmetry::Symmetry;
-use crate::tuning::{SMALL_TREE, THREAD_NANOS, WALK_SLICE};
+use crate::tuning::{COUNT_SLICE, SHORT_COUNT, SMALL_TREE};
 use crate::walk::bulk::{Parcel, Stacks};
 use crate::walk::route::Path;
 use crate::walk::sifter::{Sifter, Tree};
@@ -17,12 +17,13 @@ use crate::walk::walker::Halt;
 
 pub fn walk(prepared: &Prepared, mut roots: Vec<Path>, ledger: &Ledger) -> Result<(), Stopped> {
     let (Prepared { part, route, prediction, memory, .. }, control) = (prepared, ledger.control);
-    let (walk, size) = (Walk { part, symmetry: Symmetry::of(&route.pool.puzzle), ledger }, prediction.cost.nodes);
+    let (walking, size) =
+        (Walking { part, symmetry: Symmetry::of(&route.pool.puzzle), ledger }, prediction.effort.nodes);
     // A probe can miss the one large branch of a small-looking tree, so a small tree only gets a trial.
     if size < SMALL_TREE {
         let mut sifter = Sifter::new(&Tree { route: route.clone(), program: None });
         sifter.start(vec![roots]);
-        if walk.sift(&mut sifter, WALK_SLICE)? {
+        if walking.sift(&mut sifter, COUNT_SLICE)? {
             return Ok(());
         }
         roots = sifter.unfinished();
@@ -31,7 +32,7 @@ pub fn walk(prepared: &Prepared, mut roots: Vec<Path>, ledger: &Ledger) -> Resul
     let roots = plan::spread(route, roots, (size / 2e6).clamp(1.0, 1024.0) as usize, control)?;
     let exchange = Exchange::new(roots.into_iter().map(|root| Work::Paths(vec![root])).collect());
     let with_room = tree.program.as_ref().map_or(usize::MAX, |program| memory / program.stacks_bytes());
-    let threads = if size >= SMALL_TREE && prediction.cost.nanos < THREAD_NANOS { 1 } else { with_room };
+    let threads = if size >= SMALL_TREE && prediction.effort.cost < SHORT_COUNT { 1 } else { with_room };
     let outcomes = control.parallel(threads, || {
         let mut worker = match (&tree.program, part.weight) {
             (Some(program), Some(_)) => Worker::Counting(Stacks::new(program.clone())),
@@ -39,7 +40,7 @@ pub fn walk(prepared: &Prepared, mut roots: Vec<Path>, ledger: &Ledger) -> Resul
         };
         exchange.serve(control, |work| {
             worker.start(work);
-            while !walk.slice(&mut worker)? {
+            while !walking.slice(&mut worker)? {
                 exchange.offer(|| worker.donate());
             }
             Ok(())
@@ -48,23 +49,23 @@ pub fn walk(prepared: &Prepared, mut roots: Vec<Path>, ledger: &Ledger) -> Resul
     outcomes.into_iter().collect()
 }
 
-struct Walk<'a> {
+struct Walking<'a> {
     part: &'a Part,
     symmetry: Symmetry,
     ledger: &'a Ledger<'a>,
 }
 
-impl Walk<'_> {
+impl Walking<'_> {
     /// True once the worker has nothing left.
     fn slice(&self, worker: &mut Worker) -> Result<bool, Stopped> {
         match worker {
             Worker::Counting(stacks) => {
-                let finished = stacks.run(WALK_SLICE);
+                let finished = stacks.run(COUNT_SLICE);
                 self.ledger.control.add_nodes(std::mem::take(&mut stacks.nodes));
                 self.ledger.add_pictures(self.part, std::mem::take(&mut stacks.solutions).into())?;
                 if finished { Ok(true) } else { self.ledger.control.check().map(|()| false) }
             }
-            Worker::Sifting(sifter) => self.sift(sifter, WALK_SLICE / 8),
+            Worker::Sifting(sifter) => self.sift(sifter, COUNT_SLICE / 8),
         }
     }
 

@@ -10,8 +10,8 @@ use crate::model::grid::{Grid, Sides, facing};
 pub struct Step {
     pub cell: usize,
     /// The sides whose neighbours are filled already, and those whose neighbours come later.
-    pub known: Sides,
-    pub open: Sides,
+    pub(crate) known: Sides,
+    pub(crate) open: Sides,
     /// The depth at which each neighbour is filled. Where there is none, the number of steps.
     pub neighbours: [u16; 4],
     /// The neighbour's side that each one touches. Only in a folded network is it not the facing one.

@@ -5,89 +5,29 @@
 //! word 1   [ copies left | copies left | ...            ]
 //! ```
 //!
-//! A joint holds some bits of the frontier from when one of its cells is filled until the other is. That is the same
-//! stretch of the order from either end, so boards from the two ends have their seam in the same bits. The bits need not
-//! be neighbours, since a label is only ever compared or added whole.
+//! Reusable tiles are not counted at all, so a board of them is its frontier and nothing else.
 
-use crate::count::levels::network::{Choice, Network};
+use crate::cost::probe::Growing;
+use crate::count::levels::picks::Picks;
+use crate::count::levels::spares;
+use crate::count::levels::transition::{Draft, JointBits, Move, Transition};
 use crate::model::pool::TileId;
+use crate::model::slots::bits_for;
 
 /// The two ends of the order, as places in an array.
 pub const FRONT: usize = 0;
 pub const BACK: usize = 1;
-
-/// Placing one tile.
-#[derive(Clone, Copy, Debug)]
-pub struct Move {
-    /// Its labels towards filled cells and towards empty ones, as bits of the frontier.
-    pub known: u64,
-    pub open: u64,
-    pub kind: u16,
-    pub tile: TileId,
-}
-
-/// One joint's bits of the frontier.
-#[derive(Clone, Copy, Debug)]
-pub struct Field {
-    pub mask: u64,
-    labels: usize,
-}
-
-impl Field {
-    /// The bits for each of its labels, in order.
-    pub fn values(self) -> impl Iterator<Item = u64> {
-        std::iter::successors(Some(0u64), move |value| Some(value.wrapping_sub(self.mask) & self.mask))
-            .take(self.labels)
-    }
-
-    pub fn combinations(fields: &[Self]) -> f64 {
-        fields.iter().map(|field| field.labels as f64).product()
-    }
-}
-
-/// Filling one cell.
-#[derive(Clone, Debug, Default)]
-pub struct Step {
-    /// Its joints with filled cells and with empty ones, and all their bits.
-    pub known: Vec<Field>,
-    open: Vec<Field>,
-    pub known_mask: u64,
-    pub open_mask: u64,
-    /// Sorted by `known`.
-    pub moves: Vec<Move>,
-    /// The kinds that no later cell takes. A board that has any left after this step is dead.
-    pub last_chance: Vec<u16>,
-    /// The number of frontiers that may follow.
-    frontiers: f64,
-}
-
-impl Step {
-    #[inline]
-    pub fn fitting(&self, frontier: u64) -> impl Iterator<Item = &Move> {
-        let known = frontier & self.known_mask;
-        let first = self.moves.partition_point(|each| each.known < known);
-        self.moves[first..].iter().take_while(move |each| each.known == known)
-    }
-
-    #[inline]
-    pub fn frontier_after(&self, frontier: u64, placed: &Move) -> u64 {
-        frontier & !self.known_mask | placed.open
-    }
-}
 
 /// Where a board keeps the copies left of one kind.
 #[derive(Clone, Copy, Debug)]
 pub struct Counter {
     pub word: usize,
     pub mask: u64,
+    /// What placing a copy subtracts. Reusable tiles subtract nothing, and share a bit that every board has.
+    pub one: u64,
 }
 
 impl Counter {
-    #[inline]
-    pub fn one(self) -> u64 {
-        self.mask & self.mask.wrapping_neg()
-    }
-
     #[inline]
     pub fn has_copy(self, board: &[u64]) -> bool {
         board[self.word] & self.mask != 0
@@ -98,54 +38,76 @@ impl Counter {
 pub struct Layout {
     /// The board with nothing placed.
     pub empty: Vec<u64>,
+    /// By end, the boards that it grows from.
+    pub starts: [Vec<Vec<u64>>; 2],
+    /// The bits of the first word that two halves must have in common.
     pub frontier_mask: u64,
     /// By kind.
     pub counters: Vec<Counter>,
+    /// By kind, the least of the kinds that compete with it for cells.
+    pub families: Vec<usize>,
     /// From the front, and from the back.
-    pub steps: [Vec<Step>; 2],
-    /// By kind, the places in the order that take it.
+    pub steps: [Vec<Transition>; 2],
+    /// A board is its frontier and nothing else.
+    pub reuses: bool,
+    /// The back can grow to meet the front. With many spare pieces it cannot, and the front alone fills the board.
+    pub has_two_ends: bool,
+    /// By kind that is counted, the depths that take it.
     places: Vec<Vec<usize>>,
 }
 
 impl Layout {
     /// `None` where the frontier needs more than one word.
-    pub fn new(network: &Network) -> Option<Self> {
-        let (front, frontier_bits) = steps(network)?;
-        let (mut empty, mut counters, mut used) = (vec![0], Vec::new(), frontier_bits);
-        for &copies in &network.copies {
-            let width = usize::BITS - copies.leading_zeros();
+    pub fn new(picks: &Picks) -> Option<Self> {
+        let (drafts, copies, reuses) = (Draft::all(picks)?, &picks.copies, picks.pool.puzzle.reuses());
+        let frontier = drafts.iter().fold(0, |bits, draft| bits | JointBits::mask(&draft.open));
+        let (mut empty, mut counters, mut used) = (vec![0], Vec::new(), 64 - frontier.leading_zeros());
+        let mut frontier_mask = !u64::MAX.unbounded_shl(used);
+        if reuses {
+            empty[0] = frontier_mask.checked_add(1)?;
+            frontier_mask |= empty[0];
+            counters.resize(copies.len(), Counter { word: 0, mask: empty[0], one: 0 });
+        }
+        for &copies in copies.iter().filter(|_| !reuses) {
+            let width = bits_for(copies + 1);
             if used + width > 64 {
                 empty.push(0);
                 used = 0;
             }
-            let word = empty.len() - 1;
-            empty[word] |= (copies as u64).unbounded_shl(used);
-            counters.push(Counter { word, mask: low_bits(width).unbounded_shl(used) });
+            let (word, one) = (empty.len() - 1, 1u64.unbounded_shl(used));
+            empty[word] |= copies as u64 * one;
+            counters.push(Counter { word, mask: ((1 << width) - 1) * one, one });
             used += width;
         }
-        let mut places = vec![Vec::new(); counters.len()];
-        for (place, step) in front.iter().enumerate() {
-            step.moves.iter().for_each(|each| places[usize::from(each.kind)].push(place));
+
+        let families = spares::families(picks);
+        let surplus = if reuses { Vec::new() } else { spares::surplus(picks, &families) };
+        let sets = spares::sets(picks, &families, &surplus);
+        // By end, the kinds that it must use up. The back has set the spare pieces aside before it starts.
+        let mut must_use = [(); 2].map(|()| vec![!reuses; copies.len()]);
+        match &sets {
+            Some(sets) => sets.iter().flatten().for_each(|&kind| must_use[FRONT][kind] = false),
+            None => must_use[FRONT] = families.iter().map(|&family| surplus[family] == 0).collect(),
         }
-        places.iter_mut().for_each(Vec::dedup);
-        let mut steps = [front.clone(), reversed(front)];
-        for steps in &mut steps {
-            let mut seen = vec![false; counters.len()];
-            for step in steps.iter_mut().rev() {
-                step.moves.sort_by_key(|each| each.known);
-                let kinds = step.moves.iter().map(|each| each.kind);
-                step.last_chance =
-                    kinds.filter(|&kind| !std::mem::replace(&mut seen[usize::from(kind)], true)).collect();
-            }
-        }
-        Some(Self { empty, frontier_mask: low_bits(frontier_bits), counters, steps, places })
+        let without = |set: &Vec<usize>| {
+            let mut board = empty.clone();
+            set.iter().for_each(|&kind| board[counters[kind].word] -= counters[kind].one);
+            board
+        };
+        let starts =
+            [vec![empty.clone()], sets.as_ref().map_or(vec![empty.clone()], |sets| sets.iter().map(without).collect())];
+        let back = Transition::all(drafts.iter().rev().map(Draft::reversed).collect(), &must_use[BACK]);
+        let steps = [Transition::all(drafts, &must_use[FRONT]), back];
+        let (places, has_two_ends) = (if reuses { Vec::new() } else { picks.places() }, sets.is_some());
+        Some(Self { empty, starts, frontier_mask, counters, families, steps, reuses, has_two_ends, places })
     }
 
     pub fn words(&self) -> usize {
         self.empty.len()
     }
 
-    pub fn cells(&self) -> usize {
+    /// The steps that make a picture.
+    pub fn len(&self) -> usize {
         self.steps[FRONT].len()
     }
 
@@ -164,12 +126,12 @@ impl Layout {
     pub fn place(&self, board: &mut [u64], placed: &Move) {
         let counter = self.counter(placed);
         board[0] = board[0] ^ placed.known ^ placed.open;
-        board[counter.word] -= counter.one();
+        board[counter.word] -= counter.one;
     }
 
-    /// The kinds that no cell between two ends of these depths takes, and whether both ends could have used each.
+    /// The kinds that no step between two ends of these depths takes, and whether both ends could have used each.
     pub fn settled(&self, depths: [usize; 2]) -> impl Iterator<Item = (Counter, bool)> {
-        let gap = depths[FRONT]..self.cells() - depths[BACK];
+        let gap = depths[FRONT]..self.len() - depths[BACK];
         self.counters.iter().zip(&self.places).filter_map(move |(&counter, places)| {
             let [before, after] = [gap.start, gap.end].map(|edge| places.partition_point(|&place| place < edge));
             (before == after).then_some((counter, before > 0 && after < places.len()))
@@ -178,87 +140,56 @@ impl Layout {
 
     /// By end, the depth that settles the kinds which the middle third of the order never takes, such as the corners.
     pub fn settling_depths(&self) -> [usize; 2] {
-        let (cells, third) = (self.cells(), self.cells() / 3);
+        let (len, third) = (self.len(), self.len() / 3);
         let is_outlying = |places: &&Vec<usize>| {
-            places.len() > 1 && places.iter().all(|&place| place < third || place >= cells - third)
+            places.len() > 1 && places.iter().all(|&place| place < third || place >= len - third)
         };
         let places = self.places.iter().filter(is_outlying).flatten();
         let depth = |depths: &mut dyn Iterator<Item = usize>| depths.filter(|&depth| depth <= third).max().unwrap_or(0);
-        [depth(&mut places.clone().map(|place| place + 1)), depth(&mut places.map(|place| cells - place))]
-    }
-
-    /// By word, the counters that must be empty after a step.
-    pub fn used_up(&self, step: &Step) -> Vec<u64> {
-        let mut masks = vec![0; self.words()];
-        let counters = step.last_chance.iter().map(|&kind| self.counters[usize::from(kind)]);
-        counters.for_each(|counter| masks[counter.word] |= counter.mask);
-        masks
+        [depth(&mut places.clone().map(|place| place + 1)), depth(&mut places.map(|place| len - place))]
     }
 
     /// The board that these first tiles make, unless it is plain that no picture begins so.
     pub fn board(&self, path: &[TileId]) -> Option<Vec<u64>> {
         let mut board = self.empty.clone();
         for (step, &tile) in self.steps[FRONT].iter().zip(path) {
-            let placed =
-                step.fitting(board[0]).find(|each| each.tile == tile && self.counter(each).has_copy(&board))?;
+            let mut fitting = step.moves.get(board[0]);
+            let placed = fitting.find(|each| each.tile == tile && self.counter(each).has_copy(&board))?;
             self.place(&mut board, placed);
         }
         Some(board)
     }
+
+    /// The boards that grow from one end, for a probe.
+    pub fn end(&self, end: usize) -> impl Growing<Number = u64> {
+        (self, &self.steps[end][..])
+    }
 }
 
-fn low_bits(count: u32) -> u64 {
-    !u64::MAX.unbounded_shl(count)
-}
+impl<'a> Growing for (&Layout, &'a [Transition]) {
+    type Number = u64;
+    type Placing = &'a Move;
 
-/// The steps from the front, and the bits that their frontier takes.
-fn steps(network: &Network) -> Option<(Vec<Step>, u32)> {
-    let blank = |choice: &Choice| Move { known: 0, open: 0, kind: choice.kind, tile: choice.tile };
-    let step = |choices: &Vec<_>| Step { moves: choices.iter().map(blank).collect(), ..Step::default() };
-    let mut steps: Vec<Step> = network.choices.iter().map(step).collect();
-    let mut dead: Vec<Vec<bool>> = steps.iter().map(|step| vec![false; step.moves.len()]).collect();
-    let (mut taken, mut ever, mut frontiers, mut joints) = (0u64, 0u64, 1.0, network.joints.iter().peekable());
-    for place in 0..steps.len() {
-        taken &= !steps[place].known_mask;
-        while let Some(&joint) = joints.next_if(|joint| joint.0[0].0 == place) {
-            let (labels, later) = (network.labels(joint, 0), joint.0[1].0);
-            let before = taken;
-            for _ in 0..labels.len().next_power_of_two().ilog2() {
-                taken |= taken.checked_add(1)?;
-            }
-            let field = Field { mask: taken ^ before, labels: labels.len().max(1) };
-            let values: Vec<u64> = field.values().collect();
-            for (end, at) in [place, later].into_iter().enumerate() {
-                for (index, choice) in network.choices[at].iter().enumerate() {
-                    let placed = &mut steps[at].moves[index];
-                    match labels.binary_search(&network.shown(joint, end, choice)) {
-                        Ok(code) => *if end == 0 { &mut placed.open } else { &mut placed.known } |= values[code],
-                        Err(_) => dead[at][index] = true,
-                    }
-                }
-            }
-            steps[place].open_mask |= field.mask;
-            steps[later].known_mask |= field.mask;
-            steps[place].open.push(field);
-            steps[later].known.push(field);
+    fn steps(&self) -> usize {
+        self.1.len()
+    }
+
+    fn width(&self) -> usize {
+        self.0.words()
+    }
+
+    fn offer(&self, depth: usize, board: &[u64], mut each: impl FnMut(&'a Move, bool)) {
+        let (layout, step) = (self.0, &self.1[depth]);
+        for placed in step.moves.get(board[0]) {
+            let is_used_up = |&kind: &u16| {
+                let counter = layout.counters[usize::from(kind)];
+                board[counter.word] & counter.mask == if kind == placed.kind { counter.one } else { 0 }
+            };
+            each(placed, layout.counter(placed).has_copy(board) & step.last_chance.iter().all(is_used_up));
         }
-        frontiers *= Field::combinations(&steps[place].open) / Field::combinations(&steps[place].known);
-        steps[place].frontiers = frontiers;
-        ever |= taken;
-        let mut dead = dead[place].iter();
-        steps[place].moves.retain(|_| dead.next() == Some(&false));
     }
-    Some((steps, 64 - ever.leading_zeros()))
-}
 
-fn reversed(mut steps: Vec<Step>) -> Vec<Step> {
-    let mut before = 1.0;
-    for step in &mut steps {
-        std::mem::swap(&mut step.known_mask, &mut step.open_mask);
-        std::mem::swap(&mut step.known, &mut step.open);
-        std::mem::swap(&mut step.frontiers, &mut before);
-        step.moves.iter_mut().for_each(|each| std::mem::swap(&mut each.known, &mut each.open));
+    fn place(&self, _: usize, board: &mut [u64], placed: &Move) {
+        self.0.place(board, placed);
     }
-    steps.reverse();
-    steps
 }

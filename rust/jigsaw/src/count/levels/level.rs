@@ -1,29 +1,38 @@
 //! A level whose equal boards are merged.
 //!
 //! Its boards are grouped by frontier, and sorted within a group by their copies left, so that equal boards can be
-//! found by merging and by binary search. A weight has as many 64-bit digits as its level needs.
+//! found by merging and by binary search. A weight has as many 64-bit digits as its level needs. Reusable
+//! tiles leave no copies to sort by, so their boards are all one group, and keep their frontiers in their rows.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
-use tilewright_control::{Control, Stopped, next_task};
+use tilewright_control::{Control, Stopped};
 
-use crate::count::levels::layout::{Layout, Step};
-use crate::count::levels::merger::{Merger, Unmade};
-use crate::tuning::SHARED_LEVEL;
+use crate::count::levels::layout::Layout;
+use crate::count::levels::merger::{Merger, Unmade, reserved, weight_bits};
+use crate::count::levels::transfer::transfer;
+use crate::count::levels::transition::Transition;
+use crate::model::slots::bits_for;
+use crate::tuning::BATCH_BOARDS;
 
 /// What a group takes besides its rows: itself, in a list that may be half empty, and the allocator's mark.
 const GROUP_BYTES: usize = 80;
 
 /// Each row is a board's words, less its frontier, and then its weight, the lowest digit first.
-#[derive(Clone)]
 struct Group {
     frontier: u64,
     rows: Box<[u64]>,
 }
 
-#[derive(Clone)]
+impl Group {
+    fn new(frontier: u64, rows: &[u64], control: &Control) -> Result<Self, Stopped> {
+        let mut copy = reserved(rows.len(), control)?;
+        copy.extend_from_slice(rows);
+        Ok(Self { frontier, rows: copy.into() })
+    }
+}
+
 pub struct Level {
     /// The end that it has grown from, and the cells filled.
     pub end: usize,
@@ -49,12 +58,11 @@ struct Source {
 impl Level {
     /// Boards of one depth, each of weight 1.
     pub fn new(layout: &Layout, end: usize, depth: usize, mut boards: Vec<Vec<u64>>) -> Self {
-        let frontier = |board: &Vec<u64>| board[0] & layout.frontier_mask;
+        let group_mask = if layout.reuses { 0 } else { layout.frontier_mask };
+        let frontier = |board: &Vec<u64>| board[0] & group_mask;
         boards.sort_unstable_by(|one, other| (frontier(one), one).cmp(&(frontier(other), other)));
         let group = |boards: &[Vec<u64>]| {
-            let row = |same: &[Vec<u64>]| {
-                [&[same[0][0] & !layout.frontier_mask], &same[0][1..], &[same.len() as u64]].concat()
-            };
+            let row = |same: &[Vec<u64>]| [&[same[0][0] & !group_mask], &same[0][1..], &[same.len() as u64]].concat();
             Group { frontier: frontier(&boards[0]), rows: boards.chunk_by(PartialEq::eq).flat_map(row).collect() }
         };
         let groups = boards.chunk_by(|one, other| frontier(one) == frontier(other)).map(group).collect();
@@ -63,7 +71,7 @@ impl Level {
     }
 
     pub fn start(layout: &Layout, end: usize) -> Self {
-        Self::new(layout, end, 0, vec![layout.empty.clone()])
+        Self::new(layout, end, 0, layout.starts[end].clone())
     }
 
     fn stride(&self) -> usize {
@@ -88,60 +96,90 @@ impl Level {
     /// The next level, if it can be made within `room` bytes.
     pub fn next(&self, layout: &Layout, room: usize, control: &Control) -> Result<Self, Unmade> {
         let step = &layout.steps[self.end][self.depth];
-        let sources = self.sources(step, room, control)?;
         // A board and a tile settle the parent, so a weight is a sum of at most one weight for each tile.
-        let digits = (self.weight_bits + step.moves.len().next_power_of_two().ilog2() as usize).div_ceil(64).max(1);
-        let (taken, made) = (AtomicUsize::new(size_of_val(&sources[..])), AtomicUsize::new(0));
-        let take = |bytes: usize| {
-            if taken.fetch_add(bytes, Relaxed) + bytes > room { Err(Unmade::NoRoom) } else { Ok(()) }
-        };
-        let used_up = layout.used_up(step);
-        let tasks = Mutex::new(sources.chunk_by(|one, other| one.child_frontier == other.child_frontier));
-        let work = || {
-            let (mut groups, mut weight_bits, mut merger) =
-                (Vec::new(), 0, Merger::new(self.words, self.digits, digits));
-            while let Some(sources) = next_task(&tasks) {
-                for source in sources {
-                    let rows = &self.groups[source.group as usize].rows;
-                    merger.add(rows, layout.counters[usize::from(source.kind)], &take)?;
-                    if merger.unreported > SHARED_LEVEL {
-                        merger.report(&made, control);
-                        control.check().map_err(|Stopped| Unmade::Stopped)?;
-                    }
-                }
-                let rows = merger.finish(&used_up, &mut weight_bits);
-                if !rows.is_empty() {
-                    take(size_of_val(rows) + GROUP_BYTES)?;
-                    groups.push(Group { frontier: sources[0].child_frontier, rows: rows.into() });
-                }
+        let digits = (self.weight_bits + bits_for(step.moves.all().len()) as usize).div_ceil(64).max(1);
+        let mut next = Self { depth: self.depth + 1, digits, groups: Vec::new(), ..*self };
+        let (made, distinct) = match &self.groups[..] {
+            [group] if layout.reuses => {
+                let (rows, made) = transfer(&group.rows, (self.stride(), next.stride()), step, room, control)?;
+                next.groups.extend((!rows.is_empty()).then(|| Group { frontier: 0, rows: rows.into() }));
+                (made, next.boards())
             }
-            merger.report(&made, control);
-            Ok((groups, weight_bits, merger.distinct))
+            _ => self.merge_into(&mut next, layout, room, control)?,
         };
-        let mut next = Self { depth: self.depth + 1, weight_bits: 0, digits, groups: Vec::new(), ..*self };
-        let mut distinct = 0;
-        for share in control.parallel(1 + self.boards() / SHARED_LEVEL, work) {
-            let (groups, weight_bits, boards) = share?;
-            next.groups.extend(groups);
-            (next.weight_bits, distinct) = (next.weight_bits.max(weight_bits), distinct + boards);
-        }
-        next.groups.sort_by_key(|group| group.frontier);
-        next.merging = (2.0 * self.merging + made.into_inner().max(1) as f64 / distinct.max(1) as f64) / 3.0;
+        let bits = next.groups.iter().map(|group| weight_bits(&group.rows, self.words, next.stride()));
+        next.weight_bits = bits.max().unwrap_or(0);
+        next.merging = (2.0 * self.merging + made.max(1) as f64 / distinct.max(1) as f64) / 3.0;
         Ok(next)
     }
 
+    /// Make the groups of `next`. Returns the placements, and the distinct boards that they made, dead or alive.
+    fn merge_into(
+        &self,
+        next: &mut Self,
+        layout: &Layout,
+        room: usize,
+        control: &Control,
+    ) -> Result<(usize, usize), Unmade> {
+        let step = &layout.steps[self.end][self.depth];
+        let sources = self.sources(step, room, control)?;
+        let taken = AtomicUsize::new(size_of_val(&sources[..]));
+        let take = |bytes: usize| {
+            if taken.fetch_add(bytes, Relaxed) + bytes > room { Err(Unmade::NoRoom) } else { Ok(()) }
+        };
+        let mut used_up = vec![0; self.words];
+        let counters = step.last_chance.iter().map(|&kind| layout.counters[usize::from(kind)]);
+        counters.for_each(|counter| used_up[counter.word] |= counter.mask);
+
+        let start = || Ok((Vec::new(), Merger::new(self.words, self.digits, next.digits, control)));
+        let work = |(groups, merger): &mut (Vec<Group>, Merger), task: &[Source]| {
+            for sources in task.chunk_by(|one, other| one.child_frontier == other.child_frontier) {
+                for source in sources {
+                    let rows = &self.groups[source.group as usize].rows;
+                    merger.add(rows, layout.counters[usize::from(source.kind)], &take)?;
+                    if merger.unreported > BATCH_BOARDS {
+                        merger.report();
+                        control.check()?;
+                    }
+                }
+                let rows = merger.finish(&used_up);
+                if !rows.is_empty() {
+                    take(size_of_val(rows) + GROUP_BYTES)?;
+                    control.granted(groups.try_reserve(1))?;
+                    groups.push(Group::new(sources[0].child_frontier, rows, control)?);
+                }
+            }
+            merger.report();
+            Ok::<_, Unmade>(())
+        };
+        // Small groups share a task, and none is split between two.
+        let (mut rest, least) = (&sources[..], 1 + BATCH_BOARDS / 8 * self.groups.len() / self.boards().max(1));
+        let tasks = std::iter::from_fn(|| {
+            let last = rest[..least.min(rest.len())].last()?.child_frontier;
+            rest.split_off(..rest.partition_point(|source| source.child_frontier <= last))
+        });
+        let (mut made, mut distinct) = (0, 0);
+        for (groups, merger) in control.fold(1 + self.boards() / BATCH_BOARDS, tasks, start, work)? {
+            control.granted(next.groups.try_reserve_exact(groups.len()))?;
+            next.groups.extend(groups);
+            (made, distinct) = (made + merger.made, distinct + merger.distinct);
+        }
+        next.groups.sort_unstable_by_key(|group| group.frontier);
+        Ok((made, distinct))
+    }
+
     /// Sorted by the frontier that they lead to.
-    fn sources(&self, step: &Step, room: usize, control: &Control) -> Result<Vec<Source>, Unmade> {
+    fn sources(&self, step: &Transition, room: usize, control: &Control) -> Result<Vec<Source>, Unmade> {
         let mut sources = Vec::new();
         for (at, group) in self.groups.iter().enumerate() {
-            if at % SHARED_LEVEL == 0 {
-                control.check().map_err(|Stopped| Unmade::Stopped)?;
+            if at % BATCH_BOARDS == 0 {
+                control.check()?;
             }
-            sources.extend(step.fitting(group.frontier).map(|placed| Source {
-                child_frontier: step.frontier_after(group.frontier, placed),
-                group: at as u32,
-                kind: placed.kind,
-            }));
+            for placed in step.moves.get(group.frontier) {
+                let child_frontier = group.frontier ^ placed.known ^ placed.open;
+                control.granted(sources.try_reserve(1))?;
+                sources.push(Source { child_frontier, group: at as u32, kind: placed.kind });
+            }
             if size_of_val(&sources[..]) > room / 2 {
                 return Err(Unmade::NoRoom);
             }
@@ -152,28 +190,28 @@ impl Level {
 
     /// Give up about half of two or more boards. Those that stay together have much the same pieces left, so that
     /// their descendants still merge.
-    pub fn split_off(&mut self) -> Self {
+    pub fn split_off(&mut self, control: &Control) -> Result<Self, Stopped> {
         let (words, stride, gap) = (self.words, self.stride(), self.boards().div_ceil(1000));
         let mut sample: Vec<&[u64]> = self.rows().step_by(gap).map(|(_, board, _)| board).collect();
         sample.sort_unstable();
         let middle = sample[sample.len() / 2..].iter().find(|&&board| board > sample[0]).map(|board| board.to_vec());
-        let mut other = Self { groups: Vec::new(), ..*self };
+        let mut other = Self { groups: reserved(self.groups.len(), control)?, ..*self };
         let Some(middle) =
             middle.or_else(|| (self.groups.len() == 1).then(|| self.groups[0].rows[stride..][..words].to_vec()))
         else {
-            other.groups = self.groups.split_off(self.groups.len() / 2);
-            return other;
+            other.groups.extend(self.groups.drain(self.groups.len() / 2..));
+            return Ok(other);
         };
         for group in &mut self.groups {
             let cut = stride * group.rows.chunks_exact(stride).take_while(|row| row[..words] < middle[..]).count();
-            other.groups.push(Group { frontier: group.frontier, rows: group.rows[cut..].into() });
-            group.rows = group.rows[..cut].into();
+            other.groups.push(Group::new(group.frontier, &group.rows[cut..], control)?);
+            *group = Group::new(group.frontier, &group.rows[..cut], control)?;
         }
         for level in [&mut *self, &mut other] {
             level.groups.retain(|group| !group.rows.is_empty());
             level.groups.shrink_to_fit();
         }
-        other
+        Ok(other)
     }
 
     /// Keep one board in every `gap`.
@@ -189,14 +227,21 @@ impl Level {
     /// The pictures that these boards make with those of the other end, when the two have filled every cell; and
     /// how many pairs of boards made them.
     pub fn meet(&self, other: &Self, layout: &Layout, control: &Control) -> Result<(BigUint, usize), Stopped> {
+        if !layout.has_two_ends {
+            return Ok((self.rows().map(|(_, _, weight)| number(weight)).sum(), self.boards()));
+        }
         let (mut total, mut small, mut pairs, mut wanted) = (BigUint::ZERO, 0u128, 0, vec![0; self.words]);
         for ours in &self.groups {
             let Ok(at) = other.groups.binary_search_by_key(&ours.frontier, |group| group.frontier) else { continue };
             control.check()?;
             let (theirs, mut from) = (&other.groups[at].rows, 0);
             let their_board = |at: usize| &theirs[at * other.stride()..][..self.words];
-            for row in ours.rows.chunks_exact(self.stride()).rev() {
-                (0..self.words).for_each(|word| wanted[word] = layout.empty[word] - row[word]);
+            // The board that completes one has left the pieces that it used, so the two lists run in opposite orders.
+            // For reusable tiles it is the same board.
+            let mut rows = ours.rows.chunks_exact(self.stride());
+            while let Some(row) = if layout.reuses { rows.next() } else { rows.next_back() } {
+                let completing = |word: usize| if layout.reuses { row[word] } else { layout.empty[word] - row[word] };
+                (0..self.words).for_each(|word| wanted[word] = completing(word));
                 from = first_not_below(from, theirs.len() / other.stride(), |at| their_board(at) < &wanted[..]);
                 let Some(found) = theirs.chunks_exact(other.stride()).nth(from) else { break };
                 if found[..self.words] != wanted[..] {

@@ -2,9 +2,8 @@
 //! keeps them sorted. So the new group is a merge of a few sorted lists, in which equal boards meet.
 
 use std::cmp::Ordering;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use tilewright_control::Control;
+use tilewright_control::{Control, Stopped};
 
 use crate::count::levels::layout::Counter;
 
@@ -15,8 +14,36 @@ pub enum Unmade {
     NoRoom,
 }
 
+impl From<Stopped> for Unmade {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
+/// An empty vector with room for so many items. If the system refuses, the count stops.
+pub fn reserved<T>(len: usize, control: &Control) -> Result<Vec<T>, Stopped> {
+    let mut items = Vec::new();
+    control.granted(items.try_reserve_exact(len)).map(|()| items)
+}
+
+pub fn zeros(len: usize, control: &Control) -> Result<Vec<u64>, Stopped> {
+    let mut numbers = reserved(len, control)?;
+    numbers.resize(len, 0);
+    Ok(numbers)
+}
+
+/// The bits of the largest weight in these rows, each of which has `words` before its weight.
+pub fn weight_bits(rows: &[u64], words: usize, stride: usize) -> usize {
+    let bits = |at: usize| {
+        let any = rows.chunks_exact(stride).fold(0, |any, row| any | row[at]);
+        (any != 0).then(|| 64 * (at - words) + any.ilog2() as usize + 1)
+    };
+    (words..stride).rev().find_map(bits).unwrap_or(0)
+}
+
 /// One thread's room for making a group.
-pub struct Merger {
+pub struct Merger<'a> {
+    control: &'a Control<'a>,
     words: usize,
     parent_digits: usize,
     digits: usize,
@@ -25,20 +52,33 @@ pub struct Merger {
     len: usize,
     children: Vec<u64>,
     spare: Vec<u64>,
-    /// The placements since the last report, and the boards that all of them have made.
+    /// The placements since the last report and in all, and the distinct boards that they have made.
     pub unreported: usize,
+    pub made: usize,
     pub distinct: usize,
 }
 
-impl Merger {
-    pub fn new(words: usize, parent_digits: usize, digits: usize) -> Self {
+impl<'a> Merger<'a> {
+    pub fn new(words: usize, parent_digits: usize, digits: usize, control: &'a Control<'a>) -> Self {
         let [rows, children, spare] = Default::default();
-        Self { words, parent_digits, digits, rows, len: 0, children, spare, unreported: 0, distinct: 0 }
+        Self {
+            control,
+            words,
+            parent_digits,
+            digits,
+            rows,
+            len: 0,
+            children,
+            spare,
+            unreported: 0,
+            made: 0,
+            distinct: 0,
+        }
     }
 
-    pub fn report(&mut self, made: &AtomicUsize, control: &Control) {
-        made.fetch_add(self.unreported, Relaxed);
-        control.add_nodes(std::mem::take(&mut self.unreported) as u64);
+    pub fn report(&mut self) {
+        self.made += self.unreported;
+        self.control.add_nodes(std::mem::take(&mut self.unreported) as u64);
     }
 
     /// Place a tile on the parents that have a copy of it, and merge the children in. `take` grants bytes.
@@ -69,9 +109,9 @@ impl Merger {
             if buffer.len() < len {
                 take(8 * (len + len / 8 - buffer.len()))?;
                 *buffer = Vec::new();
-                *buffer = vec![0; len + len / 8];
+                *buffer = zeros(len + len / 8, self.control)?;
             }
-            Ok(())
+            Ok::<_, Unmade>(())
         };
         grow(&mut self.children, parents.len() * stride)?;
         let (mut made, shared) = (0, words + digits.min(parent_digits));
@@ -79,7 +119,7 @@ impl Merger {
             let child = &mut self.children[made..made + stride];
             child[..shared].copy_from_slice(&parent[..shared]);
             child[shared..].fill(0);
-            child[counter.word] = parent[counter.word].wrapping_sub(counter.one());
+            child[counter.word] = parent[counter.word].wrapping_sub(counter.one);
             made += stride * usize::from(counter.has_copy(parent));
         }
         self.unreported += made / stride;
@@ -94,8 +134,8 @@ impl Merger {
         Ok(())
     }
 
-    /// The group's rows, less those that have left a piece which is `used_up`. `weight_bits` is raised to hold them.
-    pub fn finish(&mut self, used_up: &[u64], weight_bits: &mut usize) -> &[u64] {
+    /// The group's rows, less those that have left a piece which is `used_up`.
+    pub fn finish(&mut self, used_up: &[u64]) -> &[u64] {
         let (stride, mut len) = (self.words + self.digits, std::mem::take(&mut self.len));
         self.distinct += len / stride;
         if used_up.iter().any(|&mask| mask != 0) {
@@ -107,19 +147,13 @@ impl Merger {
                 }
             }
         }
-        let rows = &self.rows[..len];
-        let bits = |digit: usize| {
-            let any = rows.chunks_exact(stride).fold(0, |any, row| any | row[self.words + digit]);
-            (any != 0).then(|| 64 * digit + any.ilog2() as usize + 1)
-        };
-        *weight_bits = (0..self.digits).rev().find_map(bits).unwrap_or(0).max(*weight_bits);
-        rows
+        &self.rows[..len]
     }
 }
 
 /// Merge two sorted lists of rows, adding the weights of equal boards, and return the length written.
 #[inline(always)]
-fn merge(words: usize, stride: usize, one: &[u64], other: &[u64], merged: &mut [u64]) -> usize {
+pub fn merge(words: usize, stride: usize, one: &[u64], other: &[u64], merged: &mut [u64]) -> usize {
     let (mut left, mut right, mut len) = (0, 0, 0);
     while left + stride <= one.len() && right + stride <= other.len() {
         let (ours, theirs, row) = (&one[left..][..stride], &other[right..][..stride], &mut merged[len..][..stride]);

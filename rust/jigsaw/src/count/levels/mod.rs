@@ -3,10 +3,12 @@
 //! What a partial board can still become depends only on its unused pieces and on its *frontier*, the labels that face
 //! its empty cells. Three savings follow.
 //!
-//! - Boards that agree in both are *merged* into one, whose *weight* says how many they were (`level.rs`).
+//! - Boards that agree in both are *merged* into one, whose *weight* says how many they were (`level.rs`). This is
+//!   dynamic programming, and for reusable tiles the transfer-matrix method (`transfer.rs`).
 //! - Boards with the same frontier have the same candidates, so a tile is placed on a whole list of them at once, with
 //!   no table to consult for each (`stream/`).
-//! - The board can be filled from both ends. Two halves make a picture if they show the same labels along the *seam*
+//! - The board can be filled from both ends, to meet in the middle.
+//!   Two halves make a picture if they show the same labels along the *seam*
 //!   between them, and each has left just the pieces that the other used.
 //!
 //! Merging costs several times as much a placement as the lists do, and pays only while many boards are equal.
@@ -16,15 +18,16 @@ mod forecast;
 mod layout;
 mod level;
 mod merger;
-mod network;
+mod picks;
 mod prediction;
-mod probe;
 mod run;
+mod spares;
 mod stream;
+mod transfer;
+mod transition;
 
-pub use forecast::{Cost, Forecast, Means, Method, VAST, on_kernel};
-pub use layout::{FRONT, Layout};
-pub use network::Network;
+pub use forecast::{Effort, Forecast, Means, Method, VAST, on_kernel};
+pub use layout::{BACK, FRONT, Layout};
+pub use picks::Picks;
 pub use prediction::Prediction;
-pub use probe::Probe;
 pub use run::{Ending, Sample, count, sample};

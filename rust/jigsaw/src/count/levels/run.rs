@@ -22,15 +22,15 @@ pub fn count(forecast: &Forecast, paths: &[Path], found: Found, control: &Contro
     let (layout, depth) = (&forecast.layout, paths.first().map_or(0, Vec::len));
     let front = Level::new(layout, FRONT, depth, paths.iter().filter_map(|path| layout.board(path)).collect());
     let (roots, mut levels, mut spent) = (End::of(&front), [front, Level::start(layout, BACK)], 0.0);
-    while levels[FRONT].depth + levels[BACK].depth < layout.cells() {
+    while levels[FRONT].depth + levels[BACK].depth < layout.len() {
         let ends = levels.each_ref().map(End::of);
         if ends.iter().any(|end| end.boards == 0.0) {
             return Ok(Ending::Counted);
         }
-        let (mut next, cost) = forecast.next(roots, ends, spent);
+        let (mut next, effort) = forecast.next(roots, ends, spent);
         if let Next::Merge(end) = next {
             match levels[end].next(layout, forecast.room(ends[FRONT].bytes + ends[BACK].bytes) as usize, control) {
-                Ok(level) => (levels[end], spent) = (level, spent + cost.nanos),
+                Ok(level) => (levels[end], spent) = (level, spent + effort.cost),
                 Err(Unmade::Stopped) => return Err(Stopped),
                 Err(Unmade::NoRoom) => next = forecast.without_room(roots, ends).0,
             }
@@ -39,7 +39,7 @@ pub fn count(forecast: &Forecast, paths: &[Path], found: Found, control: &Contro
             Next::Merge(_) => found(BigUint::ZERO)?,
             Next::MergeInPieces => return in_pieces(forecast, levels, found, control).map(|()| Ending::Counted),
             Next::Stream(course) => {
-                return stream(layout, &forecast.probes, levels, course, found, control).map(|()| Ending::Counted);
+                return stream(layout, &forecast.growth, levels, course, found, control).map(|()| Ending::Counted);
             }
             Next::Walk => return Ok(Ending::Declined),
         }
@@ -53,14 +53,14 @@ fn in_pieces(forecast: &Forecast, [front, back]: [Level; 2], found: Found, contr
     let mut waiting = vec![front];
     while let Some(mut level) = waiting.pop() {
         let (bytes, room, before) = (level.bytes(), forecast.room(held as f64) as usize, waiting.len());
-        if level.depth + back.depth == layout.cells() {
+        if level.depth + back.depth == layout.len() {
             found(level.meet(&back, layout, control)?.0)?;
         } else if bytes > 0 {
             let room = if level.boards() == 1 { usize::MAX } else { room };
             match if bytes > room { Err(Unmade::NoRoom) } else { level.next(layout, room, control) } {
                 Ok(next) => waiting.push(next),
                 Err(Unmade::Stopped) => return Err(Stopped),
-                Err(Unmade::NoRoom) => waiting.extend([level.split_off(), level]),
+                Err(Unmade::NoRoom) => waiting.extend([level.split_off(control)?, level]),
             }
         }
         held = held - bytes + waiting[before..].iter().map(Level::bytes).sum::<usize>();
@@ -77,11 +77,12 @@ pub struct Sample {
     pub scale: f64,
 }
 
-/// The ends meet at `seam` cells from the front. A level keeps no more than `width` boards.
+/// The ends meet at `seam` steps from the front, if there are two. A level keeps no more than `width` boards.
 pub fn sample(forecast: &Forecast, seam: usize, width: usize, control: &Control) -> Result<Sample, Stopped> {
     let layout = &forecast.layout;
+    let seam = if layout.has_two_ends { seam } else { layout.len() };
     let (mut levels, mut scale) = ([FRONT, BACK].map(|end| Level::start(layout, end)), 1.0);
-    for (end, depth) in [(FRONT, seam), (BACK, layout.cells() - seam)] {
+    for (end, depth) in [(FRONT, seam), (BACK, layout.len() - seam)] {
         while levels[end].depth < depth {
             let gap = levels[end].boards().div_ceil(width.max(1)).max(1);
             levels[end].thin(gap);

@@ -3,15 +3,13 @@
 //! A list has no room for weights. So the boards of a level go through in runs of equal weight, which are few wherever
 //! merging has stopped paying.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
-use tilewright_control::{Control, Stopped, next_task};
+use tilewright_control::{Control, Stopped};
 
 use crate::count::levels::layout::Layout;
 use crate::count::levels::level::Level;
-use crate::count::levels::probe::Probe;
 use crate::count::levels::stream::bloom::BUNCH;
 use crate::count::levels::stream::lists::{Lists, Outlet};
 use crate::count::levels::stream::roots::{Root, Roots};
@@ -46,7 +44,7 @@ pub struct Room {
 
 pub fn stream(
     layout: &Layout,
-    probes: &[Probe; 2],
+    growth: &[Vec<f64>; 2],
     ends: [Level; 2],
     course: Course,
     found: Found,
@@ -54,9 +52,9 @@ pub fn stream(
 ) -> Result<(), Stopped> {
     let shelf = &Shelf::default();
     match layout.words() {
-        1 => Streaming::<1> { layout, probes, course, shelf, found, control }.run(ends),
-        2 => Streaming::<2> { layout, probes, course, shelf, found, control }.run(ends),
-        3 => Streaming::<3> { layout, probes, course, shelf, found, control }.run(ends),
+        1 => Streaming::<1> { layout, growth, course, shelf, found, control }.run(ends),
+        2 => Streaming::<2> { layout, growth, course, shelf, found, control }.run(ends),
+        3 => Streaming::<3> { layout, growth, course, shelf, found, control }.run(ends),
         _ => unreachable!("the forecast streams no larger board"),
     }
 }
@@ -64,17 +62,12 @@ pub fn stream(
 pub const MOST_WORDS: usize = 3;
 const _: () = assert!(*LIST_LOADS.end() <= BUNCH, "the seam takes a whole load at once");
 
-/// An outlet that is told the weight of the boards to come.
-trait Weighing<const W: usize>: Outlet<W> {
-    fn weight(&mut self) -> &mut u64;
-}
-
 /// A wiring, and the words of memory for each thread's lists.
 type Wired<'a, const W: usize> = (&'a Wiring<W>, usize);
 
 struct Streaming<'a, const W: usize> {
     layout: &'a Layout,
-    probes: &'a [Probe; 2],
+    growth: &'a [Vec<f64>; 2],
     course: Course,
     shelf: &'a Shelf,
     found: Found<'a>,
@@ -84,9 +77,9 @@ struct Streaming<'a, const W: usize> {
 impl<const W: usize> Streaming<'_, W> {
     fn run(&self, mut ends: [Level; 2]) -> Result<(), Stopped> {
         ends.swap(0, self.course.stored_end);
-        let [stored, flowing] = Roots::<W>::divided(self.layout, ends, self.course.passes);
+        let [stored, flowing] = Roots::<W>::divided(self.layout, ends, self.course.passes, self.control)?;
         let wirings = |depth| {
-            let wirings = [self.wiring(&stored, depth), self.wiring(&flowing, self.layout.cells() - depth)];
+            let wirings = [self.wiring(&stored, depth), self.wiring(&flowing, self.layout.len() - depth)];
             // The two take turns in the same memory.
             (wirings[0].bytes().max(wirings[1].bytes()) / 8, wirings)
         };
@@ -112,7 +105,7 @@ impl<const W: usize> Streaming<'_, W> {
     }
 
     fn wiring(&self, roots: &Roots<W>, depth: usize) -> Wiring<W> {
-        let (steps, growth) = (&self.layout.steps[roots.end], &self.probes[roots.end].growth);
+        let (steps, growth) = (&self.layout.steps[roots.end], &self.growth[roots.end]);
         Wiring::new(self.layout, &steps[roots.depth..depth], &growth[roots.depth..depth], self.course.room.lists)
     }
 
@@ -130,7 +123,7 @@ impl<const W: usize> Streaming<'_, W> {
             // The last block of each thread may be nearly empty.
             let block = (self.course.stored_boards as usize).min(fitting / 8) / self.course.room.threads;
             let store = Store::new(self.layout, block.clamp(*STORE_BLOCK_BOARDS.start(), *STORE_BLOCK_BOARDS.end()));
-            Storing { streaming: self, store, weight: 0, rows: &rows, most }
+            Ok(Storing { streaming: self, store, rows: &rows, most })
         };
         match self.flow(roots, wiring, storing) {
             Ok(outlets) => Seam::new(outlets.into_iter().map(|each| each.store).collect(), self.control).map(Some),
@@ -139,48 +132,40 @@ impl<const W: usize> Streaming<'_, W> {
     }
 
     /// Take the roots through the lists, and return the outlet of each thread.
-    fn flow<O: Weighing<W> + Send>(
+    fn flow<O: Outlet<W> + Send>(
         &self,
         roots: &[Root<W>],
         (wiring, words): Wired<W>,
-        outlet: impl Fn() -> O + Sync,
+        outlet: impl Fn() -> Result<O, Stopped> + Sync,
     ) -> Result<Vec<O>, Stopped> {
         let (threads, tasks) = (self.course.room.threads, self.course.tasks);
-        let tasks = Mutex::new(roots.chunks(roots.len().div_ceil(tasks).max(1)));
-        let work = || {
-            let mut memory = self.shelf.take(words);
-            let mut lists = Lists::new(wiring, &mut memory, self.control.kernel, outlet());
-            // The lists could swallow every task without a placement, so a thread finishes one before it takes another.
-            while let Some(task) = next_task(&tasks) {
-                for run in task.chunk_by(|one, other| one.weight == other.weight).rev() {
-                    *lists.outlet.weight() = run[0].weight;
-                    run.iter().try_for_each(|root| lists.push(root.board))?;
-                    lists.finish()?;
-                }
-            }
-            let outlet = lists.outlet;
-            self.shelf.put(memory);
-            Ok(outlet)
+        let start = || Ok(Lists::new(wiring, self.shelf.take(words, self.control)?, self.control.kernel, outlet()?));
+        // Lists can hold a whole task without placing anything. If a thread did not empty them before it took the next,
+        // it could take every task for itself.
+        let work = |lists: &mut Lists<W, O>, task: &[Root<W>]| {
+            let mut runs = task.chunk_by(|one, other| one.weight == other.weight).rev();
+            runs.try_for_each(|run| lists.flow(run.iter().map(|root| root.board), run[0].weight))
         };
-        self.control.parallel(threads, work).into_iter().collect()
+        let all = self.control.fold(threads, roots.chunks(roots.len().div_ceil(tasks).max(1)), start, work)?;
+        Ok(all.into_iter().map(|lists| lists.shelve(self.shelf)).collect())
     }
 }
 
 struct Storing<'a, const W: usize> {
     streaming: &'a Streaming<'a, W>,
     store: Store<W>,
-    weight: u64,
     /// The boards that all threads have made, and how many of them there is room for.
     rows: &'a AtomicUsize,
     most: usize,
 }
 
 impl<const W: usize> Outlet<W> for Storing<'_, W> {
-    fn take(&mut self, boards: [&[u64]; W]) {
+    fn take(&mut self, boards: [&[u64]; W], weight: u64) -> Result<(), Stopped> {
         let count = boards[0].len();
         if self.rows.fetch_add(count, Relaxed) + count <= self.most {
-            self.store.add(boards, self.weight, self.streaming.shelf);
+            self.store.add(boards, weight, self.streaming.shelf, self.streaming.control)?;
         }
+        Ok(())
     }
 
     fn pause(&mut self, nodes: u64) -> Result<(), Stopped> {
@@ -189,53 +174,39 @@ impl<const W: usize> Outlet<W> for Storing<'_, W> {
     }
 }
 
-impl<const W: usize> Weighing<W> for Storing<'_, W> {
-    fn weight(&mut self) -> &mut u64 {
-        &mut self.weight
-    }
-}
-
 struct Meeting<'a, const W: usize> {
     streaming: &'a Streaming<'a, W>,
     seam: &'a Seam<W>,
-    weight: u64,
     waiting: Block<W>,
     /// The placements since the last sweep.
     nodes: u64,
     /// What the sweeps since the last pause have found.
-    met: Result<BigUint, Stopped>,
+    met: BigUint,
 }
 
 impl<'a, const W: usize> Meeting<'a, W> {
-    fn new(streaming: &'a Streaming<'a, W>, seam: &'a Seam<W>) -> Self {
-        let waiting = seam.waiting_room(streaming.course.room.threads);
-        Self { streaming, seam, weight: 0, waiting, nodes: 0, met: Ok(BigUint::ZERO) }
+    fn new(streaming: &'a Streaming<'a, W>, seam: &'a Seam<W>) -> Result<Self, Stopped> {
+        let waiting = seam.waiting_room(streaming.course.room.threads, streaming.control)?;
+        Ok(Self { streaming, seam, waiting, nodes: 0, met: BigUint::ZERO })
     }
 
-    fn sweep(&mut self) {
-        let pictures = self.seam.sweep(std::slice::from_mut(&mut self.waiting), 1, self.streaming.control);
-        (self.met, self.nodes) = (self.met.clone().and_then(|met| Ok(met + pictures?)), 0);
+    fn sweep(&mut self) -> Result<(), Stopped> {
+        self.met += self.seam.sweep(std::slice::from_mut(&mut self.waiting), 1, self.streaming.control)?;
+        self.nodes = 0;
+        Ok(())
     }
 }
 
 impl<const W: usize> Outlet<W> for Meeting<'_, W> {
-    fn take(&mut self, boards: [&[u64]; W]) {
-        if self.seam.receive(boards, self.weight, &mut self.waiting) {
-            self.sweep();
-        }
+    fn take(&mut self, boards: [&[u64]; W], weight: u64) -> Result<(), Stopped> {
+        if self.seam.receive(boards, weight, &mut self.waiting) { self.sweep() } else { Ok(()) }
     }
 
     fn pause(&mut self, nodes: u64) -> Result<(), Stopped> {
         self.nodes += nodes;
         if self.nodes > NODES_TO_A_SWEPT_BOARD * self.seam.boards as u64 {
-            self.sweep();
+            self.sweep()?;
         }
-        self.streaming.pause(nodes, std::mem::replace(&mut self.met, Ok(BigUint::ZERO))?)
-    }
-}
-
-impl<const W: usize> Weighing<W> for Meeting<'_, W> {
-    fn weight(&mut self) -> &mut u64 {
-        &mut self.weight
+        self.streaming.pause(nodes, std::mem::take(&mut self.met))
     }
 }

@@ -4,8 +4,11 @@
 //! can only meet if they have shared those out between them. So each way of sharing them can have a pass of its own, with
 //! a smaller store, and no board is made twice.
 
+use tilewright_control::{Control, Stopped};
+
 use crate::count::levels::layout::Layout;
 use crate::count::levels::level::Level;
+use crate::count::levels::merger::reserved;
 use crate::model::rng::mixed;
 
 #[derive(Clone, Copy)]
@@ -24,22 +27,32 @@ pub struct Roots<const W: usize> {
 
 impl<const W: usize> Roots<W> {
     /// The stored end's and the flowing end's. A board that can meet none of the other end is left out.
-    pub fn divided(layout: &Layout, [stored, flowing]: [Level; 2], passes: usize) -> [Self; 2] {
+    pub fn divided(
+        layout: &Layout,
+        [stored, flowing]: [Level; 2],
+        passes: usize,
+        control: &Control,
+    ) -> Result<[Self; 2], Stopped> {
         let mut settled = [0; W];
         let mut depths = [stored.depth, flowing.depth];
         depths.swap(0, stored.end);
         layout.settled(depths).for_each(|(counter, _)| settled[counter.word] |= counter.mask);
         let left = |board: &[u64]| -> [u64; W] { std::array::from_fn(|word| board[word] & settled[word]) };
-        let used = |board: &[u64]| std::array::from_fn(|word| (layout.empty[word] - board[word]) & settled[word]);
-        let mut ways: Vec<[u64; W]> = stored.rows().map(|(_, board, _)| used(board)).collect();
+        let used =
+            |board: &[u64]| std::array::from_fn(|word| layout.empty[word].wrapping_sub(board[word]) & settled[word]);
+        let mut ways: Vec<[u64; W]> = reserved(stored.boards(), control)?;
+        ways.extend(stored.rows().map(|(_, board, _)| used(board)));
         ways.sort_unstable();
         ways.dedup();
         let pass = |way: [u64; W]| ways.binary_search(&way).ok().map(|at| at * passes / ways.len());
-        [Self::new(stored, |board| pass(used(board))), Self::new(flowing, |board| pass(left(board)))]
+        Ok([
+            Self::new(stored, |board| pass(used(board)), control)?,
+            Self::new(flowing, |board| pass(left(board)), control)?,
+        ])
     }
 
-    fn new(level: Level, pass: impl Fn(&[u64]) -> Option<usize>) -> Self {
-        let mut roots = Vec::with_capacity(level.boards());
+    fn new(level: Level, pass: impl Fn(&[u64]) -> Option<usize>, control: &Control) -> Result<Self, Stopped> {
+        let mut roots = reserved(level.boards(), control)?;
         for (frontier, words, weight) in level.rows() {
             let board = std::array::from_fn(|word| words[word] | if word == 0 { frontier } else { 0 });
             roots.extend(pass(words).map(|pass| Root { board, weight: weight[0], pass }));
@@ -47,7 +60,7 @@ impl<const W: usize> Roots<W> {
         roots.sort_unstable_by_key(|root| {
             (root.pass, root.weight, root.board.iter().fold(0, |hash, word| mixed(hash ^ word)))
         });
-        Self { end: level.end, depth: level.depth, roots }
+        Ok(Self { end: level.end, depth: level.depth, roots })
     }
 
     pub fn of_pass(&self, pass: usize) -> &[Root<W>] {

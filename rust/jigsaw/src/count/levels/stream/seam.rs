@@ -7,15 +7,13 @@
 //! 2. Now and then a *sweep* reads the whole store through a filter of the waiting boards.
 //! 3. The few that pass go in a hash table, where the waiting boards look for them.
 
-use std::collections::HashMap;
-use std::hash::BuildHasherDefault;
-use std::sync::Mutex;
-
 use num_bigint::BigUint;
-use tilewright_control::{Control, Stopped, next_task};
+use rustc_hash::FxHashMap;
+use tilewright_control::{Control, Stopped};
 
 use crate::count::levels::layout::Layout;
-use crate::count::levels::stream::bloom::{BUNCH, Bloom, Folding};
+use crate::count::levels::merger::reserved;
+use crate::count::levels::stream::bloom::{BUNCH, Bloom};
 use crate::count::levels::stream::shelf::{Buffer, Shelf};
 use crate::tuning::*;
 
@@ -69,7 +67,7 @@ impl<const W: usize> Block<W> {
         let (mut first, mut room) = (0, [[0; W]; BUNCH]);
         for &(weight, end) in &self.runs {
             for bunch in self.boards()[first..end].chunks(BUNCH) {
-                if first % BOARDS_BETWEEN_CHECKS < bunch.len() {
+                if first % BATCH_BOARDS < bunch.len() {
                     control.check()?;
                 }
                 let count = filter.sift(bunch.iter().copied(), &mut room);
@@ -88,17 +86,13 @@ fn filter_of<const W: usize>(
     threads: usize,
     control: &Control,
 ) -> Result<Bloom, Stopped> {
-    let tasks = Mutex::new(blocks.iter().flat_map(|block| block.boards().chunks(BOARDS_BETWEEN_CHECKS)));
-    let work = || {
-        let mut filter = Bloom::new(boards_in(blocks) / boards_to_a_word);
-        while let Some(boards) = next_task(&tasks) {
-            control.check()?;
-            filter.add(boards);
-        }
-        Ok(filter)
-    };
-    let threads = threads.min(MOST_FILTER_THREADS).min(boards_in(blocks) / BOARDS_BETWEEN_CHECKS);
-    let mut filters = control.parallel(threads, work).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let batches = blocks.iter().flat_map(|block| block.boards().chunks(BATCH_BOARDS));
+    let start = || Bloom::new(boards_in(blocks) / boards_to_a_word, control);
+    let threads = threads.min(MOST_FILTER_THREADS).min(boards_in(blocks) / BATCH_BOARDS);
+    let mut filters = control.fold(threads, batches, start, |filter, boards| {
+        filter.add(boards);
+        Ok(())
+    })?;
     let mut filter = filters.swap_remove(0);
     filters.iter().for_each(|other| filter.absorb(other));
     Ok(filter)
@@ -118,15 +112,16 @@ pub struct Store<const W: usize> {
 
 impl<const W: usize> Store<W> {
     pub fn new(layout: &Layout, block_boards: usize) -> Self {
-        let empty = std::array::from_fn(|word| layout.empty[word]);
+        let mut empty = std::array::from_fn(|word| layout.empty[word]);
+        empty[0] &= !layout.frontier_mask;
         Self { blocks: Vec::new(), block_boards, empty, frontier_mask: layout.frontier_mask }
     }
 
-    pub fn add(&mut self, boards: [&[u64]; W], weight: u64, shelf: &Shelf) {
+    pub fn add(&mut self, boards: [&[u64]; W], weight: u64, shelf: &Shelf, control: &Control) -> Result<(), Stopped> {
         let mut done = 0;
         while done < boards[0].len() {
             let Some(block) = self.blocks.last_mut().filter(|block| block.len() < self.block_boards) else {
-                self.blocks.push(Block::new(shelf.take(W * self.block_boards)));
+                self.blocks.push(Block::new(shelf.take(W * self.block_boards, control)?));
                 continue;
             };
             let count = (boards[0].len() - done).min(block.free().len());
@@ -138,6 +133,7 @@ impl<const W: usize> Store<W> {
             block.keep(count, weight);
             done += count;
         }
+        Ok(())
     }
 }
 
@@ -148,7 +144,7 @@ pub struct Seam<const W: usize> {
 }
 
 /// Stored boards, each with the sum of its weights.
-type Table<const W: usize> = HashMap<[u64; W], u128, BuildHasherDefault<Folding>>;
+type Table<const W: usize> = FxHashMap<[u64; W], u128>;
 
 impl<const W: usize> Seam<W> {
     pub fn new(stores: Vec<Store<W>>, control: &Control) -> Result<Self, Stopped> {
@@ -163,8 +159,8 @@ impl<const W: usize> Seam<W> {
     }
 
     /// Room for the waiting boards of one of so many threads.
-    pub fn waiting_room(&self, threads: usize) -> Block<W> {
-        Block::new(Buffer::new(W * (self.boards / STORED_TO_A_WAITING_BOARD / threads + 2 * BUNCH)))
+    pub fn waiting_room(&self, threads: usize, control: &Control) -> Result<Block<W>, Stopped> {
+        Buffer::new(W * (self.boards / STORED_TO_A_WAITING_BOARD / threads + 2 * BUNCH), control).map(Block::new)
     }
 
     /// Up to `BUNCH` boards from the other end, as a column for each word. True if no more can wait.
@@ -180,7 +176,7 @@ impl<const W: usize> Seam<W> {
     pub fn sweep(&self, waiting: &mut [Block<W>], threads: usize, control: &Control) -> Result<BigUint, Stopped> {
         let pictures = match boards_in(waiting) {
             0 => Ok(BigUint::ZERO),
-            _ => self.pictures_with(waiting, threads.min(self.boards / BOARDS_BETWEEN_CHECKS), control),
+            _ => self.pictures_with(waiting, threads.min(self.boards / BATCH_BOARDS), control),
         };
         waiting.iter_mut().for_each(|block| block.runs.clear());
         pictures
@@ -189,29 +185,30 @@ impl<const W: usize> Seam<W> {
     fn pictures_with(&self, waiting: &[Block<W>], threads: usize, control: &Control) -> Result<BigUint, Stopped> {
         let filter = filter_of(waiting, WAITING_TO_A_FILTER_WORD, threads.min(2), control)?;
         let most = boards_in(waiting) / WAITING_TO_A_TABLE_ENTRY / threads.max(1) + BUNCH;
-        let tasks = Mutex::new(self.blocks.iter());
-        let work = || {
-            let (mut table, mut pictures) = (Table::default(), BigUint::ZERO);
-            while let Some(block) = next_task(&tasks) {
-                block.sift(&filter, control, |boards, weight| {
-                    boards.iter().for_each(|&board| *table.entry(board).or_default() += u128::from(weight));
-                    if table.len() > most {
-                        pictures += look_up(waiting, &table, control)?;
-                        table.clear();
-                    }
-                    Ok(())
-                })?;
-            }
-            Ok(pictures + look_up(waiting, &table, control)?)
+        let work = |(table, pictures): &mut (Table<W>, BigUint), block: &Block<W>| {
+            block.sift(&filter, control, |boards, weight| {
+                control.granted(table.try_reserve(boards.len()))?;
+                boards.iter().for_each(|&board| *table.entry(board).or_default() += u128::from(weight));
+                if table.len() > most {
+                    *pictures += look_up(waiting, table, control)?;
+                    table.clear();
+                }
+                Ok(())
+            })
         };
-        control.parallel(threads, work).into_iter().sum()
+        let shares = control.fold(threads, &self.blocks, || Ok(Default::default()), work)?;
+        let finish =
+            |(table, pictures): (Table<W>, BigUint)| Ok::<_, Stopped>(pictures + look_up(waiting, &table, control)?);
+        Ok(control.map(threads, shares, finish)?.into_iter().sum())
     }
 }
 
 /// The pictures that the waiting boards make with those of the table.
 fn look_up<const W: usize>(waiting: &[Block<W>], table: &Table<W>, control: &Control) -> Result<BigUint, Stopped> {
-    let (mut filter, mut pictures) = (Bloom::new(table.len()), BigUint::ZERO);
-    filter.add(&table.keys().copied().collect::<Vec<_>>());
+    let (mut filter, mut pictures) = (Bloom::new(table.len(), control)?, BigUint::ZERO);
+    let mut boards = reserved(table.len(), control)?;
+    boards.extend(table.keys());
+    filter.add(&boards);
     for block in waiting {
         block.sift(&filter, control, |boards, weight| {
             // Each stored board adds less than 2^64 to one weight of the table, so a bunch of those fits 128 bits.

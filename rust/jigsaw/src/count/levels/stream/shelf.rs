@@ -3,14 +3,14 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-use tilewright_control::{Zeroed, locked};
+use tilewright_control::{Control, Stopped, Zeroed, locked};
 
 pub struct Buffer(Zeroed);
 
 impl Buffer {
-    /// So many zeros.
-    pub fn new(len: usize) -> Self {
-        Self(Zeroed::exact(8 * len).expect("the system gives a count the memory that it is allowed"))
+    /// So many zeros. If the system refuses, the count stops.
+    pub fn new(len: usize, control: &Control) -> Result<Self, Stopped> {
+        control.granted(Zeroed::exact(8 * len)).map(Self)
     }
 }
 
@@ -35,11 +35,11 @@ pub struct Shelf(Mutex<Vec<Buffer>>);
 
 impl Shelf {
     /// It holds whatever it held before.
-    pub fn take(&self, len: usize) -> Buffer {
+    pub fn take(&self, len: usize, control: &Control) -> Result<Buffer, Stopped> {
         let mut spare = locked(&self.0);
         let found = spare.iter().position(|buffer| buffer.len() == len).map(|at| spare.swap_remove(at));
         drop(spare);
-        found.unwrap_or_else(|| Buffer::new(len))
+        found.map_or_else(|| Buffer::new(len, control), Ok)
     }
 
     pub fn clear(&self) {

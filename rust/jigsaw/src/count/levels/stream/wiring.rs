@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
-use crate::count::levels::layout::{Field, Layout, Step};
+use crate::count::levels::layout::Layout;
 use crate::count::levels::stream::filter::{Change, LANES};
+use crate::count::levels::transition::{JointBits, Move, Transition};
 use crate::model::rng::Rng;
-use crate::tuning::{LEAST_LIST_PRICE, LEAST_STAGED_LOAD, LIST_LOADS, STAGE_LISTS};
+use crate::tuning::{LEAST_LIST_PRICE, LIST_LOADS, STAGE_LISTS};
 
 /// What draining a list does. Boards only ever go to a list with a lower number.
 #[derive(Clone)]
@@ -34,11 +35,11 @@ pub struct Sorter {
 }
 
 impl Sorter {
-    fn new(fields: &[Field], first: usize) -> Self {
-        let keys = fields.iter().fold(vec![0], |keys, field| {
-            field.values().flat_map(|value| keys.iter().map(move |key| key | value)).collect()
+    fn new(joints: &[JointBits], first: usize) -> Self {
+        let keys = joints.iter().fold(vec![0], |keys, joint| {
+            joint.values().flat_map(|value| keys.iter().map(move |key| key | value)).collect()
         });
-        let (mask, mut rng, mut taken) = (fields.iter().map(|field| field.mask).sum(), Rng(0), Vec::new());
+        let (mask, mut rng, mut taken) = (JointBits::mask(joints), Rng(0), Vec::new());
         // The keys are sums of a few labels, so some multiplier soon spreads them evenly.
         let mut bits = 32 * (keys.len().next_power_of_two().ilog2() + 1);
         loop {
@@ -80,8 +81,8 @@ pub fn list_bytes(words: usize, load: usize) -> usize {
 
 impl<const W: usize> Wiring<W> {
     /// Its lists take no more than `room` bytes, if any wiring's would. `growth` has the children of a board at each step.
-    pub fn new(layout: &Layout, steps: &[Step], growth: &[f64], room: usize) -> Self {
-        let lists = (room / list_bytes(W, LEAST_STAGED_LOAD)) as f64;
+    pub fn new(layout: &Layout, steps: &[Transition], growth: &[f64], room: usize) -> Self {
+        let lists = (room / list_bytes(W, LIST_LOADS.end() / 2)) as f64;
         // Lists go where they save most: their price rises until the stages fit, or are all of one step.
         let prices = std::iter::successors(Some(LEAST_LIST_PRICE), |price| Some(2.0 * price).filter(|_| *price < 1.0));
         let mut stages = Stages::default();
@@ -99,20 +100,20 @@ impl<const W: usize> Wiring<W> {
     }
 
     /// Built from the last step back, so that no board goes to a list from which its stage cannot be finished.
-    fn in_stages(layout: &Layout, steps: &[Step], starts: &[bool]) -> Self {
+    fn in_stages(layout: &Layout, steps: &[Transition], starts: &[bool]) -> Self {
         let mut wiring =
             Self { actions: vec![Action::Exit], sorters: Vec::new(), changes: Vec::new(), load: *LIST_LOADS.end() };
         // The joints that the rest of the stage reads, and the list for each value of them.
-        let (mut fields, mut lists) = (Vec::new(), vec![(0, 0)]);
+        let (mut joints, mut lists) = (Vec::new(), vec![(0, 0)]);
         for (step, &starts_stage) in steps.iter().zip(starts).rev() {
-            let links = links_into(step, fields.iter().map(|field: &Field| field.mask).sum(), &lists);
-            read_earlier(&mut fields, step);
-            let sorter = starts_stage.then(|| Sorter::new(&fields, wiring.actions.len()));
+            let links = links_into(step, JointBits::mask(&joints), &lists);
+            read_earlier(&mut joints, step);
+            let sorter = starts_stage.then(|| Sorter::new(&joints, wiring.actions.len()));
             wiring.actions.resize(wiring.actions.len() + sorter.map_or(0, |sorter| sorter.len()), Action::Drop);
             lists.clear();
             for links in links.chunk_by(|one, other| one.0 == other.0) {
                 let (key, first) = (links[0].0, wiring.changes.len() as u32);
-                wiring.changes.extend(links.iter().map(|&(_, at, to)| (Change::new(layout, &step.moves[at]), to)));
+                wiring.changes.extend(links.iter().map(|&(_, placed, to)| (Change::new(layout, placed), to)));
                 let action = Action::Place(first..wiring.changes.len() as u32);
                 if let Some(sorter) = sorter {
                     wiring.actions[sorter.first + sorter.hash(key)] = action;
@@ -122,7 +123,7 @@ impl<const W: usize> Wiring<W> {
                 }
             }
             if let Some(sorter) = sorter {
-                (fields, lists) = (Vec::new(), vec![(0, wiring.actions.len())]);
+                (joints, lists) = (Vec::new(), vec![(0, wiring.actions.len())]);
                 wiring.actions.push(Action::Sort(wiring.sorters.len() as u32));
                 wiring.sorters.push(sorter);
             }
@@ -137,9 +138,9 @@ impl<const W: usize> Wiring<W> {
 }
 
 /// Begin a stage one step earlier: it no longer waits for the joints that the step makes, but for those that it reads.
-fn read_earlier(fields: &mut Vec<Field>, step: &Step) {
-    fields.retain(|field| field.mask & step.open_mask == 0);
-    fields.extend(&step.known);
+fn read_earlier(joints: &mut Vec<JointBits>, step: &Transition) {
+    joints.retain(|joint| joint.mask & step.open_mask == 0);
+    joints.extend(&step.known);
 }
 
 #[derive(Default)]
@@ -152,7 +153,7 @@ struct Stages {
 
 impl Stages {
     /// Those that sort the fewest boards, if a list costs as much as sorting that share of the widest level.
-    fn cheapest(steps: &[Step], growth: &[f64], price: f64) -> Self {
+    fn cheapest(steps: &[Transition], growth: &[f64], price: f64) -> Self {
         let ln_boards = growth.iter().scan(0.0, |ln, &growth| Some(std::mem::replace(ln, *ln + libm::log(growth))));
         let widest = ln_boards.clone().fold(0.0, f64::max);
         let boards: Vec<f64> = ln_boards.map(|ln| libm::exp(ln - widest)).collect();
@@ -160,11 +161,11 @@ impl Stages {
         let mut best = vec![(f64::INFINITY, 0.0, steps.len()); steps.len() + 1];
         best[steps.len()].0 = 0.0;
         for end in (1..=steps.len()).rev() {
-            let (mut fields, mut lists) = (Vec::new(), 0.0);
+            let (mut joints, mut lists) = (Vec::new(), 0.0);
             for start in (0..end).rev() {
-                read_earlier(&mut fields, &steps[start]);
-                lists += Field::combinations(&fields);
-                if start + 1 < end && Field::combinations(&fields) > STAGE_LISTS {
+                read_earlier(&mut joints, &steps[start]);
+                lists += JointBits::combinations(&joints);
+                if start + 1 < end && JointBits::combinations(&joints) > STAGE_LISTS {
                     break;
                 }
                 let cost = boards[start] + price * lists + best[end].0;
@@ -182,15 +183,15 @@ impl Stages {
 }
 
 /// Each way into one of `lists`: the bits that a board must have before the step, the move, and the list. Sorted.
-fn links_into(step: &Step, mask: u64, lists: &[(u64, usize)]) -> Vec<(u64, usize, usize)> {
-    let mut by_open: Vec<_> = step.moves.iter().enumerate().map(|(at, each)| (each.open & mask, at)).collect();
-    by_open.sort_unstable();
+fn links_into<'a>(step: &'a Transition, mask: u64, lists: &[(u64, usize)]) -> Vec<(u64, &'a Move, usize)> {
+    let mut by_open: Vec<_> = step.moves.all().map(|each| (each.open & mask, each)).collect();
+    by_open.sort_unstable_by_key(|each| each.0);
     let mut links = Vec::new();
     for &(key, list) in lists {
         let open = key & step.open_mask;
         let moves = by_open[by_open.partition_point(|each| each.0 < open)..].iter().take_while(|each| each.0 == open);
-        links.extend(moves.map(|&(_, at)| (key ^ open | step.moves[at].known, at, list)));
+        links.extend(moves.map(|&(_, placed)| (key ^ open | placed.known, placed, list)));
     }
-    links.sort_unstable();
+    links.sort_unstable_by_key(|&(key, placed, list)| (key, placed.rank, list));
     links
 }
