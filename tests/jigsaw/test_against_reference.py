@@ -13,7 +13,6 @@ from puzzles import assorted, changed, mixed, planted, verify
 from tilewright import jigsaw
 from tilewright.jigsaw import Hint, Puzzle, reference
 
-
 KERNELS = ["avx512", "avx2", "portable"]
 
 

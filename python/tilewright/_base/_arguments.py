@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Collection
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from ._errors import InputError, quoted
 
@@ -23,7 +23,7 @@ def whole(name: str, value: Any, least: int | None = None) -> int:
 def one_of(name: str, value: object, choices: Collection[_T]) -> _T:
     if value not in tuple(choices):
         raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {quoted(value)}")
-    return cast("_T", value)
+    return value
 
 
 def instance(name: str, value: object, kind: type[_T]) -> _T:

@@ -1,7 +1,7 @@
 """The names that pickles know classes by.
 
 A pickle names a class by its module. Each class that a caller can hold claims its public package as that module, so
-the private file that defines it is free to move. Versions 0.1 and 0.2 wrote the private names, which must still resolve.
+the private file that defines it is free to move. Versions 0.1 and 0.2 wrote private names, which still resolve.
 """
 
 import sys
