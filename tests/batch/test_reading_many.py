@@ -52,19 +52,20 @@ def line_of(puzzle, **more):
         "".join,
         "\n".join,
         lambda texts: "".join(texts).rstrip(),
-        lambda texts: "".join(texts).replace("\n", "\r\n"),
+        lambda texts: "".join(texts).replace("\n", "\r\n") + "\x1a",
         lambda texts: "".join(texts).replace("\n", "\r"),
         lambda texts: "".join(texts).replace("\n", " \n  "),
         lambda texts: "".join(texts).replace(" ", "\t"),
         lambda texts: "".join(text.replace("\n", ",,,\n", 1).replace(" ", ",") for text in texts),
         lambda texts: "".join(f"# puzzle {n}\n{text}\n\n" for n, text in enumerate(texts)),
+        lambda texts: "".join(text.replace("\n", "\n# serial, then labels\n", 1) for text in texts),
         lambda texts: "".join(f"\ufeff{text}" for text in texts),
         lambda texts: "".join(" ".join(text.split()) + "\n" for text in texts),
         lambda texts: "".join(texts).replace("\n", "\r\n").encode("utf-16"),
         lambda texts: "".join(map(line_of, PUZZLES)),
         lambda texts: "\ufeff" + "\r\n".join(line_of(puzzle, name=f"p{n}") for n, puzzle in enumerate(PUZZLES)),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 @pytest.mark.filterwarnings("error")
 def test_a_file_as_people_save_it(saved):
@@ -155,6 +156,13 @@ def test_errors_and_notices_name_lines_of_the_file(tmp_path):
         next(puzzles)
     with pytest.raises(InputError, match="line 3: this is not valid JSON"):
         read(line_of(PUZZLES[0]) + "\n" + line_of(PUZZLES[1])[:-9] + "\n" + line_of(PUZZLES[0]))
+
+
+def test_two_puzzles_are_many_despite_column_names_or_a_broken_first_line():
+    named = entries(TEXTS[0].replace("\n", "\nid top right bottom left\n", 1) * 2)
+    assert [(entry.puzzle, len(entry.notices)) for entry in named] == [(PUZZLES[0], 1)] * 2
+    broken, whole = entries(line_of(PUZZLES[0])[:20] + "\n" + line_of(PUZZLES[1]))
+    assert (broken.puzzle.line, whole.puzzle) == (1, PUZZLES[1])
 
 
 @pytest.mark.parametrize("format", ["contest", "pieces", "json"])

@@ -34,7 +34,7 @@ _PLAIN_PIECE = rb"\d++ [\w-]++ [\w-]++ [\w-]++ [\w-]++\n"  # most lines, which t
 _SHORT = rb"%s{0,2}+(?=%s*+(?:[#\n]|\Z))" % (_NEXT_WORD, _GAP)
 # A line of one to three words, or one long enough to be a whole puzzle.
 _NO_PIECE = rb"\n(?!%s)%s(%s(?:%s|%s{6,}+))" % (_PLAIN_PIECE, _START, _WORD, _SHORT, _NEXT_WORD)
-_JSON_LINE = rb'(?m)^%s\{.*?"pieces"' % _START
+_JSON_LINE = rb'(?m)^%s\{(?>.*?"pieces").*\}[ \t]*+$' % _START
 
 
 class Block(NamedTuple):
@@ -48,7 +48,7 @@ class Block(NamedTuple):
         """Each puzzle's text, with no blank line round it."""
         if self.kind == "json":
             for line, text in enumerate(self.data.split(b"\n"), self.line):
-                if (text := text.removeprefix(_MARK).strip()) and not text.startswith((b"#", b"```", b"\x1a")):
+                if (text := text.removeprefix(_MARK).strip()) and not text.startswith((b"#", b"```")):
                     yield Item(line, text + b"\n")
             return
         line, start = self.line, 0
@@ -86,17 +86,19 @@ def _kind_of_many(head: bytes, format: str | None) -> Kind | None:
     if not (encoding := json.detect_encoding(head)).startswith("utf-8"):
         head = head.decode(encoding, "ignore").encode()
     head = _with_line_feeds(head)
-    if format in (None, "json") and head.count(b'"pieces"') > 1 and not head.lstrip().startswith(b"["):
-        return "json" if len(list(islice(re.finditer(_JSON_LINE, head), 2))) == 2 else None
+    if format in (None, "json") and b'"pieces"' in head and not head.lstrip().startswith(b"["):
+        objects = list(islice(re.finditer(rb"(?m)^%s\{" % _START, head), 2))
+        return "json" if len(objects) == 2 and re.search(_JSON_LINE, head) else None
     if format not in (None, "contest"):
         return None
     text = b"\n" + head
-    lines = list(islice(re.finditer(_NO_PIECE, text), _MOST_LOOKED_AT))
-    if len(lines) < 2:
+    headers = list(filter(_cells, islice(re.finditer(_NO_PIECE, text), _MOST_LOOKED_AT)))
+    if len(headers) < 2:
         return None
-    with_serial = re.compile(_PIECE + _NEXT_WORD).match
-    headers = (each for each in lines if _cells(each) and (_is_long(each) or with_serial(_line_after(text, each))))
-    return "contest" if len(list(islice(headers, 2))) == 2 and any(_starts(head)) else None
+    with_serial = re.compile(b"\n" + _PIECE + _NEXT_WORD).search
+    ends = [*(each.start() for each in headers[1:]), len(text)]
+    puzzles = sum(bool(with_serial(text, each.start(), end)) for each, end in zip(headers, ends, strict=True))
+    return "contest" if puzzles > 1 and any(_starts(head)) else None
 
 
 def _with_line_feeds(data: bytes) -> bytes:
@@ -127,7 +129,7 @@ def _blocks(kind: Kind, chunks: Iterator[bytes], encoding: str, name: str | None
             cut, is_skipping = len(data), True
         line, data = line + _line_ends(data, cut), data[cut:]
         wanted = len(data) + (BLOCK_BYTES if cut else len(data))
-    if data.strip():
+    if (data := data.removesuffix(b"\x1a")).strip():  # the end-of-file mark of DOS
         yield Block(kind, line, data)
 
 
