@@ -87,7 +87,7 @@ def test_a_count_is_exact_with_a_worker_killed_midway(cluster, tmp_path):
 
 
 def test_a_file_of_many_is_solved_and_counted_there(cluster, tmp_path):
-    texts = [*map(easy, range(10)), workloads.jigsaw(6, 6, 7)]  # the last is beyond the light count
+    texts = [*map(easy, range(10)), workloads.jigsaw(6, 6, 5)]  # the last is beyond the light count
     write_files(tmp_path, {"in/many": "".join(texts[:-1] * 40 + texts[-1:]), "in/bad": easy(1) + "2 2\n1 a b c d\n"})
     puzzles = list(map(jigsaw.parse, texts))
     assert run(*BATCH, "--scheduler", cluster.address, cwd=tmp_path).returncode == 2

@@ -17,7 +17,7 @@ from tilewright._cli import main
 from tilewright.jigsaw._formats import _many, _splitting
 
 HERE = Path()
-HARDER = workloads.jigsaw(7, 7, 4)  # beyond the light search
+HARDER = workloads.jigsaw(7, 7, 8, "5")  # beyond the light search
 TEXTS = [*map(easy, range(30)), IMPOSSIBLE, HARDER, *(workloads.jigsaw(1 + n % 3, 3, 4, str(n)) for n in range(30))]
 
 
@@ -137,7 +137,7 @@ def by_item(path=Path("r.jsonl")):
 @pytest.mark.usefixtures("small_blocks")
 def test_batch_has_a_line_for_each_and_a_bad_one_spoils_no_other(batch):
     write_files(HERE, {"f": "".join([*TEXTS, "2 2\n1 0 a\n", HOPELESS, easy(1)])})
-    done = batch("f", "--time-limit", 1, "--out-dir", "out")
+    done = batch("f", "--time-limit", 0.4, "--out-dir", "out")
     lines = by_item()
     assert done.code == 2 and sorted(lines) == list(range(1, 66)) and "65 inputs" in done.err
     assert [lines[item].get("answer") for item in sorted(lines)] == [*map(answer, TEXTS), None, None, answer(easy(1))]

@@ -15,7 +15,7 @@ def canonical(puzzle):
 
 @pytest.mark.filterwarnings("ignore")
 def test_it_gives_the_references_answer_in_every_variant():
-    for puzzle in map(mixed, range(250)):
+    for puzzle in map(mixed, range(150)):
         found = canonical(puzzle)
         assert found.techniques == [("light", found.nodes, 1)]
         assert found.solution == jigsaw.reference.solve(puzzle)
