@@ -31,7 +31,7 @@ def run(bench: Bench) -> None:
         file.write_bytes(workloads.mask(family, side, side, bench.seed).encode())
     sheets = {family: boards.read(file)[0] for family, file in files.items()}
     baseline = _largest(bench, files, side)
-    _beside_the_package(bench, np.asarray(sheets["panorama"]))
+    _beside_the_package(bench, side // 2)
     _fewest(bench, sheets, baseline)
     _scaling(bench, sheets, side)
     if idle := peak_memory(_SEARCH_FILES):
@@ -72,8 +72,8 @@ def _largest(bench: Bench, files: dict[str, Path], side: int) -> dict[str, float
     return {row[0]: row[1] / 1e3 for row in rows}
 
 
-def _beside_the_package(bench: Bench, mask: NDArray[np.bool_]) -> None:
-    """With the mask's contour from OpenCV, which is the quick way that its README gives."""
+def _beside_the_package(bench: Bench, side: int) -> None:
+    """With the mask's contour from OpenCV, the quick way that its README gives. At the full size it takes minutes."""
     try:
         importing, package = bench.best_of(1, partial(importlib.import_module, "largestinteriorrectangle"))
         opencv = importlib.import_module("cv2")
@@ -81,12 +81,13 @@ def _beside_the_package(bench: Bench, mask: NDArray[np.bool_]) -> None:
         print("- Skipped: largestinteriorrectangle and opencv-python-headless are not both installed")
         return
     importlib.import_module("numba").set_num_threads(1)
+    mask = np.asarray(boards.parse(workloads.mask("panorama", side, side, bench.seed))[0])
     contours, _ = opencv.findContours(mask.astype(np.uint8), opencv.RETR_EXTERNAL, opencv.CHAIN_APPROX_NONE)
     theirs, (_, _, cols, rows) = bench.best_of(1, partial(package.lir, mask, max(contours, key=len)[:, 0, :]))
     ours, found = bench.best_of(9, partial(boards.largest_rectangle, mask, threads=1))
     agree("the panorama's area", found and found.rows * found.cols, int(rows) * int(cols))
     print(
-        f"- `panorama` from a NumPy array: {1e3 * ours:.3g} ms, and largestinteriorrectangle {theirs:.3g} s "
+        f"- `panorama`, an array of side {side}: {1e3 * ours:.3g} ms, and largestinteriorrectangle {theirs:.3g} s "
         f"({theirs / ours:,.0f} times), after {importing:.3g} s to import and compile"
     )
 

@@ -15,7 +15,7 @@ _SOLVE: Command = [*TILEWRIGHT, "boards", "solve", "--threads"]
 _SOLVE_A_FILE = """
 import os
 from tilewright._cli import main
-main(["boards", "solve", sys.argv[1], "-o", os.devnull])
+main(["boards", "solve", sys.argv[1], "--threads", "1", "-o", os.devnull])
 """
 
 

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import chain, islice
@@ -79,14 +80,14 @@ class Clock:
 
     def write(self, chunks: Iterable[str | bytes]) -> None:
         """Write the answer as it is made, once it proves long. On the screen, the bar gives way to it."""
-        rest, held, length = iter(chunks), [], 0
+        rest, held, length = iter(chunks), deque[str | bytes](), 0
         with closing(self):
             while length < _HELD_BACK and (chunk := next(rest, None)) is not None:
                 held.append(chunk)
                 length += len(chunk)
             if self._args.output in (None, "-") and sys.stdout.isatty():
                 self.close()
-            write(self._args.output, chain(held, rest))
+            write(self._args.output, chain((held.popleft() for _ in range(len(held))), rest))
 
 
 class Timing:
