@@ -59,7 +59,9 @@ pub const STRIP_TRIES: f64 = 16.0;
 pub const STRIP_PIECE_COST: f64 = 60.0;
 
 /// Among reusable tiles, a cell is revised only once that means going through about this many. By measuring.
-pub const WANG_TILES_TO_REVISE: usize = 100;
+pub const WANG_TILES_TO_REVISE: usize = 130;
+/// Each of the first so many conflicts raises the power of the weights of tiles by one. By measuring; not sensitive.
+pub const WANG_CAUTION: u64 = 8;
 /// The conflicts in the shortest run between restarts, and what a conflict counts for beside the next. Round figures.
 pub const WANG_RESTART_CONFLICTS: u64 = 1_000;
 pub const WANG_ACTIVITY_DECAY: f64 = 0.95;

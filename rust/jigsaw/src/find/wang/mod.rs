@@ -21,7 +21,7 @@ use crate::find::partial::Fullest;
 use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::Placement;
 use crate::model::rng::Rng;
-use crate::tuning::{WANG_BYTES, WANG_RESTART_CONFLICTS, WANG_STEP_COST};
+use crate::tuning::{WANG_BYTES, WANG_CAUTION, WANG_RESTART_CONFLICTS, WANG_STEP_COST};
 use conflict::Analysis;
 use labels::Labels;
 use state::{Cause, Literal, State};
@@ -117,10 +117,12 @@ impl<const W: usize> Learner<W> {
         let edge = std::iter::from_fn(|| order.next()).find(|&edge| sizes[edge as usize] > 1)?;
         let mut label = last_shown[edge as usize].filter(|&label| left[edge as usize].has(label));
         if label.is_none() {
-            // Tiles are weighed by the neighbours that they admit, as they roughly are among all the solutions.
+            // Tiles are weighed by the neighbours that they admit, as they roughly are among all the solutions. As
+            // conflicts mount, that counts for more: a plainer picture is easier to finish.
+            let power = 1 + if self.restarts == 0 { self.conflicts.min(WANG_CAUTION) } else { WANG_CAUTION };
             let (cell, mut total, mut chosen) = (tables.cells[edge as usize][0].into(), 0.0, None);
             tables.each_fitting(cell, left, |row| {
-                let weight = tables.surroundings(row);
+                let weight: f64 = std::iter::repeat_n(tables.surroundings(row), power as usize).product();
                 total += weight;
                 if self.rng.fraction() * total <= weight {
                     chosen = Some(row.labels);
