@@ -87,7 +87,7 @@ fn a_later_stop_never_gives_a_worse_board_and_none_gives_a_full_one() {
     let mut improved = false;
     for puzzle in puzzles.into_iter().chain([planted(4, 4, 1, USUAL, 1)]) {
         let pieces = |checks| {
-            let control = Control::new(Kernel::fastest(), 1).with_countdown(checks);
+            let control = Control::new(Kernel::fastest(), 1).with_countdown(checks).without("light".into());
             match solve(&puzzle, Strategy::Auto { seed: 0 }, &control) {
                 Answer::OutOfTime(board) => Some(board.iter().flatten().count()),
                 _ => None,
