@@ -16,6 +16,7 @@ SECTIONS = (
     "wang",
     "counts",
     "few_labels",
+    "variant_counts",
     "scores",
     "sheets",
     "matrix",

@@ -8,4 +8,4 @@ mod threads;
 pub use control::{Control, Progress, Stopped, Technique, Watcher};
 pub use kernel::Kernel;
 pub use memory::{OutOfMemory, Zeroed, prefetch};
-pub use threads::{locked, next_task};
+pub use threads::locked;

@@ -15,11 +15,6 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Draw from tasks that threads share. The lock is released before the task is begun.
-pub fn next_task<I: Iterator>(tasks: &Mutex<I>) -> Option<I::Item> {
-    locked(tasks).next()
-}
-
 /// Counts a thread as finished when it is dropped, so that one that panics is counted too.
 struct Finishing<'a>(&'a Mutex<usize>, &'a Condvar);
 
