@@ -121,3 +121,67 @@ def test_a_fault_is_named(text, reading, line, cause):
     with pytest.raises(InputError, match=cause) as caught:
         boards.parse(text, **reading)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "ones", "cells"),
+    [
+        ("data:\nlevel_01\nbabaab\n", ["b"], ["101001"]),
+        ("; by me\nMy mask\n# ###\n", ["#"], ["10111"]),
+        ("#.#\nthe end\n", ["#"], ["101"]),
+        ("Level 1\n \n \n", [" "], ["1", "1"]),
+        (".\n1\n1\n.\n", ["1"], ["0", "1", "1", "0"]),
+        ("1\n1\n#\n", ["1"], ["1", "1", "0"]),
+        ("2\n", ["2"], ["1"]),
+        ("1100\n####\n", None, ["1100"]),
+        ("seed=42\nTest #1\n5 0 5\n", [5], ["101"]),
+        ("\u2b1c\ufe0f\U0001f7e9\n\U0001f7e9\U0001f7e9\n", ["\u2b1c\ufe0f"], ["10", "00"]),
+    ],
+)
+def test_narrow_and_titled(text, ones, cells):
+    assert loaded(text, ones=ones)[0] == cells
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        *((f"{title}\n{MAP}", "line 1 is unlike the other rows") for title in ("-----", "LEVEL", "01234")),
+        (f"{MAP}12345\n", "line 4 is unlike the other rows"),
+        (f"{MAP}Other\n{MAP}", "line 4 is unlike the other rows"),
+    ],
+)
+def test_a_title_as_wide_as_the_rows_is_reported(text, notice):
+    (said,) = loaded(text, ones=["#"])[1]
+    assert notice in said
+
+
+@pytest.mark.parametrize(
+    "text", ["####\n....\n....\n", "#S#E#\n#   #\n#####\n", "+--+\n|# |\n+--+\n", "ab#\ncde\nfgh\n"]
+)
+def test_an_ordinary_edge_is_not_reported(text):
+    assert loaded(text, ones=["#"])[1] == []
+
+
+@pytest.mark.parametrize("ones", [None, [1]])
+@pytest.mark.parametrize(("comment", "rows"), [("####", "0110\n1001\n"), ("# 0 1 1", "0 1 1 0\n1 0 0 1\n")])
+def test_a_comment_as_wide_as_the_bits_is_reported(comment, rows, ones):
+    notice = "line 1 was read as a comment: if it is a row, give --format map"
+    assert loaded(f"{comment}\n{rows}", ones=ones) == (["0110", "1001"], [notice])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x,x,,x\n,x,x,\n", "some cells of this map are empty"),
+        ("#,#,,#\n,#,#,\n#,,,\n", "each needs one character"),
+        ("## #\n#\n# ##\n", "pad every row"),
+        ("0 ##.\n1 .#.\n2 #..\n", "rows of this map are numbered"),
+        ("3 # # .\n2 . # .\n1 # . .\n  a b c\n", "rows of this map are numbered"),
+        ("'##.',\n'.#.',\n", "list of strings"),
+        ("[['#' '.']\n ['.' '#']]", "list of strings"),
+        ("ROWCT:2\nRowData:01 __\nRowData:__ 01\n", "SINF wafer map"),
+    ],
+)
+def test_what_other_tools_save_is_named(text, cause):
+    with pytest.raises(InputError, match=cause):
+        boards.parse(text, ones=["#"])

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import io
 import os
+import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO, Any, TypeVar
 
-from .._base._errors import InputError, quoted
+from .._base._clock import Deadline
+from .._base._errors import InputError, TimeLimitExceeded, quoted
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 Content = str | bytes | bytearray | memoryview
@@ -45,14 +48,21 @@ def name_of(source: Source) -> str | None:
     return "standard input" if name == "<stdin>" else name if isinstance(name, str) else None
 
 
-def chunks_of(source: Source, most_bytes: int) -> Generator[bytes, None, None]:
-    """A path or an open file, a piece at a time. A file that is opened here is closed when the generator is."""
+def chunks_of(source: Source, most_bytes: int, deadline: Deadline | None = None) -> Generator[bytes, None, None]:
+    """A path or an open file, a piece at a time. A file that is opened here is closed when the generator is.
+
+    The `deadline` ends the wait for a pipe that sends nothing, except on Windows, which cannot wait on one.
+    """
+    left = deadline.left if deadline and deadline.left() is not None and sys.platform != "win32" else None
     name = name_of(source)
     if name is None or not isinstance(source, str | os.PathLike):
         if not hasattr(source, "read"):
             raise InputError(f"expected a path or an open file, not {quoted(source)}")
         try:
-            yield from _chunks(getattr(source, "read1", source.read), name, most_bytes, lambda: 0)
+            read = getattr(source, "read1", source.read)
+            if left and source is getattr(sys.stdin, "buffer", None):
+                read = partial(_when_ready, source, read, left)
+            yield from _chunks(read, name, most_bytes, lambda: 0)
         except UnicodeError as error:
             message = f"the file was opened in the wrong encoding ({error}): open it in binary mode"
             raise InputError(message, name) from None
@@ -60,17 +70,30 @@ def chunks_of(source: Source, most_bytes: int) -> Generator[bytes, None, None]:
     if "\n" in name and not os.path.exists(name):
         raise InputError("this is a file's content, not its path: give it to parse(), not read()")
     try:
-        file = os.open(name, os.O_RDONLY | _BINARY)  # for a small file, `open` takes longer than the reading
+        # For a small file, `open` takes longer than the reading. Opening a named pipe would wait for its writer.
+        file = os.open(name, os.O_RDONLY | _BINARY | (os.O_NONBLOCK if left and sys.platform == "linux" else 0))
         try:
-            yield from _chunks(partial(os.read, file), name, most_bytes, lambda: os.fstat(file).st_size)
+            read = partial(_when_ready, file, partial(os.read, file), left) if left else partial(os.read, file)
+            yield from _chunks(read, name, most_bytes, lambda: os.fstat(file).st_size)
         finally:
             os.close(file)
+    except (InputError, TimeLimitExceeded):
+        raise
     except OSError as error:
         raise InputError(error.strerror or str(error), name) from error
-    except InputError:
-        raise
     except ValueError:
         raise InputError(f"{quoted(name)} cannot be the name of a file") from None
+
+
+def _when_ready(file: Any, read: Callable[[int], Any], left: Callable[[], float | None], size: int) -> Any:
+    from select import select
+
+    is_ready = True
+    with suppress(OSError, ValueError, OverflowError):  # it cannot be waited on, or not for so long
+        is_ready = bool(select([file], [], [], left())[0])
+    if not is_ready:
+        raise TimeLimitExceeded
+    return read(size)
 
 
 def _chunks(read: Callable[[int], Any], path: str | None, most_bytes: int, size: Callable[[], int]) -> Iterator[bytes]:

@@ -32,7 +32,7 @@ def parse(
     ones: Values | None = None,
     zeros: Values | None = None,
 ) -> list[Sheet]:
-    r"""The sheets in a file's content. A guess or a skipped line, such as a title, is reported as a warning.
+    r"""The sheets in `text_or_bytes`, a file's content. A guess or a skipped line is reported as a warning.
 
     `format` is recognised if not given. A number or a grey level at `threshold` or above is 1. `ones` or `zeros` lists
     the values of that colour: characters of a map, numbers, palette indices, grey levels or `"opaque"`. `invert` then
@@ -57,7 +57,7 @@ def read(
     ones: Values | None = None,
     zeros: Values | None = None,
 ) -> list[Sheet]:
-    """The sheets at a path or in an open file. `format`, `threshold`, `invert`, `ones` and `zeros` are as in `parse`.
+    """The sheets in `path_or_file`. `format`, `threshold`, `invert`, `ones` and `zeros` are as in `parse`.
 
     >>> import io
     >>> boards.read(io.StringIO("[[1, 1, 0], [0, 1, 1]]"))
@@ -118,7 +118,7 @@ def open_sheets(
     source: Source, *, notify: Notify, deadline: Deadline | None = None, **reading: Any
 ) -> Iterator[SheetFile]:
     """For a caller that takes the sheets as they come, so that its memory need not grow with the file."""
-    with closing(chunks_of(source, _ANY_LENGTH)) as chunks:
+    with closing(chunks_of(source, _ANY_LENGTH, deadline)) as chunks:
         yield SheetFile(chunks, name_of(source), notify, deadline, **reading)
 
 

@@ -10,12 +10,13 @@ from typing import Any
 
 from ..._base._errors import InputError, quoted
 from ..._io._text import Notify
-from .._packing import Array
+from .._packing import CELLS_A_BAND, Array
 from ._options import Reading
 
 FEW = 32  # values. An image with more is a photograph, and not a mask of classes
 TRANSPARENT = "transparent"
 TWO_VALUES = "the image has only two values, so the lighter is 1 and --threshold was not used"
+FLAGS = "--ones, --zeros or --threshold"
 _MOST_SHOWN = 8
 _TILE = (1 << 28) - 1  # Tiled keeps a tile's flips and turn in the four bits above these
 
@@ -25,6 +26,7 @@ class Colours:
 
     def __init__(self, reading: Reading) -> None:
         self.choice, self.threshold = reading.choice, reading.threshold
+        self.is_by_default = not self.choice and self.threshold is None
         self.found: tuple[set[Any], set[Any]] = set(), set()
         self._flipped: set[int] = set()
 
@@ -47,31 +49,24 @@ class Colours:
 
     def of_array(self, cells: Array) -> Array:
         """`of_number`, for each cell."""
+        if cells.dtype.kind == "b" and self.is_by_default:
+            return cells
         cells = cells.view("u1") if cells.dtype.kind == "b" else cells
         ones: Array
         if self.choice:
             ones = among(cells, self._named) == bool(self.choice.colour)
         else:
             ones = cells != 0 if self.threshold is None else at_least(cells, self.threshold)
-        self.note_array(cells, ones)
+        if not (self.is_by_default and self.found[0]):  # by default only one value is 0
+            gather(self.found[0], cells, ~ones)
+        gather(self.found[1], cells, ones)
         return ones
-
-    def note_array(self, cells: Array, ones: Array) -> None:
-        """Counting the cells that have known values is far quicker than sorting them, and is usually enough."""
-        import numpy
-
-        known = {*self.found[0], *self.found[1]}
-        if len(known) <= FEW and sum(numpy.count_nonzero(cells == value) for value in known) == cells.size:
-            return
-        for is_one, found in enumerate(self.found):
-            if len(found) <= FEW:
-                found.update(numpy.unique(cells[ones if is_one else ~ones])[: FEW + 1].tolist())
 
     def report(self, notify: Notify, values: str = "values") -> None:
         """`values` is what this source's values are called, if they are not plain numbers, of which all but 0 are 1."""
         zeros, ones = (sorted(found, key=lambda value: (isinstance(value, str), value)) for found in self.found)
         count = len(zeros) + len(ones)
-        flags = "--ones or --zeros" if values == "characters" else "--ones, --zeros or --threshold"
+        flags = "--ones or --zeros" if values == "characters" else FLAGS
         if choice := self.choice:
             if not self.found[choice.colour]:
                 notify(f"no cell has a value that {choice.flag} names, so every cell became {1 - choice.colour}")
@@ -99,6 +94,24 @@ class Colours:
                 f"the {values} {listed(ones)} became 1, and {listed(zeros)} became 0: "
                 f"{flags} says which should, as in {example}"
             )
+
+
+def gather(found: set[Any], cells: Array, where: Array | None, most: int = FEW) -> set[Any]:
+    """Add the values of these cells, until there are over `most`. Striking each out is far quicker than sorting."""
+    import numpy
+
+    height = max(CELLS_A_BAND * len(cells) // cells.size, 1)
+    for top in range(0, len(cells), height):
+        if len(found) > most:
+            break
+        band = cells[top : top + height]
+        left = numpy.ones(band.shape, bool) if where is None else where[top : top + height]
+        for value in found:
+            left = left & (band != value)
+        while len(found) <= most and left.any():
+            found.add(value := band.item(left.argmax()))
+            left = left & (band != value)
+    return found
 
 
 def among(cells: Array, numbers: Collection[float]) -> Array:

@@ -52,7 +52,7 @@ def _cases(lines: Lines) -> Iterator[Stack]:
     if (cases := promised[0]) < 1:
         raise first.error(f"the number of cases is at least 1, not {first.shown()}")
     done = rows = untidy = 0  # the cases up to `untidy` are read one by one
-    expected, header = lines.number, ""
+    expected, last = lines.number, ""
     for line in lines:
         if done and len(line.words) == 1 and not re.search(_NOT_HEXADECIMAL, line.words[0]):
             raise line.error(f"too many rows: the header of case {done} gives {rows:,}")
@@ -60,10 +60,11 @@ def _cases(lines: Lines) -> Iterator[Stack]:
             if whole_numbers(line.words, 2):
                 raise line.error(f"too many cases: line {first.number} gives {cases:,}, and another begins here")
             raise line.error(f"there is more after the last case: {line.shown()} (put # before a note)")
-        _, rows, cols, _ = stack = _case(done := done + 1, line, lines)
-        yield stack
-        last, header = header, "\n" * min(line.number - expected, 9) + line.text + "\n"  # with the blank lines above it
-        while header == last and done >= untidy and (count := _alike(lines, header, rows, cols, cases - done)):
+        done += 1
+        yield (stack := _case(done, line, lines))
+        rows, cols, is_repeated, last = stack.rows, stack.cols, line.text == last, line.text
+        header = "\n" * min(line.number - expected, 9) + last + "\n" if is_repeated else ""  # with blank lines above it
+        while header and done >= untidy and (count := _alike(lines, header, rows, cols, cases - done)):
             if run := _run(lines, header, count, rows, cols):
                 done += count
                 yield run

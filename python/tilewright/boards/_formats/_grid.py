@@ -40,10 +40,14 @@ class Digits(dict[str, str]):
         return digit
 
     def of_block(self, block: str, separator: str) -> str | None:
-        """A line of digits for each line, or None if some cell is no number."""
+        """A line of digits for each line, or None if some cell is no number. With no separator, the cells are bits."""
+        if not separator:
+            is_bits = not block.encode().translate(None, b"01\n")
+            return block.translate({ord(bit): self[bit] for bit in "01" if bit in block}) if is_bits else None
         marked = block.replace("\n", f"{separator}\0{separator}")
+        cells = marked.split() if separator == " " else marked.removesuffix(separator).split(separator)
         try:
-            return "".join(map(self.__getitem__, marked.split() if separator == " " else marked[:-1].split(separator)))
+            return "".join(map(self.__getitem__, cells))
         except KeyError:
             return None
 
@@ -52,112 +56,74 @@ class Digits(dict[str, str]):
             return "".join(map(self.__getitem__, words)) + "\n"
         except KeyError as error:
             word = error.args[0]
-        fault = f"{quoted(word)}, not a number" if word else "empty"
+        fault = f"{quoted(word)}, not a number" if word else "empty: fill it with 0"
         if re.search(r"[\[\]{}]", "".join(words)):
             fault += " (a list is read only if each row has brackets of its own)"
         raise InputError(f"the cell in column {words.index(word)} is {fault}", line=line)
 
 
 def read_grid(lines: Lines, layout: Layout, reading: Reading, notify: Notify) -> Stack:
-    grid = (_Bits if layout.are_bits else _Numbers)(_as_cells(next(lines)), Colours(reading))
-    grid.add_line(grid.first)
+    first, digits = _as_cells(next(lines)), Digits(Colours(reading), _unquoted_number)
+    separator = "" if layout.are_bits else separator_of([first])
+    rows = Rows(len(first.words if separator else first.words[0]))
+    rows.add(_row(first, first, digits, separator), first.number)
+    comma = first.number * _has_doubtful_comma(first)
     while block := lines.ahead(BLOCK):
-        if not (block[-1] == "\n" and grid.add_block(block, lines.number)):
+        is_plain = not first.indent and not any(mark in block for mark in {" ": ",\t", "\t": ","}.get(separator, ""))
+        plain = digits.of_block(block.replace(f"{separator}\n", "\n"), separator) if is_plain else None
+        if not rows.add(plain, lines.number):
             for number, text in enumerate(block.removesuffix("\n").split("\n"), lines.number):
                 if (line := split(number, text)).words and not is_fence(text):
-                    grid.add_line(_as_cells(line))
+                    rows.add(_row(line := _as_cells(line), first, digits, separator), number)
+                    comma = comma or number * _has_doubtful_comma(line)
                 elif not text.strip(PADDING + '"'):
-                    grid.rows.skip_blank(number)
-                elif layout.are_bits and len(text) == grid.rows.cols and re.fullmatch("#++[01][#01]*+", text):
+                    rows.skip_blank(number)
+                elif not separator and len(text) == rows.cols and re.fullmatch("#++[01][#01]*+", text):
                     raise line.error("this is a row with '#' in it, and no comment: give --format map")
         lines.skip(len(block), block.count("\n"))
-    may_be_pieces = grid.rows.cols in (4, 5, 7) and sum(map(len, grid.colours.found)) > 2
-    stack = grid.rows.finished("grid", layout.size, notify, f" ({A_JIGSAW})" * may_be_pieces)
-    grid.report(notify)
+    may_be_pieces = rows.cols in (4, 5, 7) and sum(map(len, digits.colours.found)) > 2
+    stack = rows.finished("grid", layout.size, notify, f" ({A_JIGSAW})" * may_be_pieces)
+    if comma:
+        notify(f"a comma was read as a decimal point, as on line {comma}: if it parts cells, use one separator")
+    if len(first.words) > 1:
+        _report_empty_columns(first, notify)
+    digits.colours.report(notify)
     return stack
 
 
-class _Grid:
-    """Every row must be like the first."""
-
-    def __init__(self, first: Line, colours: Colours, cols: int) -> None:
-        self.first, self.colours, self.rows = first, colours, Rows(cols)
-
-    def report(self, notify: Notify) -> None:
-        self.colours.report(notify)
-
-    def _check_cells(self, line: Line) -> None:
-        first = self.first
-        if line.indent != first.indent:
-            emptier = max(first, line, key=lambda each: each.indent)
-            raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
-        if len(line.words) != len(first.words):
-            short, long = sorted((first, line), key=lambda each: len(each.words))
-            if len(short.cells(separator_of([long]))) == long.indent + len(long.words):
-                raise short.error(f"the last cell is empty, but line {long.number} has a value there: fill it with 0")
-            raise self._misfit(line, len(line.words), len(first.words))
-
-    def _misfit(self, line: Line, width: int, wanted: int) -> InputError:
-        advice = " (if this line is a note, put # before it)" * (None in map(number_of, filter(None, line.words)))
-        return line.error(f"{misfit(width, wanted)}, but the row on line {self.first.number} has {wanted:,}{advice}")
+def _row(line: Line, first: Line, digits: Digits, separator: str) -> str:
+    """The digits of a line, which must be like the first."""
+    if line.indent != first.indent:
+        emptier = max(first, line, key=lambda each: each.indent)
+        raise emptier.error("the first cell is empty (if the first column numbers the rows, save without it)")
+    if len(line.words) != len(first.words):
+        short, long = sorted((first, line), key=lambda each: len(each.words))
+        if len(short.cells(separator_of([long]))) == long.indent + len(long.words):
+            raise short.error(f"the last cell is empty, but line {long.number} has a value there: fill it with 0")
+        raise _misfit(line, len(line.words), first, len(first.words))
+    if separator:
+        return digits.of_row(line.words, line.number)
+    if stray := re.search("[^01]", word := line.words[0]):
+        advice = ", and hexadecimal rows need the contest's headers" if stray[0] in hexdigits else ""
+        raise line.error(
+            f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}; "
+            "for a map of other characters, give --ones or --zeros"
+        )
+    if len(word) != len(first.words[0]):
+        raise _misfit(line, len(word), first, len(first.words[0]))
+    return f"{digits.of_block(word, separator)}\n"
 
 
-class _Bits(_Grid):
-    def __init__(self, first: Line, colours: Colours) -> None:
-        super().__init__(first, colours, len(first.words[0]))
-
-    def add_block(self, block: str, number: int) -> bool:
-        if is_tidy := not self.first.indent and self.rows.fit(block) and not block.encode().translate(None, b"01\n"):
-            self._add(block, number)
-        return is_tidy
-
-    def add_line(self, line: Line) -> None:
-        self._check_cells(line)
-        if stray := re.search("[^01]", word := line.words[0]):
-            advice = ", and hexadecimal rows need the contest's headers" if stray[0] in hexdigits else ""
-            raise line.error(
-                f"a row is made of 0 and 1, not {quoted(stray[0])} (column {stray.start()}){advice}; "
-                "for a map of other characters, give --ones or --zeros"
-            )
-        if len(word) != self.rows.cols:
-            raise self._misfit(line, len(word), self.rows.cols)
-        self._add(word + "\n", line.number)
-
-    def _add(self, digits: str, number: int) -> None:
-        table = {ord(bit): "01"[self.colours.of_number(int(bit))] for bit in "01" if bit in digits}
-        self.rows.add(digits.translate(table), number)
+def _misfit(line: Line, width: int, first: Line, wanted: int) -> InputError:
+    advice = " (if this line is a note, put # before it)" * (None in map(number_of, filter(None, line.words)))
+    return line.error(f"{misfit(width, wanted)}, but the row on line {first.number} has {wanted:,}{advice}")
 
 
-class _Numbers(_Grid):
-    def __init__(self, first: Line, colours: Colours) -> None:
-        super().__init__(first, colours, len(first.words))
-        self._separator, self._doubtful_comma = separator_of([first]), 0
-        self._digits = Digits(colours, _unquoted_number)
-
-    def add_block(self, block: str, number: int) -> bool:
-        separator = self._separator
-        if self.first.indent or any(mark in block for mark in {" ": ",\t", "\t": ","}.get(separator, "")):
-            return False
-        digits = self._digits.of_block(block.replace(f"{separator}\n", "\n"), separator)
-        if is_tidy := digits is not None and self.rows.fit(digits):
-            self.rows.add(digits or "", number)
-        return is_tidy
-
-    def add_line(self, line: Line) -> None:
-        self._check_cells(line)
-        self.rows.add(self._digits.of_row(line.words, line.number), line.number)
-        self._doubtful_comma = self._doubtful_comma or line.number * _has_doubtful_comma(line)
-
-    def report(self, notify: Notify) -> None:
-        if line := self._doubtful_comma:
-            notify(f"a comma was read as a decimal point, as on line {line}: if it parts cells, use one separator")
-        first, cols = self.first, self.rows.cols
-        after = re.search(r"""(?:[,;\t](?:""| )*+)++\Z""", first.text[-1000:]) and "#" not in first.text
-        for name in ["first"] * (first.indent > 0) + ["last"] * bool(after) if cols > 1 else ():
-            notify(
-                f"the {name} column is empty, and was dropped, which leaves {cols:,}: if it is cells, fill it with 0"
-            )
-        super().report(notify)
+def _report_empty_columns(first: Line, notify: Notify) -> None:
+    after = re.search(r"""(?:[,;\t](?:""| )*+)++\Z""", first.text[-1000:]) and "#" not in first.text
+    cols = len(first.words)
+    for name in ["first"] * (first.indent > 0) + ["last"] * bool(after):
+        notify(f"the {name} column is empty, and was dropped, which leaves {cols:,}: if it is cells, fill it with 0")
 
 
 def _unquoted_number(word: str) -> float | None:

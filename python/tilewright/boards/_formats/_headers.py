@@ -1,10 +1,11 @@
 """What may stand above a grid's rows: titles, a size, and the names or numbers of its columns."""
 
 import re
+from itertools import pairwise
 from string import hexdigits
 
 from ..._base._errors import quoted
-from ..._io._lines import MOST_TITLES, Line, separator_of, skipped, split, whole_numbers
+from ..._io._lines import MOST_TITLES, Line, separator_of, split, whole_numbers
 from ..._io._text import Notify
 from ._contest import is_contest
 from ._options import Reading, number_of
@@ -30,6 +31,11 @@ def past_titles(lines: list[Line]) -> int:
     return len(lines) - 1 if first is None else first
 
 
+def is_words(text: str) -> bool:
+    """A title has several small letters, and a map seldom does."""
+    return len({*re.findall("[a-z]", text[:200])}) > 2
+
+
 def _resembles_bits(word: str, below: str) -> bool:
     is_word = word.strip(hexdigits) and word.strip(_LIKE_BITS) and any(map(str.isalpha, word))
     if word.lower() in _MISSING or (len(word) == len(below) > 1 and not is_word):
@@ -50,19 +56,15 @@ def _resembles_cells(line: Line, below: Line) -> bool:
     return not names or 2 * cells > len(words) or (cells > 0 and (len(others) == 1 or max(map(len, names)) == 1))
 
 
-def skip_titles(titles: list[Line], rows: int, notify: Notify) -> None:
-    if len(titles) > most_asides(rows):
-        raise titles[0].error(f"there is too much above the rows to be titles, from {titles[0].shown()} on: remove it")
-    for title in titles:
-        notify(skipped(title))
-
-
-def most_asides(rows: int) -> int:
+def skip_asides(lines: list[Line], rows: int, notify: Notify, what: str = "a title or column names") -> None:
     """What is skipped must be a small part of the file. Eight lines leave room for a usual header."""
-    return min(max(rows, 8), MOST_TITLES)
+    if len(lines) > min(max(rows, 8), MOST_TITLES):
+        raise lines[0].error(f"there is too much beside the rows to be titles, from {lines[0].shown()} on: remove it")
+    for line in lines:
+        notify(f"skipped line {line.number} as {what}: {line.shown()}")
 
 
-def size_line(body: list[Line]) -> Size | None:
+def size_line(body: list[Line], notify: Notify) -> Size | None:
     """A first line of one or two numbers that is not like the rows below it."""
     if len(body) < 2 or not (sides := whole_numbers(body[0].words, 1) or whole_numbers(body[0].words, 2)):
         return None
@@ -73,17 +75,18 @@ def size_line(body: list[Line]) -> Size | None:
         return size if len(below) in (1, *sides) or not body[0].text.rstrip(" ").endswith((",", ";", "\t")) else None
     if len(words) != len(below):
         return size if all(len(line.words) == len(below) for line in body[2:3]) else None
-    # It has as many words as a row, so it is a size only if it is right, and its numbers are unlike the cells.
-    rest, rows = {word for line in body[1:] for word in line.words}, len(body) - 1
+    rest, rows = [word for line in body[1:] for word in line.words], len(body) - 1
     if len(body) >= MOST_LINES - MOST_TITLES:  # there may be more
         rows = max(rows, *sides)
-    if len(words) == 2:
-        return size if size.fits(rows, 2) and rows > 1 and not rest >= {*words} and len(rest) <= 2 else None
-    runs = [line.words[0] for line in body[1:] if len(line.words) == 1]
-    if len(below[0]) == 1 or {*map(len, runs)} != {len(below[0])} or not are_runs(runs):
+    if len(words) == 1 and {*map(len, rest)} == {len(below[0])} and are_runs(rest):
+        is_unlike = len(words[0]) != len(below[0]) or not {*words[0]} & {*"01", *"".join(rest)}
+        return size if is_unlike and (size.fits(rows, len(below[0])) or words[0].strip("01")) else None
+    # It has as many numbers as a row, so it is a size only if it is right, and would add a third value to two.
+    if not size.fits(rows, len(words)) or max(sides) == 1 or {*words} <= {*rest}:
         return None
-    is_unlike = len(words[0]) != len(below[0]) or not {*words[0]} & {*"01", *"".join(runs)}
-    return size if is_unlike and (size.fits(rows, len(below[0])) or words[0].strip("01")) else None
+    is_size = rows > 1 and len({*rest}) <= 2 and len({*rest, *words} - {"0"}) > 1
+    notify(f"line {size.line} looks like the size of the rest, {'and was not' if is_size else 'but was'} read as cells")
+    return size if is_size else None
 
 
 def are_runs(words: list[str]) -> bool:
@@ -113,17 +116,22 @@ def refuse_list_of_cells(above: list[Line], row: Line) -> None:
 def without_indices(titles: list[Line], rows: list[Line], reading: Reading, notify: Notify) -> list[Line]:
     """A data frame is saved with its rows and columns numbered. Beside cells of 0 and 1, that is plain to see."""
     first = rows[0]
-    if titles and titles[-1].indent > first.indent and titles[-1].indent + len(titles[-1].words) == len(first.words):
-        raise titles[-1].error("the first column has no name, so it numbers the rows: save the grid without it")
+    for names, below in pairwise([*titles[-1:], *rows][:2]):
+        is_set_in = names.text.startswith("  ") and below.text.startswith("0 ") and len(names.words) > 1
+        if (is_set_in or (titles and names.indent > below.indent)) and max(names.indent, 1) + len(names.words) == len(
+            below.words
+        ):
+            raise names.error("the first column has no name, so it numbers the rows: save the grid without it")
     for name, words, rest in (
         ("row", first.words, [line.words for line in rows[1:]]),
         ("column", [line.words[0] for line in rows], [line.words[1:] for line in rows]),
     ):
-        if len(words) < 3 or not any(words == [str(at + start) for at in range(len(words))] for start in (0, 1)):
+        others = {word for cells in rest for word in cells}
+        is_plain = len(words) > 2 or (name == "row" and words == ["0", "1"] and len(others - {"1"}) > 1)
+        if not is_plain or not any(words == [str(at + start) for at in range(len(words))] for start in (0, 1)):
             continue
         counts_up = f"the first {name} counts up ({', '.join(words[:3])}...) like an index"
-        values = {number_of(word) for cells in rest for word in cells}
-        if reading.format or first.indent or len(words) < 4 or len(rest) < 2 or not values <= {0, 1}:
+        if reading.format or first.indent or len(words) < 4 or len(rest) < 2 or not {*map(number_of, others)} <= {0, 1}:
             notify(f"{counts_up}, but was read as cells")
         elif name == "row":
             notify(f"{counts_up}, so line {first.number} was skipped: with --format grid it is cells")

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from string import hexdigits
 from typing import NamedTuple
 
@@ -16,7 +16,16 @@ from ..._base._errors import InputError
 from ..._io._lines import MOST_TITLES, Line, is_fence, split
 from ..._io._text import Notify
 from ._contest import is_contest
-from ._headers import MOST_LINES, are_runs, past_titles, refuse_list_of_cells, size_line, skip_titles, without_indices
+from ._headers import (
+    MOST_LINES,
+    are_runs,
+    is_words,
+    past_titles,
+    refuse_list_of_cells,
+    size_line,
+    skip_asides,
+    without_indices,
+)
 from ._options import Reading, number_of
 from ._rows import Size
 
@@ -24,7 +33,7 @@ PADDING = " \t,;"
 SPACED = re.compile(r"\s*+[^\s,;](?:(?: *+[,;] *+|[ \t])[^\s,;])++[\s,;]*+")  # single characters, with separators
 A_JIGSAW = "this looks like a jigsaw, not a boards file: use `tilewright jigsaw`"
 _MOST_WORDS, _MOST_CHARACTERS = 500, 2000  # of a line, that are looked at
-_SIZE = r"[1-9][0-9]*(?:[\s,;]+[1-9][0-9]*)?"
+_SIZE = r"(?![01]{4,}$)[1-9][0-9]*(?:[\s,;]+[1-9][0-9]*)?"
 _REMARK = r".*?([^\W\d_])(?!\1)[a-z].*|#+[-+.,;\d\s]*[,;\s][-+.\d]*\d"  # two unlike letters in a word, or numbers
 _WORDS_AS_CELLS = r"(?:[\w./+%-]++[,;\t][,;\t ]*+)++[\w./+%-]++"
 _NUMBERS_IN_BRACKETS = r"[\[{(]\s*+[0-9].*[,\s][0-9]|[0-9][,\s]++[0-9.]++\s*+[\]})]"
@@ -34,11 +43,15 @@ _OTHER_FILES = {
     r"""\btilewidth"?\s*[:=]\s*[0-9]+,""": "Tiled's JSON and Lua are not read: export the layer as CSV",
     r"\A\s*<(?:\?xml|!DOCTYPE|html|svg)": "XML and HTML are not read: save the cells as CSV, or the picture as PNG",
     r'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:': "a JSON object is not read: save its nested list of rows by itself",
-    r"""(?m)^(?:[^\n=#]*=)?[\s\[{(]{0,99}[\[{(]\s*(["'])[^\n"']+\1\s*[,\]})]""": (
+    r"""(?m)^(?:[^\n=#]*=)?[\s\[{(]{0,99}[\[{(]\s*(["'])[^\n"']+\1\s*[,\]})'"]|(?:^ *'.+',?\n){2}""": (
         "a list of strings is not read: save each row as a line, without quotes or brackets"
     ),
     r"(?m)^[^\n#]*[\[{]\n\s*-?[0-9]": "a flat list does not say where its rows end: give each its own brackets",
     r"(?m)(?:^[ |]*[0-9.]+ *\| *[0-9][0-9. |]*\n){2}": "cells parted by | are not read: use commas",
+    r"(?m)^RowData:": "a SINF wafer map is not read: save its rows by themselves, with a number for each die",
+    r"(?m)^(?=.*[A-Za-z][,;\t]{2}+[A-Za-z])(?:[A-Za-z]?[,;\t])++[A-Za-z]?\n(?:[A-Za-z]?[,;\t])++[A-Za-z]?$": (
+        "some cells of this map are empty: give those a character too, such as '.'"
+    ),
     r"\A\s*Case #1: [0-9]+\n": "this looks like an answer, not an input (if it is a title, --format says what follows)",
 }
 
@@ -68,23 +81,26 @@ def layout_of(head: str, number: int, reading: Reading, notify: Notify) -> Layou
     """`number` is that of the head's first line."""
     if reading.format == "map":
         return Layout("map")
-    seen = list(_classified(head, number))
+    seen = list(_classified(head, number, bool(reading.choice and " " in reading.choice.values)))
     data = [each.line for each in seen if each.line.words]
     start = past_titles(data)
     titles, body = data[:start], data[start:]
     if not reading.format:
         _refuse_other_files(head, number, body, reading)
     is_cases = reading.format == "contest" or (not reading.format and is_contest(body[:3]))
-    size = None if is_cases else size_line(body)
+    doubts: list[str] = []
+    size = None if is_cases else size_line(body, doubts.append)
     rows = body[bool(size) :]
     runs = [line.words[0] for line in rows if len(line.words) == 1]
     are_bits = bool(rows) and len(rows[0].words) == 1 and are_runs(runs)
-    if not reading.format and _is_map(seen, runs if are_bits else [], is_cases, reading):
+    if not reading.format and _is_map(seen, runs if are_bits else [], is_cases, reading, doubts.append):
         return Layout("map")
+    for doubt in doubts:
+        notify(doubt)
     if not rows:
         raise InputError("there is no sheet here: the input is only blank lines and comments")
     if is_cases:
-        skip_titles(titles, len(body), notify)
+        skip_asides(titles, len(body), notify)
         return Layout("contest", body[0].number)
     digits = len(runs[0]) if len(rows[0].words) == 1 else 0
     if size and len(size.sides) == 2 and digits == (size.sides[1] + 3) // 4 and digits not in size.sides:
@@ -94,17 +110,15 @@ def layout_of(head: str, number: int, reading: Reading, notify: Notify) -> Layou
     ]
     if len(alike) > len(rows):  # these are the rows, and the reader will say what is wrong with them
         return Layout("grid", alike[0].number, None, are_bits)
-    skip_titles(titles, len(rows), notify)
+    skip_asides(titles, len(rows), notify)
     if not digits:
         if not reading.format:
             refuse_list_of_cells([each.line for each in seen if each.line.number < rows[0].number], rows[0])
         rows = without_indices(titles, rows, reading, notify)
-    if size and len(rows[0].words) == 2 == len(size.sides):
-        notify(f"line {size.line} looks like the size of the rest, and was not read as cells")
     return Layout("grid", rows[0].number, size, are_bits)
 
 
-def _classified(head: str, first: int) -> Iterator[_Seen]:
+def _classified(head: str, first: int, spaces_are_cells: bool) -> Iterator[_Seen]:
     left = MOST_LINES
     for number, text in enumerate(islice(head.split("\n"), 20 * MOST_LINES), first):
         if left and (bare := text.strip(PADDING + '"')).strip() and not is_fence(text):
@@ -112,6 +126,8 @@ def _classified(head: str, first: int) -> Iterator[_Seen]:
             line = line._replace(words=line.words[:_MOST_WORDS])
             left -= bool(line.words)
             yield _Seen(line, _kind(line.words, bare[:_MOST_CHARACTERS].replace('"', "")), len(bare))
+        elif left and text and spaces_are_cells:
+            yield _Seen(Line(number, [], text), Kind.CHARACTERS, len(text))
 
 
 def _kind(words: list[str], text: str) -> Kind:
@@ -133,13 +149,16 @@ def _refuse_other_files(head: str, number: int, body: list[Line], reading: Readi
     for pattern, message in _OTHER_FILES.items():
         if found := re.search(pattern, head[:10_000]):
             raise InputError(message, line=number + head.count("\n", 0, found.end() - 1) * (message != A_JIGSAW))
+    labels = [int(found[1]) for line in body if (found := re.fullmatch(r" *([0-9]{1,9})[ |:]\W{2,}", line.text))]
+    if len(labels) > 2 and {abs(one - other) for one, other in pairwise(labels)} == {1} and len({*labels}) > 2:
+        raise body[0].error("the rows of this map are numbered: save it without the numbers")
     pieces = [line.words for line in body[1:]]
     are_lettered = all("." not in words and any(re.fullmatch("[A-Za-z]", word) for word in words) for words in pieces)
     if not reading.choice and are_lettered and {*map(len, pieces)} in ({4}, {5}, {7}) and "0" in chain(*pieces):
         raise InputError(A_JIGSAW, line=number)
 
 
-def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading) -> bool:
+def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading, notify: Notify) -> bool:
     """Whether more lines are drawn in characters than hold numbers. `runs` are the rows, if they may be bits."""
     first_words = {each.line.words[0].lower() for each in seen[: MOST_TITLES + 5] if each.line.words}
     if first_words >= {"map", "height", "width"}:  # MovingAI's header
@@ -150,10 +169,14 @@ def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading
     if is_cases and len(numbers) > 1:
         return False
     is_size = len(numbers) == 1 and re.fullmatch(_SIZE, numbers[0].line.text.strip(PADDING))
+    if is_cases and reading.choice and len(seen) == 1:  # one cell, and not a count of no cases
+        return True
     if is_size and any(each.line.number > numbers[0].line.number for each in drawn + marks):
         numbers = []
-    if numbers and _is_map_of_digits(seen, numbers, runs, reading):
+    if numbers and _is_map_of_digits(seen, numbers, runs, reading, notify):
         return True
+    if numbers:  # so words are titles, even two of one length
+        drawn = [each for each in drawn if not is_words(each.line.text)]
     widths = {each.width for each in drawn}
     drawn += [each for each in marks if not numbers or each.width in widths]
     alike = max(Counter(each.width for each in drawn).values(), default=0)
@@ -168,18 +191,26 @@ def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading
     return True
 
 
-def _is_map_of_digits(seen: list[_Seen], numbers: list[_Seen], runs: list[str], reading: Reading) -> bool:
+def _is_map_of_digits(
+    seen: list[_Seen], numbers: list[_Seen], runs: list[str], reading: Reading, notify: Notify
+) -> bool:
     """Rows of single digits are a map if some rows like them begin with `#`, or the caller names other characters."""
     width = Counter(each.width for each in numbers[::-1]).most_common(1)[0][0]
     rows = [each.line.text.strip(PADDING + '"') for each in numbers if each.width == width]
-    if not (runs or SPACED.fullmatch(rows[0])):
+    is_run = bool(runs) or width == 1
+    if not (is_run or SPACED.fullmatch(rows[0])):
         return False
     known = {*"".join(rows), "#"}
-    walls = [each.line.text.strip() for each in seen if each.width == width and not each.line.words]
-    walls = [text for text in walls if {*text} <= known and (runs or SPACED.fullmatch(text))]
-    if len(walls) > (not reading.choice) or any(re.search("[0-9]", wall) for wall in walls):
+    walls = [each.line for each in seen if each.width == width and not each.line.words]
+    walls = [line for line in walls if {*line.text.strip()} <= known and (is_run or SPACED.fullmatch(line.text))]
+    if any(re.search("[0-9].*#|#.*#.*[0-9]", line.text) for line in walls):  # no comment looks so
         return True
-    if reading.choice and runs and any(each.kind is Kind.CHARACTERS for each in seen[seen.index(numbers[0]) :]):
+    needs_second_colour = reading.choice and len(known - {*PADDING}) == 2
+    if needs_second_colour and any(width > 1 or line.number > numbers[0].line.number for line in walls):
+        return True
+    for line in walls:
+        notify(f"line {line.number} was read as a comment: if it is a row, give --format map")
+    if reading.choice and is_run and any(each.kind is Kind.CHARACTERS for each in seen[seen.index(numbers[0]) :]):
         return True
     cells = "".join(run for run in runs if len(run) == width)
     return bool(cells.strip("01") and (reading.choice or (reading.threshold is not None and cells.isdigit())))

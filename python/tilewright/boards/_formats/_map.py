@@ -10,21 +10,23 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..._base._errors import InputError, quoted
-from ..._io._lines import MOST_TITLES, Lines, is_fence, whole_number
+from ..._io._lines import MOST_TITLES, Line, Lines, is_fence, whole_number
 from ..._io._text import Notify
 from .._model import Stack, check_size
 from ._colours import Colours, listed
 from ._contest import BLOCK
-from ._headers import most_asides
+from ._headers import is_words, skip_asides
 from ._layout import PADDING, SPACED
 from ._options import Choice, Reading
 from ._rows import Rows, Size, misfit
 
 _PASSABLE = Choice((".", "G", "S"), 1)  # of MovingAI's terrain
 _MOVING_AI = re.compile(r"(?i)(type|height|width)[ \t,;]+(\S+?)|map")
-_SIZE = re.compile(r"([0-9]{1,30})(?:[ \t,;x]+([0-9]{1,30}))?")
+_SIZE = re.compile(r"(?!0[0-9]{2})([0-9]{1,30})(?:[ \t,;x]+([0-9]{1,30}))?")
 _BSQ = re.compile(r"([0-9]{1,30})([^0-9])(.)(.)\s*")  # the rows, and the characters for free, blocked and filled
+_EDGES = PADDING + '"'
 _UNSPACED = str.maketrans("", "", PADDING)
+_AS_EMOJI = "\ufe0f"  # is no cell: it only says how to draw the character before it
 
 
 class _Row(NamedTuple):
@@ -48,107 +50,112 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
     titles = _asides(top, _typical(top))
     typical = _typical(top := top[len(titles) :])
     top = top[: len(top) - len(_asides(top[::-1], typical))]
-    digits = _Digits(reading, header.choice, top[0].number)
-    cells_of = _cells_of(top, digits.names_padding(), notify)
-    rows = Rows(Counter(len(cells) for row in top[::-1] if (cells := cells_of(row.text))).most_common(1)[0][0])
-    digits.expect("".join(cells for row in top if len(cells := cells_of(row.text)) == rows.cols))
+    choice = reading.choice or header.choice
+    cells_of = _cells_of(top, choice is not None and not {*choice.values}.isdisjoint(PADDING), notify)
+    shown = [_Row(number, cells) for number, text in top if (cells := cells_of(text))]
+    rows = Rows(Counter(len(row.text) for row in shown[::-1]).most_common(1)[0][0])
+    digits = _Digits(reading, header.choice, [row for row in shown if len(row.text) == rows.cols])
     while lines.number < top[0].number:
         lines.raw()
     notes: list[_Row] = []
+    last = shown[-1]
     while block := lines.ahead(2 * BLOCK):
         is_last = len(block) < 2 * BLOCK
         block = block if is_last else lines.ahead(BLOCK)
-        if not is_last and (tidy := _tidy_block(block, rows, cells_of)):
-            rows.add(tidy.translate(digits), lines.number)
-        else:
-            some = list(_rows(block, lines.number))
+        if is_last or not rows.add(_at_once(block, rows.cols, cells_of, digits), lines.number):
+            some = [row for row in _rows(block, lines.number) if row.number not in header.lines]
             notes = _asides([row for row in some[::-1] if row.text], typical)[::-1] if is_last else []
-            for number, text in some:
-                if not (notes and number >= notes[0].number) and number not in header.lines:
-                    _add(rows, cells_of(text), number, digits)
+            for number, text in some[: some.index(notes[0])] if notes else some:
+                if not (cells := cells_of(text)):
+                    rows.skip_blank(number)
+                elif len(cells) != rows.cols:
+                    raise _misfit(_Row(number, cells), rows, digits)
+                else:
+                    rows.add(cells.translate(digits) + "\n", number)
+                    last = _Row(number, cells)
         lines.skip(len(block), block.count("\n"))
-    asides = [row for row in titles + notes if row.text.strip(PADDING)]
-    _skip([row for row in asides if row.text.lstrip()[0] != "#" or len(row.text) == rows.cols], rows.count, notify)
-    for number, text in top[0], top[-1]:
-        others = [row.text for row in top[:100] if row.number != number]
-        if len(others) > 1 and len({*"".join(others)}) < 5 and len(_strange(text, others)) > 1:
-            notify(
-                f"line {number} is unlike the other rows, but was read as one: if it is a title or a note, remove it"
-            )
-    characters = digits.characters()
-    stack = rows.finished("map", header.size, notify, may_be_spaced=" " not in characters and len(characters) > 1)
+    asides = [Line(number, [], text) for number, text in titles + notes if text.strip(PADDING)]
+    asides = [line for line in asides if line.text.lstrip()[0] != "#" or len(line.text) == rows.cols]
+    skip_asides(asides, rows.count, notify, "a title or a note")
+    if not header.size:
+        _report_odd_row(sorted({*shown[:100], last}), "".join(choice.values) if choice else ".", notify)
+    stack = rows.finished("map", header.size, notify, may_be_spaced=" " not in digits.found and len(digits.found) > 1)
     digits.report(notify)
     return stack
 
 
 def _rows(text: str, first: int) -> Iterator[_Row]:
-    return (_Row(*row) for row in enumerate(text.removesuffix("\n").split("\n"), first) if not is_fence(row[1]))
+    lines = text.replace(_AS_EMOJI, "").removesuffix("\n").split("\n")
+    return (_Row(*row) for row in enumerate(lines, first) if not is_fence(row[1]))
 
 
-def _tidy_block(block: str, rows: Rows, cells_of: Callable[[str], str]) -> str | None:
-    """The cells of its lines, if each is a row."""
+def _at_once(block: str, cols: int, cells_of: Callable[[str], str], digits: "_Digits") -> str | None:
+    """The digits of its lines, if each is a row."""
     if cells_of is not str and any(mark in block for mark in f'{PADDING}"'):
         block = "\n".join(map(cells_of, block.split("\n")))
-    return block if rows.fit(block) and "```" not in block else None
+    is_tidy = len(block) == block.count("\n") * (cols + 1) and "```" not in block and _AS_EMOJI not in block
+    return block.translate(digits) if is_tidy else None
 
 
-def _add(rows: Rows, cells: str, number: int, digits: "_Digits") -> None:
-    if not cells:
-        rows.skip_blank(number)
-    elif len(cells) == rows.cols:
-        rows.add(cells.translate(digits) + "\n", number)
-    else:
-        raise InputError(f"{misfit(len(cells), rows.cols)}, but most rows of this map have {rows.cols:,}", line=number)
+def _misfit(row: _Row, rows: Rows, digits: "_Digits") -> InputError:
+    advice = "if it is no row, remove it"
+    if "," in row.text or ";" in row.text:
+        advice = "if commas or semicolons part the cells, each needs one character"
+    elif " " in digits.found | {*row.text} and not re.search(r"\w", row.text):
+        advice = "spaces are cells, so pad every row to one length"
+    message = f"{misfit(len(row.text), rows.cols)}, but most rows of this map have {rows.cols:,} ({advice})"
+    return InputError(message, line=row.number)
+
+
+def _report_odd_row(rows: list[_Row], named: str, notify: Notify) -> None:
+    """A line as long as a row may yet be a title, unless the map has many characters, or needs it for a second one."""
+    plain = {row: {*row.text[:2000]} for row in rows if not is_words(row.text)}
+    for row in (row for row in rows if row not in plain or row in (rows[0], rows[-1])):
+        known = set().union(*(characters for other, characters in plain.items() if other != row))
+        strange = _strange(row.text, known | {*named})
+        if strange and 0 < len(known) < 5 and len({*known, *strange, *named}) > 2:
+            notify(f"line {row.number} is unlike the other rows, but was read as one: if it is a title, remove it")
 
 
 class _Digits(dict[int, str]):
     """The digit for each character, for `str.translate`. Unless something names them, a map has `.` and one other."""
 
-    def __init__(self, reading: Reading, headers: Choice | None, line: int) -> None:
-        self[ord("\n")], self._line, self._threshold = "\n", line, reading.threshold
-        self._choice = reading.choice or headers
-        self._colours = Colours(reading._replace(threshold=None) if headers and not reading.choice else reading)
-        if long := [value for value in (reading.choice.values if reading.choice else ()) if len(value) != 1]:
+    def __init__(self, reading: Reading, headers: Choice | None, rows: list[_Row]) -> None:
+        self[ord("\n")], self._line, self._reading = "\n", rows[0].number, reading
+        self.found = {*"".join(row.text for row in rows)}
+        choice = reading.choice or headers
+        self._choice = choice and choice._replace(values=tuple(each.replace(_AS_EMOJI, "") for each in choice.values))
+        if self._choice and (long := [value for value in self._choice.values if len(value) != 1]):
             raise InputError(f"a map's cell is one character, not {quoted(long[0])}: put commas between the values")
-
-    def names_padding(self) -> bool:
-        return self._choice is not None and not {*self._choice.values}.isdisjoint(PADDING)
-
-    def characters(self) -> set[str]:
-        return {chr(code) for code in self} - {"\n"}
-
-    def expect(self, cells: str) -> None:
-        """The cells of the first rows. `--threshold` applies if they are all digits."""
-        found = set(cells)
-        if not self._choice and not (found <= {*"0123456789"} and self._threshold is not None):
-            self._colours.threshold = None
-            self._check_usual(found)
+        self._are_levels = not choice and reading.threshold is not None and self.found <= {*"0123456789"}
+        self._colours = Colours(reading if self._are_levels else reading._replace(threshold=None))
 
     def __missing__(self, code: int) -> str:
-        character = chr(code)
+        self.found.add(character := chr(code))
         if self._choice:
             is_one = self._colours.note(character, (character in self._choice.values) == self._choice.colour)
-        elif self._colours.threshold is not None and character in "0123456789":
+        elif self._are_levels and character in "0123456789":
             is_one = self._colours.of_number(int(character))
+        elif self._are_levels or len(self.found - {"."}) > 1:
+            raise self._unnamed()
         else:
-            self._check_usual(self.characters() | {character}, self._colours.threshold is not None)
             is_one = character == "."
         return self.setdefault(code, "01"[is_one])
 
-    def _check_usual(self, found: set[str], is_refused: bool = False) -> None:
-        if is_refused or len(found - {"."}) > 1:
-            message = f"this is a map of {listed(sorted(found))}: say which are 1 with --ones, or 0 with --zeros"
-            raise InputError(message, line=self._line)
+    def _unnamed(self) -> InputError:
+        message = f"this is a map of {listed(sorted(self.found))}: say which are 1 with --ones, or 0 with --zeros"
+        return InputError(message, line=self._line)
 
     def report(self, notify: Notify) -> None:
-        if self._threshold is not None and self._colours.threshold is None:
+        if self._reading.threshold is not None and not self._are_levels:
             notify("a map's characters are not numbers, so --threshold was not used")
-        if self._choice or self._colours.threshold is not None:
+        if self._choice or self._are_levels:
             self._colours.report(notify, "characters")
-            return
-        self._check_usual(found := self.characters(), "." not in found)
-        other = "".join(f", and {quoted(each)} as 0" for each in found - {"."})
-        notify(f"this is a map: '.' was read as 1{other}; --ones or --zeros says otherwise")
+        elif "." not in self.found:
+            raise self._unnamed()
+        else:
+            other = "".join(f", and {quoted(each)} as 0" for each in self.found - {"."})
+            notify(f"this is a map: '.' was read as 1{other}; --ones or --zeros says otherwise")
 
 
 def _moving_ai_header(top: list[_Row]) -> _Header | None:
@@ -179,49 +186,39 @@ def _one_line_header(top: list[_Row], notify: Notify) -> _Header | None:
 
 
 def _typical(rows: list[_Row]) -> list[_Row]:
-    """Some rows of the commonest length. Titles and notes are at the ends, so a tie goes to the middle."""
-    middle = rows[len(rows) // 2].number
-    inward = sorted(rows, key=lambda row: abs(row.number - middle))
+    """Some rows of the commonest length. A tie goes to those that are not words, and then to the last."""
     groups: dict[tuple[bool, int], list[_Row]] = {}  # by their length without padding, and with it
-    for row in inward:
+    for row in rows[::-1]:
         if trimmed := row.text.strip(PADDING):
             groups.setdefault((True, len(trimmed)), []).append(row)
         groups.setdefault((False, len(row.text)), []).append(row)
-    return max(groups.values(), key=len)[:100]
+    return max(groups.values(), key=lambda group: (len(group), not is_words(group[0].text)))[-100:]
 
 
 def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
     """The titles, notes or comments at the start. One that is as long as a row must be plainly unlike the rows."""
     count = 0
     for at, row in enumerate(rows[: 5 * MOST_TITLES]):
-        if not (text := row.text.strip(PADDING + '"')):
+        if not (text := row.text.strip(_EDGES)):
             continue
         others = [other.text for other in typical if other not in rows[: at + 1]]
-        if not (strange := _strange(text, others)):
+        known = {*"".join(other[:2000] for other in others)}
+        if not others or not any(map(str.isalpha, strange := _strange(text, known))):
             break
-        if len(row.text) == len(others[0]) or len(text) == len(others[0].strip(PADDING + '"')):
-            is_apart = strange >= {*text} - {" "} or (len(others) > 1 and not re.search("[A-Za-z]", "".join(others)))
-            if len(strange) < 3 or text.isupper() or not is_apart:
+        if {len(row.text)} == {*map(len, others)} or {len(text)} == {len(other.strip(_EDGES)) for other in others}:
+            is_apart = known.isdisjoint(text.replace(" ", "")) or (len(others) > 1 and not any(map(str.isalpha, known)))
+            is_like_letters = text.isupper() or (text.islower() and is_words("".join(known)))
+            if len(strange) < 3 or is_like_letters or not is_apart:
                 break
         count = at + 1
     return rows[:count]
 
 
-def _strange(text: str, rows: list[str]) -> set[str]:
-    """The characters that the rows lack, if the text is words that are mostly made of them."""
-    known, letters = {*"".join(row[:2000] for row in rows)}, text[:200].replace(" ", "")
+def _strange(text: str, known: set[str]) -> set[str]:
+    """The characters that are not known, if the text is mostly made of them."""
+    letters = text[:200].replace(" ", "")
     strange = [character for character in letters if character not in known]
-    return set(strange) if rows and any(map(str.isalpha, strange)) and 2 * len(strange) > len(letters) else set()
-
-
-def _skip(asides: list[_Row], rows: int, notify: Notify) -> None:
-    if len(asides) > most_asides(rows):
-        message = (
-            f"there is too much beside the rows to be titles or notes, from {quoted(asides[0].text)} on: remove it"
-        )
-        raise InputError(message, line=asides[0].number)
-    for number, text in asides:
-        notify(f"skipped line {number} as a title or a note: {quoted(text)}")
+    return set(strange) if 2 * len(strange) > len(letters) else set()
 
 
 def _cells_of(rows: list[_Row], keeps_padding: bool, notify: Notify) -> Callable[[str], str]:

@@ -12,7 +12,7 @@ from ..._io._text import Notify
 from .._model import Stack
 from ._colours import Colours
 from ._grid import Digits
-from ._headers import skip_titles
+from ._headers import skip_asides
 from ._options import Reading, number_of
 from ._rows import Rows, Size, misfit
 
@@ -58,85 +58,73 @@ def read_nested(opening: Opening, pieces: Iterable[str], reading: Reading, notif
     for title in titles:
         if None not in map(number_of, title.words):
             raise title.error(f"{title.shown()} is neither a title nor part of the list below it")
-    reader = _Reader(opening, Digits(Colours(reading), _number))
-    for piece in _uncommented(pieces):
-        reader.take(piece)
-    stack = reader.rows_at_end().finished("list", size, notify)
-    skip_titles(titles, stack.rows, notify)
-    reader.digits.colours.report(notify)
+    digits = Digits(Colours(reading), _number)
+    stack = _rows(opening, _uncommented(pieces), digits).finished("list", size, notify)
+    skip_asides(titles, stack.rows, notify)
+    digits.colours.report(notify)
     return stack
 
 
-class _Reader:
-    """Takes the rows that are whole from each piece, and holds the rest for the next."""
+def _rows(opening: Opening, pieces: Iterator[str], digits: Digits) -> Rows:
+    """The rows that are whole are taken from each piece, and the rest is held for the next."""
+    opener, closer, outer = opening.row, _CLOSERS[opening.row], _CLOSERS.get(opening.outer)
+    first, rows = next(pieces), None
+    held, line = [""], 1 + first.count("\n", 0, opening.at)
+    for piece in chain([first[opening.at :]], pieces):
+        held.append(piece)
+        if closer not in piece and opener in held[0]:
+            continue
+        *parts, rest = re.split(rf"\{opener}([^\{opener}\{closer}]*+)\{closer}", text := "".join(held))
+        if parts:
+            rows = rows or Rows(len(_words(parts[1])))
+            if not rows.add(_at_once(parts, digits), line):
+                raise _fault(parts, line, rows, digits, outer)
+        held, line = [rest], line + text.count("\n", 0, len(text) - len(rest))
+        if opener not in rest and len(rest.strip()) > 1000:
+            raise _stray(rest, line, outer)
+    rest = "".join(held)
+    if rows and re.fullmatch(rf"(?:[\s,]|(?:dtype=\w+)?\)(?=\]))*+\{outer}{_ENDING}" if outer else r"[\s,;]*+", rest):
+        return rows
+    if not (outer and outer in rest) and not rest.strip().lstrip(",\n ").partition(opener)[0]:
+        raise InputError("the list is cut short: a bracket is never closed", line=line)
+    raise _stray(rest, line, outer)
 
-    def __init__(self, opening: Opening, digits: Digits) -> None:
-        self.digits, self._opening, self._closer = digits, opening, _CLOSERS[opening.row]
-        self._row = re.compile(rf"\{opening.row}([^\{opening.row}\{self._closer}]*+)\{self._closer}")
-        self._skip, self._line = opening.at, 1
-        self._held: list[str] = []
-        self._rows: Rows | None = None
 
-    def take(self, piece: str) -> None:
-        self._line += piece.count("\n", 0, self._skip)
-        piece, self._skip = piece[self._skip :], max(self._skip - len(piece), 0)
-        self._held.append(piece)
-        if self._closer not in piece and self._opening.row in self._held[0]:
-            return
-        text = "".join(self._held)
-        *parts, rest = self._row.split(text)
-        if parts and not self._add_at_once(parts[::2], parts[1::2]):
-            self._add_each(parts[::2], parts[1::2])
-        self._line += text.count("\n", 0, len(text) - len(rest))
-        self._held = [rest]
-        if self._opening.row not in rest and len(rest.strip()) > 1000:
-            self.rows_at_end()
+def _words(row: str) -> list[str]:
+    return re.split(r"\s*+,\s*+|\s++", row.strip().removesuffix(",").rstrip())
 
-    def rows_at_end(self) -> Rows:
-        rest, outer = "".join(self._held), self._opening.outer
-        if self._rows and re.fullmatch(
-            rf"(?:[\s,]|(?:dtype=\w+)?\)(?=\]))*+\{_CLOSERS[outer]}{_ENDING}" if outer else r"[\s,;]*+", rest
-        ):
-            return self._rows
-        if outer and _CLOSERS[outer] not in rest and not rest.strip().lstrip(",\n ").partition(self._opening.row)[0]:
-            raise InputError("the list is cut short: a bracket is never closed", line=self._line)
-        raise self._stray(rest, self._line)
 
-    def _add_at_once(self, gaps: list[str], rows: list[str]) -> bool:
-        cells = "\0".join(rows)
-        if not self._rows or not all(map(_GAP.fullmatch, {*gaps})) or re.search(r"[,\0]\s*+,", f"\0{cells}"):
-            return False
-        digits = self.digits.of_block(cells.replace("\n", " ").replace(",", " ").replace("\0", "\n") + "\n", " ")
-        if is_tidy := digits is not None and self._rows.fit(digits):
-            self._rows.add(digits or "", self._line)
-        return is_tidy
+def _at_once(parts: list[str], digits: Digits) -> str | None:
+    """`parts` are by turns what stands before a row, and the row. None if there is a fault in them."""
+    cells = "\0".join(parts[1::2])
+    if not all(map(_GAP.fullmatch, {*parts[::2]})) or re.search(r"[,\0]\s*+,", f"\0{cells}"):
+        return None
+    return digits.of_block(cells.replace("\n", " ").replace(",", " ").replace("\0", "\n") + "\n", " ")
 
-    def _add_each(self, gaps: list[str], rows: list[str]) -> None:
-        line = self._line
-        for gap, row in zip(gaps, rows, strict=True):
-            if not _GAP.fullmatch(gap):
-                raise self._stray(gap, line)
-            line += gap.count("\n")
-            words = re.split(r"\s*+,\s*+|\s++", row.strip().removesuffix(",").rstrip())
-            if "..." in words:
-                raise InputError(_LEFT_OUT, line=line)
-            self._rows = self._rows or Rows(len(words))
-            digits = self.digits.of_row(words, line)
-            if len(words) != (cols := self._rows.cols):
-                raise InputError(f"{misfit(len(words), cols)}, but the first row has {cols:,}", line=line)
-            self._rows.add(digits, line)
-            line += row.count("\n")
 
-    def _stray(self, gap: str, line: int) -> InputError:
-        stray = gap.lstrip(", \t\n")
-        line += gap.count("\n", 0, len(gap) - len(stray))
-        if stray.startswith("..."):
+def _fault(parts: list[str], line: int, rows: Rows, digits: Digits, outer: str | None) -> InputError:
+    for gap, row in zip(parts[::2], parts[1::2], strict=True):
+        if not _GAP.fullmatch(gap):
+            return _stray(gap, line, outer)
+        line, words = line + gap.count("\n"), _words(row)
+        if "..." in words:
             return InputError(_LEFT_OUT, line=line)
-        if not self._rows and stray[:1] in _CLOSERS:
-            return InputError("a grid is a list of rows, but this list is nested more deeply", line=line)
-        if self._opening.outer and stray.startswith(_CLOSERS[self._opening.outer]):
-            return InputError("there is more after the list: a file holds one grid", line=line)
-        return InputError(f"expected a row in brackets, not {quoted(stray.strip())}", line=line)
+        if not rows.add(digits.of_row(words, line), line):
+            break
+        line += row.count("\n")
+    return InputError(f"{misfit(len(words), rows.cols)}, but the first row has {rows.cols:,}", line=line)
+
+
+def _stray(gap: str, line: int, outer: str | None) -> InputError:
+    stray = gap.lstrip(", \t\n")
+    line += gap.count("\n", 0, len(gap) - len(stray))
+    if stray.startswith("..."):
+        return InputError(_LEFT_OUT, line=line)
+    if stray[:1] in _CLOSERS:
+        return InputError("a grid is a list of rows, but this list is nested more deeply", line=line)
+    if outer and stray.startswith(outer):
+        return InputError("there is more after the list: a file holds one grid", line=line)
+    return InputError(f"expected a row in brackets, not {quoted(stray.strip())}", line=line)
 
 
 def _uncommented(pieces: Iterable[str]) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy
@@ -10,8 +9,8 @@ import numpy
 from ..._base._errors import InputError
 from ..._io._text import Notify
 from .._model import Stack
-from .._packing import CELLS_A_BAND, Array, bits_of
-from ._colours import TRANSPARENT, TWO_VALUES, Colours, among, at_least
+from .._packing import Array, bits_of
+from ._colours import TRANSPARENT, TWO_VALUES, Colours, among, at_least, gather
 from ._options import Choice, Reading
 
 ORIENTATION = 274  # the tag, in TIFF and EXIF
@@ -79,15 +78,6 @@ class Pixels(NamedTuple):
         table = numpy.rint(numpy.arange(self.top + 1) * (top / self.top)).astype(numpy.min_scalar_type(top))
         return self._replace(levels=table[self.levels], top=top)
 
-    def bands(self, *arrays: Array) -> Iterator[list[Array]]:
-        """What is visible of these arrays, some rows at a time. What lies under a transparent pixel is no value."""
-        rows, cols = self.levels.shape
-        height = max(CELLS_A_BAND // cols, 1)
-        for rows_of in (slice(top, top + height) for top in range(0, rows, height)):
-            yield [
-                array[rows_of] if self.visible is None else array[rows_of][self.visible[rows_of]] for array in arrays
-            ]
-
 
 def turned(samples: Array, orientation: int) -> Array:
     """As EXIF's orientation says to show them."""
@@ -122,9 +112,9 @@ def _chosen(pixels: Pixels, choice: Choice, colours: Colours) -> Array:
 def _light(pixels: Pixels, colours: Colours, notify: Notify) -> Array:
     levels, visible, threshold = pixels.levels, pixels.visible, colours.threshold
     values = levels if pixels.colours is None else pixels.colours
-    pair = _pair(pixels, values) if pixels.colours is not None or pixels.indices is None else None
+    pair = gather(set(), values, visible, 2)  # what lies under a transparent pixel is no value
     ones: Array
-    if pair:
+    if len(pair) == 2 and (pixels.colours is not None or pixels.indices is None):
         ones = values == max(pair, key=None if pixels.colours is None else _lightness)
         if threshold is not None:
             notify(TWO_VALUES)
@@ -132,24 +122,13 @@ def _light(pixels: Pixels, colours: Colours, notify: Notify) -> Array:
         ones = at_least(levels, level := _middle(pixels) if threshold is None else threshold)
     if visible is not None:
         ones &= visible
-    for cells, light in pixels.bands(levels if pixels.indices is None else pixels.indices, ones):
-        colours.note_array(cells, light)
+    for found, where in zip(colours.found, (~ones if visible is None else visible & ~ones, ones), strict=True):
+        gather(found, levels if pixels.indices is None else pixels.indices, where)
     if visible is not None:
         colours.note(TRANSPARENT, False)
     elif threshold is None and len(colours.found[0]) == 1 and not colours.found[1]:
         notify(f"no pixel reaches the threshold of {level:g}, so every cell is 0: --threshold sets it")
     return ones
-
-
-def _pair(pixels: Pixels, values: Array) -> set[Any] | None:
-    """The values, if there are just two."""
-    found: set[Any] = set()
-    for (band,) in pixels.bands(values):
-        if band.size:
-            found |= (ends := {band.min().item(), band.max().item()})
-            if len(found) > 2 or sum(numpy.count_nonzero(band == end) for end in ends) < band.size:
-                return None
-    return found if len(found) == 2 else None
 
 
 def _lightness(colour: int) -> tuple[int, bytes]:
@@ -161,6 +140,6 @@ def _middle(pixels: Pixels) -> float:
     """Half the customary range. With none, it is 0 to 1 for fractions, and else that of the pixels."""
     if pixels.top:
         return (pixels.top + 1) // 2
-    ends = [end.item() for (band,) in pixels.bands(pixels.levels) if band.size for end in (band.min(), band.max())]
-    least, most = max(min(ends, default=0), -1e300), min(max(ends, default=0), 1e300)
+    shown = pixels.levels if pixels.visible is None else pixels.levels[pixels.visible]
+    least, most = (max(shown.min().item(), -1e300), min(shown.max().item(), 1e300)) if shown.size else (0, 0)
     return 0.5 if least >= 0 and most <= 1 else float(least + most) / 2

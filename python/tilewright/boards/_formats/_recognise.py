@@ -37,7 +37,8 @@ def recognised(data: Data, reading: Reading, notify: Notify, deadline: Deadline)
     if format == "npy":
         from ._npy import read_npy
 
-        return format, read_npy(start, chunks, reading, notify)
+        whole = isinstance(data, bytes) and data  # which is viewed, and not copied block by block
+        return format, read_npy(whole or start, iter(()) if whole else chunks, reading, notify, deadline)
     if format != "image" and isinstance(data, str):
         return _of_text((text := decode(data))[:BLOCK], text, reading, notify)
     if format != "image":

@@ -26,19 +26,17 @@ class Rows:
         self.count, self.cols, self._bits = 0, cols, io.BytesIO()
         self._blank = self._first_gap = self._gaps = 0
 
-    def fit(self, text: str) -> bool:
-        """Whether these are whole lines, each with a character a cell."""
-        count, spare = divmod(len(text), self.cols + 1)
-        return not spare and text.count("\n") == count == text[self.cols :: self.cols + 1].count("\n")
-
-    def add(self, digits: str, line: int) -> None:
-        """Lines of 0 and 1 that fit."""
-        count = len(digits) // (self.cols + 1)
+    def add(self, digits: str | None, line: int) -> bool:
+        """Take lines of 0 and 1, and say so. None is taken unless all are whole, and as long as a row."""
+        count, spare = divmod(len(digits or ""), self.cols + 1)
+        if not digits or spare or not digits.count("\n") == count == digits[self.cols :: self.cols + 1].count("\n"):
+            return False
         check_size(self.count + count, self.cols, line)
         self._bits.write(int(digits.replace("\n", "0" * (-self.cols % 8)), 2).to_bytes(count * ((self.cols + 7) // 8)))
         if self._blank and self.count:
             self._first_gap, self._gaps = self._first_gap or self._blank, self._gaps + 1
         self.count, self._blank = self.count + count, 0
+        return True
 
     def skip_blank(self, line: int) -> None:
         self._blank = self._blank or line
