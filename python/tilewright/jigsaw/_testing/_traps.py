@@ -30,9 +30,7 @@ def crowded(dice: Dice, *, backwards: bool) -> Layout:
     blocks = [*spots[0:3:2], *spots[6:9:2], *dice.shuffled([spots[1], *spots[3:6], spots[7]])][:_CROWDS]
     inside = [joint for at in blocks for joint in (*around[at][1:3], *around[at + side + 1][::3])]
     # For a search from each corner, the last cell of the first block that it meets.
-    needed = {
-        row * side + col for row, col in product((2, side - 3), repeat=2)
-    }
+    needed = {row * side + col for row, col in product((2, side - 3), repeat=2)}
     layouts = iter(lambda: _alike(dice, side, side, [(inside[0], joint) for joint in inside]), None)
     layout = next(each for each in layouts if not any(_has_twin(each, cell) for cell in needed))
     layout.deal.sort(key=lambda dealt: (dealt[0] in needed) != backwards)
