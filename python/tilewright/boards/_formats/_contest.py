@@ -102,10 +102,9 @@ def _case(case: int, header: Line, lines: Lines) -> Stack:
         raise header.error(f"case {case} must begin with its rows and columns, 1 or more each, not {header.shown()}")
     rows, cols = sides
     check_size(rows, cols, header.number)
-    step = (cols + 3) // 4 + 1
-    at_a_time = max(BLOCK // step, 1)
-    if rows <= at_a_time:
+    if rows * (step := (cols + 3) // 4 + 1) <= BLOCK:
         return Stack(1, rows, cols, _rows(case, header, lines, range(rows), rows, cols))
+    at_a_time = max(BLOCK // step, 1)
     # The room is taken at once, since a buffer that grows touches more fresh memory. But a header may be wrong.
     bits = io.BytesIO(bytes(min(rows * (step // 2), _MOST_ROOM)))
     for done in range(0, rows, at_a_time):

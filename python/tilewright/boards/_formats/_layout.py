@@ -37,21 +37,19 @@ _SIZE = r"(?![01]{4,}$)[1-9][0-9]*(?:[\s,;]+[1-9][0-9]*)?"
 _REMARK = r".*?([^\W\d_])(?!\1)[a-z].*|#+[-+.,;\d\s]*[,;\s][-+.\d]*\d"  # two unlike letters in a word, or numbers
 _WORDS_AS_CELLS = r"(?:[\w./+%-]++[,;\t][,;\t ]*+)++[\w./+%-]++"
 _NUMBERS_IN_BRACKETS = r"[\[{(]\s*+[0-9].*[,\s][0-9]|[0-9][,\s]++[0-9.]++\s*+[\]})]"
+_LETTERS_AND_GAPS = r"(?m)^(?=.*[A-Za-z][,;\t]{2}+[A-Za-z])(?:(?:[A-Za-z]?[,;\t])++[A-Za-z]?\n){2}"
 _OTHER_FILES = {
     r'"pieces"\s*:|\bboard_edges=': A_JIGSAW,
     r"(?s)\A\s*<.*<(?:map|layer|tileset)\s": "Tiled's XML is not read: export the layer as CSV",
     r"""\btilewidth"?\s*[:=]\s*[0-9]+,""": "Tiled's JSON and Lua are not read: export the layer as CSV",
     r"\A\s*<(?:\?xml|!DOCTYPE|html|svg)": "XML and HTML are not read: save the cells as CSV, or the picture as PNG",
     r'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:': "a JSON object is not read: save its nested list of rows by itself",
-    r"""(?m)^(?:[^\n=#]*=)?[\s\[{(]{0,99}[\[{(]\s*(["'])[^\n"']+\1\s*[,\]})'"]|(?:^ *'.+',?\n){2}""": (
+    r"""(?m)^(?:[^\n=#]*=)?[\s\[{(]{0,99}[\[{(]\s*(["'])[^\n"']+\1\s*[,\]})'"]|(?:^ *'.+',\n){2}""": (
         "a list of strings is not read: save each row as a line, without quotes or brackets"
     ),
     r"(?m)^[^\n#]*[\[{]\n\s*-?[0-9]": "a flat list does not say where its rows end: give each its own brackets",
     r"(?m)(?:^[ |]*[0-9.]+ *\| *[0-9][0-9. |]*\n){2}": "cells parted by | are not read: use commas",
     r"(?m)^RowData:": "a SINF wafer map is not read: save its rows by themselves, with a number for each die",
-    r"(?m)^(?=.*[A-Za-z][,;\t]{2}+[A-Za-z])(?:[A-Za-z]?[,;\t])++[A-Za-z]?\n(?:[A-Za-z]?[,;\t])++[A-Za-z]?$": (
-        "some cells of this map are empty: give those a character too, such as '.'"
-    ),
     r"\A\s*Case #1: [0-9]+\n": "this looks like an answer, not an input (if it is a title, --format says what follows)",
 }
 
@@ -149,6 +147,8 @@ def _refuse_other_files(head: str, number: int, body: list[Line], reading: Readi
     for pattern, message in _OTHER_FILES.items():
         if found := re.search(pattern, head[:10_000]):
             raise InputError(message, line=number + head.count("\n", 0, found.end() - 1) * (message != A_JIGSAW))
+    if not (reading.choice and {*reading.choice.values} & {*PADDING}) and re.search(_LETTERS_AND_GAPS, head[:10_000]):
+        raise body[0].error("some cells of this map are empty: give those a character too, such as '.'")
     labels = [int(found[1]) for line in body if (found := re.fullmatch(r" *([0-9]{1,9})[ |:]\W{2,}", line.text))]
     if len(labels) > 2 and {abs(one - other) for one, other in pairwise(labels)} == {1} and len({*labels}) > 2:
         raise body[0].error("the rows of this map are numbered: save it without the numbers")
@@ -175,7 +175,7 @@ def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading
         numbers = []
     if numbers and _is_map_of_digits(seen, numbers, runs, reading, notify):
         return True
-    if numbers:  # so words are titles, even two of one length
+    if numbers:  # beside numbers, words are titles, even two of one length
         drawn = [each for each in drawn if not is_words(each.line.text)]
     widths = {each.width for each in drawn}
     drawn += [each for each in marks if not numbers or each.width in widths]
@@ -203,7 +203,7 @@ def _is_map_of_digits(
     known = {*"".join(rows), "#"}
     walls = [each.line for each in seen if each.width == width and not each.line.words]
     walls = [line for line in walls if {*line.text.strip()} <= known and (is_run or SPACED.fullmatch(line.text))]
-    if any(re.search("[0-9].*#|#.*#.*[0-9]", line.text) for line in walls):  # no comment looks so
+    if any(re.search("[0-9].*#|#.*#.*[0-9]", line.text) for line in walls):  # `#` among digits is no comment
         return True
     needs_second_colour = reading.choice and len(known - {*PADDING}) == 2
     if needs_second_colour and any(width > 1 or line.number > numbers[0].line.number for line in walls):

@@ -50,8 +50,8 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
     titles = _asides(top, _typical(top))
     typical = _typical(top := top[len(titles) :])
     top = top[: len(top) - len(_asides(top[::-1], typical))]
-    choice = reading.choice or header.choice
-    cells_of = _cells_of(top, choice is not None and not {*choice.values}.isdisjoint(PADDING), notify)
+    named = "".join(choice.values) if (choice := reading.choice or header.choice) else "."
+    cells_of = _cells_of(top, not {*named}.isdisjoint(PADDING), notify)
     shown = [_Row(number, cells) for number, text in top if (cells := cells_of(text))]
     rows = Rows(Counter(len(row.text) for row in shown[::-1]).most_common(1)[0][0])
     digits = _Digits(reading, header.choice, [row for row in shown if len(row.text) == rows.cols])
@@ -78,7 +78,7 @@ def read_map(head: str, lines: Lines, reading: Reading, notify: Notify) -> Stack
     asides = [line for line in asides if line.text.lstrip()[0] != "#" or len(line.text) == rows.cols]
     skip_asides(asides, rows.count, notify, "a title or a note")
     if not header.size:
-        _report_odd_row(sorted({*shown[:100], last}), "".join(choice.values) if choice else ".", notify)
+        _report_odd_row(sorted({*shown[:100], last}), named, notify)
     stack = rows.finished("map", header.size, notify, may_be_spaced=" " not in digits.found and len(digits.found) > 1)
     digits.report(notify)
     return stack
@@ -110,7 +110,8 @@ def _misfit(row: _Row, rows: Rows, digits: "_Digits") -> InputError:
 def _report_odd_row(rows: list[_Row], named: str, notify: Notify) -> None:
     """A line as long as a row may yet be a title, unless the map has many characters, or needs it for a second one."""
     plain = {row: {*row.text[:2000]} for row in rows if not is_words(row.text)}
-    for row in (row for row in rows if row not in plain or row in (rows[0], rows[-1])):
+    suspects = [row for row in rows if row not in plain or row in (rows[0], rows[-1])]
+    for row in suspects if 2 * len(plain) >= len(rows) else ():
         known = set().union(*(characters for other, characters in plain.items() if other != row))
         strange = _strange(row.text, known | {*named})
         if strange and 0 < len(known) < 5 and len({*known, *strange, *named}) > 2:
