@@ -8,13 +8,21 @@ import pytest
 QEMU = {
     "QEMU ignores a limit that a program sets on memory or on the stack": [
         "test_a_solver_gets_a_judges_stack_or_else_is_told_of_the_limit",
+        "test_it_fits_the_process_limit_or_else_gives_the_board_so_far",
+        "test_rectangles_and_arrays_raise_memory_error",
+        "test_ctrl_c_prints_lower_bounds_and_exits_130",
         "test_refused_under_a_cap_on_memory",
         "test_too_little_memory_is_a_clear_error",
         "test_too_little_memory_is_a_clear_error_wherever_it_runs_out",
+        "test_where_python_may_not_raise_the_stack_as_on_macos_a_shell_does",
     ],
     "QEMU refuses PR_SET_CHILD_SUBREAPER, so a process that leaves its group is not found": [
         "test_no_process_outlives_an_interrupt",
         "test_no_process_outlives_its_run",
+    ],
+    "The C compiler here is the host's, so an ARM process cannot preload what it builds": [
+        "test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine[None-False]",
+        "test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine[0.3-False]",
     ],
     "QEMU 7.2 may fail an assertion of its own when the fork of a process with threads starts one": [
         "test_a_forked_child_can_use_threads_too",
@@ -34,5 +42,5 @@ WINE = {
 def pytest_collection_modifyitems(items):
     for reason, names in (WINE if sys.platform == "win32" else QEMU).items():
         for item in items:
-            if item.originalname in names:
+            if item.originalname in names or item.name in names:
                 item.add_marker(pytest.mark.skip(reason))
