@@ -13,7 +13,7 @@ use crate::walk::order::{Shape, View};
 use crate::walk::route::{Path, Route};
 use crate::walk::sifter::{Sifter, Tree};
 use crate::walk::walker::{Halt, Walker};
-use crate::{Edges, Grid, Placement, Puzzle, Variants, turned};
+use crate::{Edges, Grid, Placement, Puzzle, Usage, Variants, turned};
 
 fn assert_kernels_agree(route: &Arc<Route>, root: &[u16]) {
     let (solutions, nodes) = walked(route, root);
@@ -42,6 +42,27 @@ fn every_kernel_walks_the_walkers_tree_in_every_order() {
             for shape in Shape::all(view.size(&pool.puzzle.grid)) {
                 let route = Route::new(pool.clone(), &shape.order(&pool.puzzle.grid, view));
                 assert_kernels_agree(&Arc::new(route), &[]);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_kernel_serves_outlines_spare_pieces_and_reusable_tiles() {
+    let outlines = ["#...#......#.#......#...#", "..#....#..###############", "....?....?...???????#####"];
+    for (seed, outline) in (0..).zip(outlines) {
+        for (usage, labels) in [(Usage::Once, 5), (Usage::AtMostOnce, 5), (Usage::Unlimited, 12)] {
+            let (grid, variants) =
+                (Grid::new(5, 5, Some(outline)).unwrap(), Variants { usage, border: seed < 2, ..USUAL });
+            let mut pieces = picture(&grid, labels + 10 * usize::from(!variants.border), variants, &mut Rng(seed));
+            if usage == Usage::AtMostOnce {
+                pieces.extend([pieces[5], [2, 3, 4, 5], [9, 9, 9, 9]]);
+            }
+            let pool = Arc::new(Pool::new(&Puzzle::new(grid.clone(), pieces, Vec::new(), variants).unwrap(), None));
+            for view in View::all() {
+                for shape in [Shape::RowsThenLs(2), Shape::Diagonals] {
+                    assert_kernels_agree(&Arc::new(Route::new(pool.clone(), &shape.order(&grid, view))), &[]);
+                }
             }
         }
     }

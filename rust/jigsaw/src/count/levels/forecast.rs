@@ -180,8 +180,8 @@ impl Forecast {
         if merges { merge } else { (finish, effort) }
     }
 
-    /// What to do when the next level has no room.
-    pub fn without_room(&self, roots: End, ends: [End; 2]) -> (Next, Effort) {
+    /// What to do when the next level has no room. `distinct` has, by depth, the fewest boards that a level can have.
+    pub fn without_room(&self, roots: End, ends: [End; 2], distinct: impl Fn(usize) -> f64) -> (Next, Effort) {
         let (mut front, mut effort) = (ends[FRONT], Effort::default());
         // The first few levels from an end are too small to tell how the large ones will merge.
         let larger = ends[usize::from(ends[BACK].boards > front.boards)];
@@ -189,7 +189,7 @@ impl Forecast {
         while front.depth + ends[BACK].depth < self.layout.len() {
             let step = self.merge_step(FRONT, front);
             (front.depth, front.boards, effort) =
-                (front.depth + 1, (step.nodes / merging).min(VAST), effort.plus(step));
+                (front.depth + 1, (step.nodes / merging).max(distinct(front.depth + 1)).min(VAST), effort.plus(step));
         }
         let cheaper = |(_, other): &(Next, Effort)| other.cost <= effort.cost || self.means.forced.is_some();
         self.finish(roots, ends).filter(cheaper).unwrap_or((Next::MergeInPieces, effort))

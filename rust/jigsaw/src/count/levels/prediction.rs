@@ -44,7 +44,13 @@ impl Forecast {
                     (ends[end], spent) = (grown, spent.plus(effort));
                     continue;
                 }
-                (next, effort) = self.without_room(roots, ends);
+                // Pieces of a level cannot merge better than the whole level would.
+                let (first, mut ahead) = (ends[FRONT].depth, vec![paths[FRONT]]);
+                self.growth[FRONT][first..]
+                    .iter()
+                    .for_each(|growth| ahead.push((ahead[ahead.len() - 1] * growth).min(VAST)));
+                let distinct = |depth: usize| level(FRONT, depth, ahead[depth - first].max(1.0), 1.0).boards;
+                (next, effort) = self.without_room(roots, ends, distinct);
             }
             let method = match next {
                 Next::Walk => Method::Walk,

@@ -32,7 +32,7 @@ pub fn count(forecast: &Forecast, paths: &[Path], found: Found, control: &Contro
             match levels[end].next(layout, forecast.room(ends[FRONT].bytes + ends[BACK].bytes) as usize, control) {
                 Ok(level) => (levels[end], spent) = (level, spent + effort.cost),
                 Err(Unmade::Stopped) => return Err(Stopped),
-                Err(Unmade::NoRoom) => next = forecast.without_room(roots, ends).0,
+                Err(Unmade::NoRoom) => next = forecast.without_room(roots, ends, |_| 0.0).0,
             }
         }
         match next {
