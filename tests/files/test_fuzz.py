@@ -3,38 +3,17 @@
 TILEWRIGHT_FUZZ=100 runs a hundred times as many.
 """
 
-import os
-import random
 import warnings
 from contextlib import suppress
 
 import pytest
 
+from damage import RUNS, damaged
 from tilewright import InputError, jigsaw
 from tilewright.jigsaw._formats import FORMATS
 from tilewright.jigsaw._formats import load as load_puzzle
 
-RUNS = 800 * int(os.environ.get("TILEWRIGHT_FUZZ", "1"))
-SCRAPS = [
-    *(bytes([byte]) for byte in b"\n\n\r\t  ,;#\"'0011289AFaz_+-.{}[]:&=%\0\x0b\x1a\x1c\xff"),
-    *(
-        each.encode()
-        for each in ("\r\n", "\ufeff", "\u00b2", "\u0663", "\u2028", "9" * 30, "9" * 5000, "1e999", "1e+99")
-    ),
-    *(b"null", b"true", b"[]", b"\\ud800", b"top right bottom left\n", b"&hints=1.2", b"&board_pieces=001002003004"),
-]
 PUZZLE = jigsaw.Puzzle(2, 2, [(0, 1, 2, 0), (0, 0, 3, 1), (2, 4, 0, 0), (3, 0, 0, 4)])
-
-
-def damaged(seeds, runs=RUNS):
-    rng = random.Random(1)
-    for _ in range(runs):
-        data = rng.choice(seeds)
-        for _ in range(rng.choice((0, 1, 1, 1, 2, 4))):
-            at, other = rng.randint(0, len(data)), rng.randint(0, len(data))
-            new = rng.choice((b"", rng.choice(SCRAPS), rng.choice(SCRAPS), data[other : other + 12], rng.randbytes(1)))
-            data = data[:at] + new + data[at + rng.choice((0, 0, 1, 1, len(new), 9, len(data))) :]
-        yield data
 
 
 def ignore(notice):
@@ -70,6 +49,7 @@ def outcome(text, **reading):
 def test_a_comment_changes_no_puzzle(format):
     """A tidy file is split all at once, and one with a comment is classified line by line."""
     seeds = [b"1 2\n1 0 a 0 0\n2 0 0 0 a\n", b"2 1\n2 10 0 red 1\n1 1 99 B 0", b"3 1\n0 a 0 0\n0 b 0 a\n0 0 0 b\n"]
+    seeds += [seeds[0].replace(b" ", b","), seeds[2].replace(b" ", b"\t")]
     for data in damaged(seeds):
         if data.isascii() and not set(data) & set(b"\r\"'=\x1a{[") and data.strip():
             text = data.decode()

@@ -153,7 +153,14 @@ def test_what_is_assumed_is_reported(text, puzzle, notices):
         (("3 2\n" + BARE) * 2, 8, "more than one puzzle.*a file of its own"),
         ("c d 0\n" + BARE, 1, "has 3 words"),
         (BARE + "#N/A,0,0,0\n", 7, "spreadsheet error #N/A"),
-        ("top,right,bottom,left,id\n" + CONTEST, 1, "the four sides, after at most a serial"),
+        (BARE.replace(" ", "|"), 1, r"by spaces, tabs, commas or semicolons, not by \|"),
+        (BARE.replace(" ", " - "), 1, "not by -"),
+        (BARE.replace("\n", " 7 ok\n"), 1, "other columns are skipped if a line names them"),
+        ("A 1x6 strip\n" + BARE, 1, "the title says 1x6, but"),
+        ("3 2\n" + BARE[8:] + "Made by my aunt\n", 1, "too few pieces.*line 7 was skipped"),
+        ("c d 0 0\n3 2\n" + BARE[8:], 1, "above the header on line 2"),
+        ("3 2\nn r s w\n" + BARE[8:], 1, "too few pieces"),
+        (with_keys(width=None, height=None), None, "or give --size"),
         ("id,top,right,bottom,left\n" + CONTEST[4:].replace(" ", ",").replace("3", "x"), 4, "its serial"),
         ("t,r,b,l,note\n" + BARE.replace(" ", ",").replace("\n", ',"bent\n', 1), 2, "never closed"),
         ("2 3 5\n" + BARE, 1, "without line 1 this is a 2x3 puzzle"),
@@ -187,7 +194,7 @@ def test_what_is_assumed_is_reported(text, puzzle, notices):
         (with_keys(pieces=[[0, 0, 0, 1.5]] * 4), None, "a word or a whole number"),
         (with_keys(serials=[1, 2, 3]), None, "3 serials for 4 pieces"),
         (with_keys(serials=[1, 2, 3, 1]), None, "used twice"),
-        (with_keys(turn="no"), None, '"turn" must be'),
+        (with_keys(turn="no"), None, "turn must be"),
         (with_keys(hints=[{"pos": 4, "piece": 0}]), None, '"pos" .* from 0 to 3'),
         (with_keys(hints=[{"pos": 0, "piece": -1}]), None, "at least 0"),
         (with_keys(hints=[{"pos": 0, "piece": 0, "rot": 4}]), None, '"rot"'),
@@ -225,6 +232,11 @@ def each_piece(form):
         ("pieces = [\n" + each_piece("    Tile({}, {}, {}, {}),") + "]\n", "brackets"),
         ("2 3\n" + each_piece("{n}: {{{} {} {} {}}}"), "brackets"),
         (json.dumps(list(map(list, EDGES))), "brackets"),
+        (json.dumps(list(map(list, EDGES)), indent=2), "inferred: 2x3"),
+        ("n,top,bottom,left,right\n" + each_piece("{n},{0},{2},{3},{1}"), "order NSWE"),
+        ("w,top,right,bottom,left,top_colour\n" + each_piece("9,{},{},{},{},red"), "skipped the column 'top_colour'"),
+        ("Puzzle 1 of 3\nPuzzle 7 of my set\n" + BARE, "skipped line 2"),
+        (CONTEST[:-3] + "\ne\n", "the lines do not hold a piece each"),
         ("id,top,right,bottom,left\n" + each_piece("{n},{},{},{},{}"), "column 1 was read as the serials"),
         (",top,right,bottom,left\n" + each_piece("{n},{},{},{},{}"), "column 1 was read as the serials"),
         ("Set A\nN;S;W;E;Piece no.\n" + each_piece("{0};{2};{3};{1};{n}"), "column 5 was read as the serials"),
@@ -265,6 +277,13 @@ def test_the_rim_gives_the_size(rows, cols):
     else:
         with pytest.raises(InputError, match=r"could be .* or .*--size"):
             size(hints=[Hint(0, 0, 1)])
+
+
+def test_a_lost_inner_piece_is_suspected():
+    """The rim of a 3x3 also frames a 2x4."""
+    assert not any("missing" in notice for notice in loaded(bare(2, 4))[1])
+    text = "0 a b 0\n0 c d a\n0 0 e c\nb f g 0\ne 0 h i\ng j 0 0\nk l 0 j\nh 0 0 l\n"
+    assert "4 edges have no partner, and one more piece would make a 3x3" in loaded(text)[1][-1]
 
 
 def test_zeros_inside_leave_one_size_or_are_refused():

@@ -133,6 +133,15 @@ def test_labels_with_spaces_in_every_format_that_holds_them():
     assert loaded("[('red head', 'a', 'b', 'c')]", border=False)[0].pieces[0].edges == ("red head", *"abc")
 
 
+def test_tabs_part_labels_that_hold_one_space_a_line():
+    assert loaded("2 1\n1\t0\t0\tred tail\n2\tred head\t0\t0\n")[0].pieces[0].edges == (*"100", "red tail")
+
+
+def test_pieces_that_all_name_their_sides_are_not_skipped_as_column_names():
+    text = "".join("N:{} E:{} S:{} W:{}\n".format(*edges) for _, edges in SQUARE.pieces)
+    assert len(loaded(text, border=False)[0].pieces) == 4
+
+
 def test_a_word_among_numbers_is_reported():
     assert "piece 3 has 'NaN' among labels that are numbers" in loaded("2\n" + BARE.replace("2 4", "NaN 4"))[1][0]
 

@@ -118,7 +118,7 @@ def test_best_names_the_same_flags(misread, flag):
 def test_a_header_of_four_numbers_that_makes_a_square_is_named():
     notices = []
     load("5 3 3 0\n" + planted(3, 5, 0).partition("\n")[2], notify=notices.append)
-    assert "without line 1 the pieces frame a 3x5" in notices[-1]
+    assert "without line 1 this is a 3x5" in notices[-1]
 
 
 @pytest.mark.parametrize("spelling", list(SPELLINGS)[1:])

@@ -7,7 +7,6 @@ space, commas and semicolons, as people type them. Its `cells` are parted by one
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, repeat
 from typing import NamedTuple
@@ -44,7 +43,7 @@ class Line(NamedTuple):
 
     def cells(self, separator: str, *, comments: bool = True) -> list[str]:
         """The cells without their quotes and padding. Empty ones are kept, at the ends too, unless spaces part them."""
-        if not any(mark in self.text for mark in _QUOTES):
+        if not _has_quotes(self.text):
             return self.text.split() if separator == " " else [cell.strip() for cell in self.text.split(separator)]
         import csv
 
@@ -126,24 +125,32 @@ def is_bare(text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, _NOT_MARKS)
 
 
+def _has_quotes(text: str) -> bool:
+    """Or a comment."""
+    return '"' in text or "'" in text or "#" in text or "\u201c" in text or "\u2018" in text
+
+
 def separator_of(lines: Iterable[Line]) -> str:
     """What parts the cells of most of these lines: a semicolon, a tab, a comma, or else a space.
 
     A comma comes last of the three, since among the others it may be a decimal point or part of a cell.
     """
-    found: Counter[str] = Counter()
+    found = ""
     for line in lines:
-        text = re.sub(_QUOTED, lambda part: "" if part["comment"] else "x", line.text[:10_000]).strip(";,\t ")
-        text = re.sub(r",\s++|\t,", ",", text) if re.search(r"(?<!,)\t(?!,)", text) is None else text
-        found.update([mark for mark in ";\t," if mark in text] or " ")
-    return max(";\t, ", key=found.__getitem__)
+        text = line.text[:10_000]
+        if _has_quotes(text):
+            text = re.sub(_QUOTED, lambda part: "" if part["comment"] else "x", text)
+        text = text.strip(";,\t ")
+        has_tab = "\t" in text and re.search(r"(?<!,)\t(?!,)", text) is not None  # beside a comma it is only padding
+        found += ";" * (";" in text) + "\t" * has_tab + "," * ("," in text) or " "
+    return max(";\t, ", key=found.count)
 
 
 def split(number: int, text: str, most_words: int = -1) -> Line:
     if is_bare(text):
         return Line(number, text.split(None, most_words), text)
     commas = text.replace(";", ",")
-    if not any(mark in text for mark in _QUOTES) and not re.search(r",\s*+,", f",{commas}"):
+    if not _has_quotes(text) and not re.search(r",\s*+,", f",{commas}"):
         return Line(number, commas.replace(",", " ").split(None, most_words), text)
     words = list(islice(_words(number, text), None if most_words < 0 else most_words + 1))
     # A line that was cut short keeps its empty cells, so that it still shows as too long.
@@ -190,7 +197,7 @@ def protected(word: str) -> str:
 
 
 def is_number(word: str) -> bool:
-    return re.fullmatch(_NUMBER, word) is not None
+    return (word.isdigit() and word.isascii()) or re.fullmatch(_NUMBER, word) is not None
 
 
 def whole_number(word: str) -> int | None:
@@ -213,7 +220,7 @@ def whole_numbers(words: list[str], count: int) -> list[int] | None:
 
 
 def may_be_title(line: Line) -> bool:
-    return not all(is_number(word) for word in line.words if word)
+    return not all(map(is_number, filter(None, line.words)))
 
 
 def skipped(line: Line) -> str:

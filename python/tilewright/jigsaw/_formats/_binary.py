@@ -9,6 +9,7 @@ from .._model import Hint, Puzzle
 from ._draft import Draft, counting, header_size
 from ._losses import cannot_hold, numbered_labels
 from ._options import Reading
+from ._plain import sides_of
 
 _RIM = 0xFFFF
 _LABEL = re.compile("[01]{1,16}")
@@ -26,7 +27,7 @@ def is_binary(line: Line) -> bool:
 def read_binary(lines: list[Line], notify: Notify) -> Draft:
     lines = _past_titles(lines, notify)
     size = header = None
-    if lines and (sides := whole_numbers(lines[0].words, 1) or whole_numbers(lines[0].words, 2)):
+    if lines and (sides := sides_of(lines[0].words)):
         header = lines[0].number
         size, lines = header_size(sides[-1], sides[0], lambda _: header), _past_titles(lines[1:], notify)
     labels, hints = [], []

@@ -5,14 +5,14 @@ from itertools import takewhile
 from ..._base._errors import counted, quoted
 from ..._io._answers import words_of
 from ..._io._decoding import decode
-from ..._io._lines import MOST_TITLES, Line, may_be_title, skipped, whole_number, whole_numbers
+from ..._io._lines import MOST_TITLES, Line, may_be_title, whole_number, whole_numbers
 from ..._io._text import Notify
 from .._labels import CLOCKWISE
 from .._model import Puzzle
 from .._rules import in_answer
-from ._columns import Columns, check_fit, columns_of, edge_order_of, named_order, serial_of
+from ._columns import Columns, columns_of, named_order, read_heading
 from ._draft import clockwise
-from ._plain import lines_of
+from ._plain import lines_of, serial_of
 
 _EMPTY = ["-"]
 
@@ -38,17 +38,25 @@ def as_answer(puzzle: Puzzle, text: str, notify: Notify) -> str:
     rows = [line._replace(words=_EMPTY) if {*line.words} <= {"-", ""} else line for line in lines[len(titles) :]]
     if not rows or (titles and rows[0].words[0] == "impossible"):
         return text
-    for line in titles:
-        notify(skipped(line))
-    order = edge_order_of(titles, rows, columns, CLOCKWISE, notify)
-    check_fit(columns, [line for line in rows if line.words != _EMPTY])
-    _check_rows(rows, puzzle, order)
+    filled = [line for line in rows if line.words != _EMPTY]
+    widths = {len(line.words) for line in filled}
+    order = read_heading(titles, filled or rows, columns if filled else Columns(rows), CLOCKWISE, notify)
+    if whole_numbers(rows[0].words, 2) and len(rows) == cells + 1 and widths <= {2, 5}:
+        raise rows[0].error(f"a board has no header, so remove {rows[0].shown()}")
+    # An answer's words may be under any line breaks, so only a table of another kind is refused here.
+    is_table = columns.names or order != CLOCKWISE or (len(rows) == cells and len(widths) == 1)
+    for line in filled:
+        if "" in line.words:
+            raise line.error(f"a cell is empty in {line.shown()}")
+        if is_table and (count := len(line.words)) != 5:
+            found = {2: "a piece and its turns", 4: "four words alone"}.get(count) or counted(count, "word")
+            raise line.error(f"a line of a board needs a serial and four labels, not {found}: {line.shown()}")
 
     def spelt(word: str) -> str:
         number = None if word in labels else serial_of(word)
         return in_answer(word) if number is None else str(number)
 
-    answer = [" ".join(map(spelt, line.words[:1] + _in_order(line.words[1:], order))) + "\n" for line in rows]
+    answer = [" ".join(map(spelt, line.words[:1] + clockwise(line.words[1:], order))) + "\n" for line in rows]
     return "".join(_by_place(answer, rows, columns, puzzle, notify))
 
 
@@ -62,26 +70,6 @@ def _is_answer(words: list[str], cells: int, labels: set[str]) -> bool:
         return True
     is_whole = len(words) + 4 * words.count("-") >= 5 * cells >= len(words)
     return is_whole and all(word == "-" or word.lstrip("+-").isdigit() for word in set(words) - labels)
-
-
-def _in_order(labels: list[str], order: str) -> list[str]:
-    return clockwise(labels, order) if labels else []
-
-
-def _check_rows(rows: list[Line], puzzle: Puzzle, order: str) -> None:
-    """An answer's words may be under any line breaks, so only a table of another kind is refused here."""
-    filled = [line for line in rows if line.words != _EMPTY]
-    widths = {len(line.words) for line in filled}
-    if whole_numbers(rows[0].words, 2) and len(rows) == puzzle.rows * puzzle.cols + 1 and widths <= {2, 5}:
-        raise rows[0].error(f"a board has no header, so remove {rows[0].shown()}")
-    is_table = len(rows) == puzzle.rows * puzzle.cols and len(widths) == 1
-    for line in filled:
-        if "" in line.words:
-            raise line.error(f"a cell is empty in {line.shown()}")
-        if len(line.words) != 5 and (is_table or order != CLOCKWISE):
-            other = {2: "a piece and its turns", 4: "four words alone"}.get(len(line.words))
-            found = other or counted(len(line.words), "word")
-            raise line.error(f"a line of a board needs a serial and four labels, not {found}: {line.shown()}")
 
 
 def _by_place(answer: list[str], rows: list[Line], columns: Columns, puzzle: Puzzle, notify: Notify) -> list[str]:

@@ -70,7 +70,7 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     if not size:
         from ._size import inferred_size
 
-        size = inferred_size(labels, rim, reading, draft.line_of(0), notify)
+        size = inferred_size(labels, rim, reading, notify)
     pairs = _pairs(labels, reading, rim if border else None, notify) if given_pairs or halves else ()
     variants = turn, border, match, pairs, rim, outline, bool(spare), bool(reuse)
     puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), *variants)

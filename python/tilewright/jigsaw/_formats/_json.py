@@ -9,7 +9,7 @@ from ..._base._arguments import instance, one_of, whole
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import MOST_TITLES, Lines, skip_titles, whole_number
 from ..._io._text import Notify
-from .._labels import MATCHES, RIM, normal_label
+from .._labels import normal_label
 from .._model import MOST_PIECES, Hint, Puzzle, checked_size
 from .._outline import checked_outline, outline_for
 from ._draft import Draft, counting, given_size
@@ -17,10 +17,8 @@ from ._losses import label_number
 from ._mistakes import MANY, TAKE_MANY
 from ._options import Reading
 
-_KEYS = (
-    *("width", "height", "pieces", "hints", "serials"),
-    *("turn", "border", "match", "pairs", "rim", "outline", "spare", "reuse"),
-)
+_VARIANTS = ("turn", "border", "match", "pairs", "rim", "spare", "reuse")
+_KEYS = ("width", "height", "pieces", "hints", "serials", "outline", *_VARIANTS)
 _HINT_KEYS = ("pos", "piece", "rot")
 _SYNONYMS = {"clues": ["hints"], "position": ["pos"], "halves": ["pairs"]} | {
     key: ["rot", "turn"] for key in ("rotation", "rotate", "turns")
@@ -30,17 +28,20 @@ _LARGEST_EXACT = 2**53  # beyond it, JavaScript rounds a number
 
 
 def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
-    """The object that begins at `start`. Only titles and comments may come before it."""
+    """The object, or the bare list of pieces, that begins at `start`. Only titles and comments may come before it."""
     skip_titles(list(islice(Lines(text[:start], 100), MOST_TITLES + 1)), notify)
-    fields = _object(load_json(text, start), "the file", _KEYS, notify)
+    is_list = isinstance(value := load_json(text, start), list) and all(isinstance(each, list) for each in value)
+    fields = {"pieces": value} if is_list else _object(value, "the file", _KEYS, notify)
+    pieces = _list(fields, "pieces")
     outline = checked_outline(fields["outline"]) if "outline" in fields else None
     size = checked_size(len(outline), len(outline[0])) if outline else None
-    if "width" in fields or "height" in fields or not (size or reading.size or reading.outline):
+    if "width" in fields or "height" in fields:
         size = checked_size(_whole(fields, "height", "the file", 1), _whole(fields, "width", "the file", 1))
+    if not (size or reading.size or reading.outline or is_list):
+        raise InputError('the file has no "width" and no "height": add them, or give --size ROWSxCOLS')
     if size:
         outline = outline_for(*size, outline)
     rows, cols = size or given_size(None, reading, lambda _: None) or (0, 0)
-    pieces = _list(fields, "pieces")
     serials = counting(len(pieces))
     if "serials" in fields:
         serials = tuple(whole("a serial", unquoted(each)) for each in _list(fields, "serials"))
@@ -48,16 +49,13 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
         raise InputError(f"there are {counted(len(serials), 'serial')} for {counted(len(pieces), 'piece')}")
     labels = [label for index, piece in enumerate(pieces) for label in _labels(piece, index, serials[index])]
     hints = _list(fields, "hints") if "hints" in fields and reading.file_hints else []
-    settings = Reading(
-        hints=[_hint(each, f"hints[{index}]", serials, rows, cols, notify) for index, each in enumerate(hints)],
-        turn=instance('"turn"', fields.get("turn", True), bool),
-        border=instance('"border"', fields.get("border", True), bool),
-        match=one_of('"match"', fields.get("match", "same"), MATCHES),
-        pairs=instance('"pairs"', fields.get("pairs", []), list),
-        rim=_label('"rim"', fields.get("rim", RIM)),
-        outline=outline,
-        spare=instance('"spare"', fields.get("spare", False), bool),
-        reuse=instance('"reuse"', fields.get("reuse", False), bool),
+    settings = (
+        Reading(**{key: fields[key] for key in _VARIANTS if key in fields})
+        .checked()
+        ._replace(
+            hints=[_hint(each, f"hints[{index}]", serials, rows, cols, notify) for index, each in enumerate(hints)],
+            outline=outline,
+        )
     )
     return Draft(size, serials, labels, lambda _: None, settings)
 
@@ -65,14 +63,10 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
 def _labels(piece: Any, index: int, serial: int) -> list[str]:
     if not isinstance(piece, list) or len(piece) != 4:
         raise InputError(f"pieces[{index}] must be a list of four labels, not {quoted(piece)}")
-    return [_label(f"piece {quoted(serial)}", value) for value in piece]
-
-
-def _label(name: str, value: Any) -> str:
     try:
-        return normal_label(value, "same")
+        return [normal_label(value, "same") for value in piece]
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"piece {quoted(serial)}: {error}") from None
 
 
 def load_json(text: str, start: int) -> Any:

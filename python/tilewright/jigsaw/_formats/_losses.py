@@ -22,22 +22,19 @@ def label_number(label: str, most: int) -> int | None:
 
 
 def refuse_losses(puzzle: Puzzle, format: str) -> None:
-    if puzzle.outline:
-        raise cannot_hold(format, "an outline")
-    if puzzle.spare or puzzle.reuse:
-        raise cannot_hold(format, f"that pieces may {'repeat' if puzzle.reuse else 'be left over'}")
-    if puzzle.hints and format != "binary-csv":
-        raise cannot_hold(format, "hints (--no-hints drops a file's)")
-    if not puzzle.turn:
-        raise cannot_hold(format, "that pieces do not turn")
-    if not puzzle.border:
-        raise cannot_hold(format, "that there is no border")
-    if puzzle.match != "same":
-        raise cannot_hold(format, "that opposite halves match")
-    if puzzle.pairs:
-        raise cannot_hold(format, "pairs of labels")
-    if puzzle.rim != RIM:
-        raise cannot_hold(format, f"that the rim's label is {quoted(puzzle.rim)}")
+    for is_lost, what in (
+        (puzzle.outline, "an outline"),
+        (puzzle.reuse, "that pieces may repeat"),
+        (puzzle.spare, "that pieces may be left over"),
+        (puzzle.hints and format != "binary-csv", "hints (--no-hints drops a file's)"),
+        (not puzzle.turn, "that pieces do not turn"),
+        (not puzzle.border, "that there is no border"),
+        (puzzle.match != "same", "that opposite halves match"),
+        (puzzle.pairs, "pairs of labels"),
+        (puzzle.rim != RIM, f"that the rim's label is {quoted(puzzle.rim)}"),
+    ):
+        if is_lost:
+            raise cannot_hold(format, what)
     if format != "contest":
         for number, serial in enumerate(puzzle._serials, 1):
             if serial != number:

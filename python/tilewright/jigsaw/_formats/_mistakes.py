@@ -10,7 +10,16 @@ MANY = "the file holds more than one puzzle, and another begins here"
 TAKE_MANY = "`solve`, `count`, `batch` and `jigsaw.read_many` read such a file"
 
 
-def another_puzzle(lines: list[Line]) -> InputError | None:
+def cause_of(error: InputError, lines: list[Line], is_packed: bool = False) -> InputError:
+    """The reader's own error, unless the file is of another kind."""
+    cause = _another_puzzle(lines) or error
+    if cause is error and _is_sheet(lines):
+        cause = lines[0].error("this looks like a boards file, not a jigsaw: use `tilewright boards`")
+    advice = None if is_packed else packed_advice([line.words for line in lines])
+    return InputError(f"{cause.args[0]}; {advice}", line=cause.line or lines[0].number) if advice else cause
+
+
+def _another_puzzle(lines: list[Line]) -> InputError | None:
     """A second header, just after the pieces that the first one gives."""
     headers = [(at, sides) for at, line in enumerate(lines[:-1]) if (sides := whole_numbers(line.words, 2))]
     for (first, (rows, cols)), (second, _) in pairwise(headers[:2]):
@@ -34,22 +43,13 @@ def packed_advice(lines: list[list[str]]) -> str | None:
     return f"words such as {quoted(packed[0])} look like packed pieces: if so, give --format packed{advice}"
 
 
-def sheet_error(lines: list[Line]) -> InputError | None:
+def _is_sheet(lines: list[Line]) -> bool:
     is_map = all("." in line.text and not line.text.strip(".#@T") for line in lines[-2:])
-    if is_map or _begins_as_cases(lines) or _is_grid_of_bits(list(dropwhile(may_be_title, lines))):
-        return lines[0].error("this looks like a boards file, not a jigsaw: use `tilewright boards`")
-    return None
-
-
-def _begins_as_cases(lines: list[Line]) -> bool:
-    return any(
+    begins_as_cases = any(
         whole_numbers(count.words, 1) and whole_numbers(size.words, 2) and len(row.words) == 1
         for count, size, row in zip(lines[:MOST_TITLES], lines[1:], lines[2:], strict=False)
     )
-
-
-def _is_grid_of_bits(rows: list[Line]) -> bool:
-    """One that is as wide as a piece may well be a puzzle."""
+    rows = list(dropwhile(may_be_title, lines))
     widths = {len(line.words) for line in rows}
-    are_bits = not any("".join(line.words).strip("01") for line in rows)
-    return are_bits and len(rows) > 1 and len(widths) == 1 and widths != {4}
+    are_bits = len(rows) > 1 and not any("".join(line.words).strip("01") for line in rows)
+    return is_map or begins_as_cases or (are_bits and len(widths) == 1 and widths != {4})  # four bits may be a piece

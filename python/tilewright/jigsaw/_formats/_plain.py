@@ -5,30 +5,33 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from ..._base._errors import InputError, quoted
-from ..._io._lines import Line, Lines, is_bare, whole_numbers
+from ..._io._lines import Line, Lines, is_bare, whole_number, whole_numbers
 from .._model import MOST_PIECES
 from ._draft import Draft, counting, header_size
 
 _MOST_TIDY = 1 << 18  # characters
 _MOST_WORDS = 32 * MOST_PIECES  # labels may be several words, and a table may have more columns
 _MARKDOWN_RULE = r"(?m)^\|?(?: *+:?--++:? *+\|){3,}+[ :-]*+$"  # below the column names of a table
-_WIDTHS = {None: (4, 5), "contest": (5,), "pieces": (4,)}
+NAME_COLUMNS = "other columns are skipped if a line names them all, as `name,top,right,bottom,left` does"
+WIDTHS: dict[str | None, int] = {"contest": 5, "pieces": 4, "packed": 4}  # the words in a line
 
 
 def read_tidy(text: str, format: str | None) -> Draft | None:
     """A file that is a header and as many pieces as it gives, with nothing else to classify. Otherwise None."""
-    if len(text) > _MOST_TIDY or not is_bare(text):
-        return None
-    header, _, body = text.rstrip().partition("\n")
+    header, _, body = text[:_MOST_TIDY].rstrip().partition("\n")
+    if " " not in body and "\t" not in body and ",," not in (cells := f"{header.rstrip(',')}\n{body}"):  # plain CSV
+        header, _, body = cells.replace(",", " ").partition("\n")
+    if len(text) > _MOST_TIDY or not is_bare(header + body) or ("\t" in body and " " in body):
+        return None  # between tabs, a space may be part of a label
     count = body.count("\n") + 1
     # With a word for each line's end, one split does for all the lines.
     words = f"{body}\n".replace("\n", " , ").split()
     width = len(words) // count - 1
-    if len(words) % count or width not in _WIDTHS.get(format, ()) or words[width :: width + 1].count(",") != count:
+    if len(words) % count or width not in (4, 5) or words[width :: width + 1].count(",") != count:
         return None
     del words[width :: width + 1]
-    sides = whole_numbers(header.split(), 2) or whole_numbers(header.split(), 1)
-    if not sides or sides[0] * sides[-1] != count:
+    sides = sides_of(header.split())
+    if not sides or sides[0] * sides[-1] != count or format not in (None, "contest" if width == 5 else "pieces"):
         return None
     if width == 5:
         is_clear = words[0].isdigit() and words[-5].isdigit()
@@ -36,6 +39,16 @@ def read_tidy(text: str, format: str | None) -> Draft | None:
         shared = [sum(words.count(word) > 1 for word in line) for line in (words[:4], words[-4:])]
         is_clear = min(shared) > 1 and words[::4] != spelt(count)
     return draft_of(sides, words, width, lambda piece: piece + 2) if is_clear else None
+
+
+def sides_of(words: list[str]) -> list[int] | None:
+    """The one or two numbers of a header."""
+    return whole_numbers(words, len(words)) if len(words) < 3 else None
+
+
+def serial_of(word: str) -> int | None:
+    """The number in `7`, or in `7:`, `7.` or `7)` as a list is typed."""
+    return whole_number(word[:-1] if word[-1:] in (":", ".", ")") else word)
 
 
 def lines_of(text: str) -> list[Line]:
@@ -51,10 +64,9 @@ def within_limit(lines: Iterable[Line]) -> list[Line]:
     for line in lines:
         kept.append(line)
         if (words := words + max(len(line.words), 4)) > _MOST_WORDS:
-            from ._mistakes import another_puzzle, sheet_error
+            from ._mistakes import cause_of
 
-            too_many = line.error(f"too many pieces: a puzzle has at most {MOST_PIECES:,}")
-            raise another_puzzle(kept) or sheet_error(kept) or too_many
+            raise cause_of(line.error(f"too many pieces: a puzzle has at most {MOST_PIECES:,}"), kept)
     return kept
 
 
@@ -69,12 +81,11 @@ def draft_of(sides: list[int] | None, words: list[str], width: int, line_of: Cal
     del words[::5]
     if given == spelt(len(given)):
         return Draft(size, counting(len(given)), words, line_of)
-    from ._columns import serial_of
-
     serials = []
     for place, word in enumerate(given):
         if (serial := serial_of(word)) is None:
-            raise InputError(f"a piece begins with its serial, a whole number, not {quoted(word)}", line=line_of(place))
+            message = f"a piece begins with its serial, a whole number, not {quoted(word)} ({NAME_COLUMNS})"
+            raise InputError(message, line=line_of(place))
         serials.append(serial)
     return Draft(size, tuple(serials), words, line_of)
 

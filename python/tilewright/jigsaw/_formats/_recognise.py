@@ -4,11 +4,10 @@ import re
 
 from ..._base._errors import InputError
 from ..._io._decoding import decode
-from ..._io._lines import MOST_TITLES, Line
+from ..._io._lines import MOST_TITLES
 from ..._io._text import Notify, wrong_kind
-from .._labels import CLOCKWISE
 from .._model import Puzzle
-from ._draft import Draft, finish
+from ._draft import finish
 from ._options import Reading
 from ._plain import lines_of, read_tidy
 
@@ -19,15 +18,9 @@ _JSON = rf"(?m)^[ \t]*+(?:(?:\[\s*+)?{_OBJECT}|\[\s*+\[\s*\n)"
 
 def read_any(data: bytes | str, reading: Reading, notify: Notify) -> Puzzle:
     try:
-        puzzle = _from_text(decode(data, None, notify), reading, notify)
+        return _from_text(decode(data, None, notify), reading, notify)
     except InputError as error:
         raise wrong_kind(data) or error from None
-    if len(puzzle._labels[0]) in (4, 5) and not reading.format:
-        from ._mistakes import packed_advice
-
-        if advice := packed_advice([list(puzzle._labels)]):
-            notify(advice)
-    return puzzle
 
 
 def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
@@ -45,31 +38,16 @@ def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
         return finish(read_json(text, start.start() if start else 0, reading, notify), reading, notify)
     if not (lines := lines_of(text)):
         raise InputError("there is no puzzle here: the input is only comments and empty cells")
-    if draft := _link_or_binary(lines, format, "_" in text, may_be_binary, notify):
-        return finish(draft, reading, notify)
-    from ._brackets import without_brackets
-    from ._columns import commented_order
-    from ._words import read_words
-
-    if "#" in text and reading.edge_order == CLOCKWISE:
-        commented_order(text, notify)
-    if has_brackets and '"pieces"' not in text and format != "packed" and (inside := without_brackets(lines)):
-        notify("the brackets round the pieces were read as punctuation")
-        lines = inside
-    return read_words(lines, reading, notify)
-
-
-def _link_or_binary(
-    lines: list[Line], format: str | None, may_be_link: bool, may_be_binary: bool, notify: Notify
-) -> Draft | None:
-    if format == "url" or (may_be_link and not format):
+    if format == "url" or (not format and "_" in text):
         from ._url import link_among, read_url
 
         if format or link_among(lines):
-            return read_url(lines, notify)
+            return finish(read_url(lines, notify), reading, notify)
     if format == "binary-csv" or may_be_binary:
         from ._binary import is_binary, read_binary
 
         if format or any(map(is_binary, lines[: 2 * MOST_TITLES])):
-            return read_binary(lines, notify)
-    return None
+            return finish(read_binary(lines, notify), reading, notify)
+    from ._words import read_words
+
+    return read_words(text, lines, reading, notify)

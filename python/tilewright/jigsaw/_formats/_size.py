@@ -9,11 +9,9 @@ from .._labels import flag
 from .._model import MOST_PIECES
 from ._options import Reading
 
-IF_NO_PIECE = "if that line is no piece, remove it or put # before it"
 
-
-def inferred_size(labels: list[str], rim: str, reading: Reading, line: int | None, notify: Notify) -> tuple[int, int]:
-    """The one size that the pieces allow. `line` is that of the first piece."""
+def inferred_size(labels: list[str], rim: str, reading: Reading, notify: Notify) -> tuple[int, int]:
+    """The one size that the pieces allow."""
     count, edges = len(labels) // 4, labels.count(rim)
     if count > MOST_PIECES:
         raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, and this has {count:,}")
@@ -27,10 +25,12 @@ def inferred_size(labels: list[str], rim: str, reading: Reading, line: int | Non
     if len(sizes) > 1:
         raise _unknown(f"the board could be {' or '.join(f'{rows}x{cols}' for rows, cols in sizes)}")
     notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*sizes[0]))
-    if reading.border is not False and edges != 2 * sum(sizes[0]):
-        for rows, cols in possible_sizes(labels[4:], rim, reading)[:1]:
-            if 2 * (rows + cols) == labels[4:].count(rim):
-                notify(f"without line {line} the pieces frame a {rows}x{cols} exactly: {IF_NO_PIECE}")
+    # The rim does not show a lost inner piece: that of a 3x3 also frames a 2x4. But its labels then lack partners.
+    side = isqrt(count + 1)
+    if side * side == count + 1 and edges == 4 * side and not (reading.pairs or reading.halves):
+        odd = sum(times % 2 for times in Counter(label.lstrip("+-").lower() for label in labels).values())
+        if 0 < odd <= 4:
+            notify(f"{odd} edges have no partner, and one more piece would make a {side}x{side}: is a line missing?")
     return sizes[0]
 
 

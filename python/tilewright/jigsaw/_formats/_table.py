@@ -4,19 +4,23 @@ This is decided once, before anything is parsed. A line is left out only if it l
 unlike them. Every other line counts as a piece, so that a slip in one is reported and not skipped.
 """
 
+from __future__ import annotations
+
 import re
 from collections import Counter
-from collections.abc import Callable
-from enum import Enum, auto
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
-from ..._io._lines import MOST_TITLES, Line, may_be_title, whole_numbers
+from ..._io._lines import MOST_TITLES, Line, may_be_title
 from .._labels import RIM
-from ._columns import Columns, serial_of, sides_named
+from ._columns import Columns, are_names, sides_named
+from ._draft import clockwise
+from ._options import Reading
+from ._plain import WIDTHS, serial_of, sides_of
+from ._size import possible_sizes
 
-# Whether these rows, under this header, are as many as the board takes. None where any number would do.
-IsWhole = Callable[[Line | None, list[Line]], bool | None]
+# A piece may have a slip in it. A stranger has a piece's shape but not its look, so only the number of pieces can tell.
+_Kind = Literal["text", "piece", "stranger"]
 
 
 class Table(NamedTuple):
@@ -28,118 +32,138 @@ class Table(NamedTuple):
     strangers: list[Line]  # rows that are unlike the others, but that the board needs
 
 
-class _Kind(Enum):
-    TEXT = auto()
-    PIECE = auto()  # perhaps with a slip in it
-    STRANGER = auto()  # it has a piece's shape, but not its look: only the number of pieces can tell
-
-
-def sides_of(line: Line) -> list[int] | None:
-    return whole_numbers(line.words, 2) or whole_numbers(line.words, 1)
-
-
-def table_of(columns: Columns, width: int | None, is_whole: IsWhole) -> Table:
-    """`width` is None unless the format is given."""
+def table_of(columns: Columns, reading: Reading) -> Table:
     lines = columns.lines
     header = next((line for line in lines[: MOST_TITLES + 1] if not may_be_title(line)), None)
-    header = header if header and sides_of(header) else None
-    top = lines.index(header) + 1 if header else 0
-    widths = Counter(len(line.words) for line in lines[top:] or lines)
-    width = width or (5 if widths[5] + any(_is_shaped(line, 5) for line in lines[top:]) > widths[4] else 4)
-    shaped = [line for line in lines[top:] or lines if _is_shaped(line, width) and line is not columns.names]
-    likeness = _Likeness(shaped, width)
-    odd = [line for line in shaped[:MOST_TITLES] + shaped[MOST_TITLES:][-MOST_TITLES:] if likeness.is_odd(line)]
-    if odd and likeness.forms_repeat:  # so that two odd lines do not vouch for each other
-        likeness = _Likeness([line for line in shaped if line not in odd], width)
+    header = header if header and sides_of(header.words) else None
+    top = max([lines.index(line) + 1 for line in (header, columns.names) if line], default=0)
+    body = lines[top:]
+    widths = [len(line.words) for line in body]
+    has_serials = widths.count(5) + any(_is_shaped(line, 5) for line in body) > widths.count(4)
+    width = WIDTHS.get(reading.format) or 4 + has_serials
+    likeness = _Likeness(body, width)
+    for line in lines[:top]:
+        if line is not header and (likeness.is_common(line) or not may_be_title(line)):
+            raise line.error(f"{line.shown()} looks like data, but is above the header on line {lines[top - 1].number}")
+    kinds = _kinds_at_ends(body, likeness, width, header)
+    rows = body[_pieces_among(body, kinds, header, reading)]
+    titles = [line for line in lines[: lines.index(rows[0]) if rows else None] if line is not header]
+    notes = body[body.index(rows[-1]) + 1 :] if rows else []
+    _refuse_skipping_data(titles + notes, rows)
+    strangers = [body[at] for at in kinds if kinds[at] == "stranger" and body[at] in rows[:1] + rows[-1:]]
+    doubts = [line for line in strangers if are_names(line) or (len(rows) > 3 and likeness.labels_repeat)]
+    return Table(titles, header, rows, notes, width, doubts)
 
-    def kind(at: int) -> _Kind:
-        if at < top or lines[at] is columns.names:
-            is_piece = _is_shaped(lines[at], width) and likeness.counts(lines[at])[0] > 2 and not _are_names(lines[at])
-            return _Kind.PIECE if is_piece else _Kind.TEXT
-        if width == 5 and _is_shaped(lines[at], 5) and (header or 2 * at >= len(lines)):
-            return _Kind.PIECE  # a title may begin with a number, but further down it is a serial
-        if not shaped and (len(lines[at].words) == width or not widths[width]):
-            return _Kind.PIECE  # nothing shows what a title is unlike, so the parser says what is wrong
-        return likeness.kind(lines[at])
 
-    # Only the lines at each end are looked at, up to the first piece.
-    strangers: list[int] = []
-    pieces: list[int] = []
-    for places in range(len(lines)), range(len(lines))[::-1]:
-        for skipped, at in enumerate(places):
-            if (found := kind(at) if skipped <= MOST_TITLES else _Kind.PIECE) is _Kind.PIECE:
-                pieces.append(at)
+def _kinds_at_ends(body: list[Line], likeness: _Likeness, width: int, header: Line | None) -> dict[int, _Kind]:
+    """By place, the kinds of the lines from each end up to the first piece. All the lines between those are pieces."""
+    kinds: dict[int, _Kind] = {}
+    for places in range(len(body)), range(len(body))[::-1]:
+        for passed, at in enumerate(places):
+            # A title may begin with a number, but below the header or further down that is a serial.
+            is_numbered = width == 5 and (header or 2 * at >= len(body)) and _is_shaped(body[at], 5)
+            if at not in kinds:
+                kinds[at] = "piece" if is_numbered or passed > MOST_TITLES else likeness.kind(body[at], places.step > 0)
+            if kinds[at] == "piece":
                 break
-            strangers += [at] * (found is _Kind.STRANGER)
-    pieces = pieces or [at for at in strangers if not _are_names(lines[at])] or sorted(strangers)[-1:]
-    start, end = first, last = (min(pieces), max(pieces) + 1) if pieces else (len(lines), len(lines))
-    # The strangers next to the pieces join them all together, if the board needs them.
+    return kinds
+
+
+def _pieces_among(body: list[Line], kinds: dict[int, _Kind], header: Line | None, reading: Reading) -> slice:
+    """The strangers next to the pieces join them, as far as the board needs them."""
+    pieces = [at for at in kinds if kinds[at] == "piece"]
+    strangers = [at for at in kinds if kinds[at] == "stranger"]
+    if not pieces and strangers:  # so few that none vouches for another. Labels are more alike than a sentence's words
+        pieces = [min(strangers, key=lambda at: (are_names(body[at]), len({*map(_form, body[at].words)}), -at))]
+    start, end = first, last = (min(pieces), max(pieces) + 1) if pieces else (0, 0)
     while first - 1 in strangers:
         first -= 1
     while last in strangers:
         last += 1
-    if (first, last) != (start, end):
-        is_needed = is_whole(header, lines[first:last])
-        if is_needed is None:  # with pieces to spare, only column names are left out
-            first += _are_names(lines[first]) and first < start
-        start, end = (start, end) if is_needed is False else (first, last)
-    header = header if top <= start else None
-    titles, rows = [line for line in lines[:start] if line is not header], lines[start:end]
-    _refuse_skipping_data(titles + lines[end:], rows)
-    outer = [lines[at] for at in dict.fromkeys([start, end - 1]) if at in strangers]
-    doubts = [line for line in outer if _are_names(line) or (len(rows) > 3 and likeness.labels_repeat)]
-    return Table(titles, header, rows, lines[end:], width, doubts)
+    if reading.spare or reading.reuse:  # any number would do, so only column names are left out
+        return slice(first + (first < start and are_names(body[first])), last)
+    # With strangers at both ends, a count cannot tell which to leave out, unless column names show it.
+    has_names = first < start and are_names(body[first]) and set(body[first].words).isdisjoint(body[start].words)
+    for at in range(first, start + 1 if last == end else first + 1 + has_names):
+        if (at, last) != (start, end) and is_whole(header, body[at:last], reading):
+            return slice(at, last)
+    return slice(start, end)
+
+
+def is_whole(header: Line | None, rows: list[Line], reading: Reading) -> bool:
+    """Whether these are as many pieces as the board takes."""
+    if reading.outline:
+        return len(rows) == "".join(reading.outline).count(".")
+    if sides := reading.size or (header and sides_of(header.words)):
+        return bool(len(rows) == sides[0] * sides[-1])
+    return bool(sizes_of(rows, reading))
+
+
+def sizes_of(rows: list[Line], reading: Reading) -> list[tuple[int, int]]:
+    """Those that the rows allow, if each is a piece."""
+    if {len(line.words) for line in rows} not in ({4}, {5}):
+        return []
+    labels = clockwise([word for line in rows for word in line.words[-4:]], reading.edge_order)
+    return possible_sizes(labels, reading.rim or RIM, reading)
 
 
 class _Likeness:
     """A word is *shared* if another piece has it as a label, and *foreign* if none has a label even of its form."""
 
-    def __init__(self, pieces: list[Line], width: int) -> None:
-        self._width, self._first = width, pieces[0] if pieces else None
-        self._numbers = {line.number for line in pieces}
-        self._labels = Counter(word for line in pieces for word in set(line.words[-4:]))
-        self._forms = Counter(form for line in pieces for form in set(map(_form, line.words[-4:])))
-        counts = [self.counts(line) for line in pieces[-2 * MOST_TITLES :]]
-        # Where most pieces have labels of their own, or of many forms, that says nothing against a line.
-        self.labels_repeat = 2 * sum(shared > 2 for shared, _ in counts) > len(counts)
-        self.forms_repeat = 2 * sum(foreign < 2 for _, foreign in counts) >= len(counts) > 0
+    def __init__(self, body: list[Line], width: int) -> None:
+        self._width = width
+        self._shaped = {line.number: line for line in body if _is_shaped(line, width)}
+        self._lines_with = Counter([word for line in self._shaped.values() for word in {*line.words[-4:]}])
 
-    def kind(self, line: Line) -> _Kind:
-        words, width = line.words, self._width
+    @cached_property
+    def labels_repeat(self) -> bool:
+        """Where most pieces have labels of their own, that says nothing against a line."""
+        return 2 * sum(map(self.is_common, self._shaped.values())) > len(self._shaped)
+
+    def is_common(self, line: Line) -> bool:
+        """Whether it is shaped like a piece, and most of its words are shared."""
+        own = line.number in self._shaped
+        shared = sum([word == RIM or self._lines_with[word] > own for word in line.words[-4:]])
+        return shared > 2 and (own or (_is_shaped(line, self._width) and not are_names(line)))
+
+    def kind(self, line: Line, is_above: bool) -> _Kind:
+        words, width, is_shaped = line.words, self._width, line.number in self._shaped
         if not may_be_title(line):
-            return _Kind.TEXT if line.indent == 1 and words == [*"0123"] and width == 5 else _Kind.PIECE  # as in pandas
-        shared, foreign = self.counts(line)
-        if not _is_shaped(line, width):
-            return _Kind.PIECE if self._has_slip(line, shared, foreign) and not _are_names(line) else _Kind.TEXT
-        is_prose = foreign > 2 and self.forms_repeat and (not shared or max(map(len, words)) > 1)
-        if is_prose and not {*map(_kind_of_word, words[-4:])} <= {*map(_kind_of_word, self._forms)}:
-            return _Kind.TEXT
-        if _are_names(line) and (shared < 3 or (line is self._first and len(set(sides_named(line))) != 3)):
+            return "text" if line.indent == 1 and words == [*"0123"] and width == 5 else "piece"  # as in pandas
+        is_names = is_above and are_names(line)
+        if is_names and len(self._shaped) > 2 and all(map(are_names, self._shaped.values())):
+            return "piece" if is_shaped else "text"  # every piece names its sides, as `top=1 right=2 ...` does
+        if is_shaped and (RIM in words[-4:] or self.is_common(line)):  # the labels themselves may be `up` and `left`
+            return "stranger" if is_names and len(sides_named(line)) != 3 else "piece"
+        if is_names and not is_shaped:
+            return "text"
+        if not self._shaped:  # nothing shows what a title is unlike, so the parser says what is wrong
+            return "piece"
+        own = words[width == 5 and serial_of(words[0]) is not None : width + (len(words) == width + 1)]
+        shared, foreign, forms_repeat = self._compared(own, line)
+        if not is_shaped:  # it may be a piece all the same, with a word lost, added or mistyped
+            is_near = len(words) <= width + 1
+            is_like = not foreign and len(words) > 2 and shared >= (self.labels_repeat if is_near else 2)
+            return "piece" if is_like or shared == len(own) or (is_near and shared > 2) else "text"
+        if is_names:
             is_spelt_out = shared < 3 and len(sides_named(line)) > 2 and sum(len(word) > 1 for word in words) > 2
-            return _Kind.TEXT if is_spelt_out else _Kind.STRANGER
-        is_alone = shared < 2 and self.labels_repeat and width == 4 and RIM not in words
-        return _Kind.STRANGER if is_alone or self.is_odd(line) else _Kind.PIECE
+            return "text" if is_spelt_out or foreign > 2 or (self.labels_repeat and not shared) else "stranger"
+        if any(own.count(word) > 1 and re.search(r"[^\W\d]", word) for word in own):  # a title repeats no word
+            return "piece"
+        if foreign > 2 and forms_repeat and not shared and max(map(len, own)) > 1:
+            return "text"
+        return "stranger" if foreign > 1 or (shared < 2 and self.labels_repeat and width == 4) else "piece"
 
-    def is_odd(self, line: Line) -> bool:
-        return RIM not in line.words[-4:] and self.counts(line)[1] > 1
-
-    def counts(self, line: Line, first: int | None = None) -> tuple[int, int]:
-        """How many of the words, or of the `first` few, are shared, and how many foreign. A serial is neither."""
-        words = line.words[self._width == 5 and serial_of(line.words[0]) is not None : first or 100]
-        own = line.number in self._numbers
-        shared = [
-            word == RIM or self._labels[word] > own or (words.count(word) > 1 and word.isalnum()) for word in words
-        ]
-        foreign = [not known and self._forms[_form(word)] <= own for word, known in zip(words, shared, strict=True)]
-        return sum(shared), sum(foreign)
-
-    def _has_slip(self, line: Line, shared: int, foreign: int) -> bool:
-        """Whether a line of the wrong shape is a piece all the same, with a word lost, added or mistyped."""
-        count = len(line.words)
-        if count < self._width:
-            return not foreign and (count > 2 or shared == count)
-        is_near = foreign < 2 and count <= self._width + 1
-        return shared >= 2 * self.labels_repeat and (is_near or not self.counts(line, self._width)[1])
+    def _compared(self, words: list[str], line: Line) -> tuple[int, int, bool]:
+        """How many of the line's words are shared, how many foreign, and whether the other labels have few forms."""
+        others = [each for each in self._shaped.values() if each is not line]
+        # Titles must not vouch for each other.
+        others = [each for each in others if (self.is_common(each) if self.labels_repeat else not are_names(each))]
+        labels = {word for each in others for word in each.words[-4:]}
+        forms = set(map(_form, labels))
+        unknown = [word for word in words if word not in labels and word != RIM]
+        foreign = sum(_form(word) not in forms for word in unknown) if others else 0
+        return len(words) - len(unknown), foreign, len(forms) < len(others)
 
 
 @lru_cache(maxsize=1024)
@@ -149,32 +173,15 @@ def _form(word: str) -> str:
     return "a" if len(word) == 1 and word.isalpha() else re.sub("[A-Z]", "A", re.sub("[a-z]", "a", word))
 
 
-def _kind_of_word(word: str) -> str:
-    """Its form, whatever its length beyond one letter."""
-    return re.sub(r"(.)\1++", r"\1\1", _form(word))
-
-
 def _is_shaped(line: Line, width: int) -> bool:
     return len(line.words) == width and (width == 4 or serial_of(line.words[0]) is not None)
 
 
-def _are_names(line: Line) -> bool:
-    """Whether it names the sides, or counts them as `e1 e2 e3 e4` and `A B C D` do."""
-    if serial_of(line.words[0]) is not None or RIM in line.words:
-        return False
-    series = re.fullmatch(r"(\D+)1 \1[2] \1[3] \1[4]|(\D+)0 \2[1] \2[2] \2[3]|A B C D", " ".join(line.words[-4:]))
-    sides = sides_named(line)
-    return series is not None or len(set(sides)) == len(sides) >= (
-        3 if max(map(len, line.words)) > 1 or line.text.isupper() else 4
-    )
-
-
 def _refuse_skipping_data(skipped: list[Line], rows: list[Line]) -> None:
     """Many lines of one length, each long enough for a piece, are the file's data, whatever the rest may be."""
-    lengths = Counter(len(line.words) for line in skipped if len(line.words) > 3)
-    for length, count in lengths.most_common(1):
-        if count > max(len(rows), 3):
-            line = next(line for line in skipped if len(line.words) == length)
+    lengths = [len(line.words) for line in skipped]
+    for line in skipped:
+        if len(line.words) > 3 and (count := lengths.count(len(line.words))) > max(len(rows), 3):
             raise line.error(
                 f"{count} lines such as {line.shown()} are unlike the pieces, but too many to skip (put a label that "
                 "holds a space in quotes, or commas between the labels, and # before a note)"

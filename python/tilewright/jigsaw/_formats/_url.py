@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from string import ascii_lowercase
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlencode
+from urllib.parse import unquote, urlencode
 
 from ..._base._errors import InputError, counted, quoted
 from ..._io._lines import Line, skip_titles, whole_number
@@ -20,7 +20,9 @@ EMPTY = "aaaa"
 _VIEWER = "https://e2.bucas.name/"
 _LAST_LETTER = len(ascii_lowercase) - 1
 _LAST_DRAWN = "w"  # the viewers have pictures for Eternity II's 22 labels and its rim
-_KEYS = ("board_w", "board_h", "puzzle_size", "board_edges", "board_pieces", "hints", "motifs_order", "placed")
+_IN_PARAMETER = r"""[^\s&#?/"'<>()\[\],;]"""
+_KEY = rf"board_(?:w|h|edges|pieces)|(?<!{_IN_PARAMETER})(?:puzzle_size|hints|motifs_order|placed)"
+_PARAMETER = rf"({_KEY})=((?:(?!board_){_IN_PARAMETER})*+)"
 _LINK_KEY = re.compile(r"(?<![a-z])(?:board_edges|board_w|puzzle_size)(?:=|%3[Dd])")
 # Under each `motifs_order`, the letters that show the same pictures by default. The viewers ignore any other order.
 _DEFAULT_LETTERS = {
@@ -89,17 +91,11 @@ def _parameters(link: Line, after: list[Line]) -> dict[str, str]:
         if len(line.words) > 1 or not re.fullmatch(r"[\w&=%.>-]+", line.words[0]):
             raise line.error(f"a file holds one link, but there is more after it: {line.shown()} (put # before a note)")
         text += line.words[0]
-    query = re.sub(r"""[\s#?/"'<>()\[\],;]""", "&", unquote(text)).replace("board_", "&board_")
-    try:
-        given = parse_qsl(query, keep_blank_values=True, max_num_fields=10_000)
-    except ValueError:
-        raise link.error("this has too many parameters to be a viewer's link") from None
     fields: dict[str, str] = {}
-    for key, value in given:
-        if key in fields:
-            raise link.error(f"a file holds one link, but {key} appears twice")
-        if key in _KEYS and f"{key}=" in query:
-            fields[key] = value.removesuffix(".")
+    for found in re.finditer(_PARAMETER, unquote(text)):
+        if found[1] in fields:
+            raise link.error(f"a file holds one link, but {found[1]} appears twice")
+        fields[found[1]] = found[2].removesuffix(".")
     return fields
 
 
