@@ -116,6 +116,8 @@ def test_packed_pieces(text):
         (BARE.replace(" ", ",").replace("\n", " corner\n", 1), {}, "line 1: .*put # before a note"),
         ("\n1 2\n1 0 a 0 0\n1 0 0 0 a", {}, r"used twice \(first on line 3\)$"),
         ("".join(f"{name}: {line}\n" for name in "AB" for line in ("0 1 2 0", "1 2 0 0")), {}, "its serial"),
+        ("N:0 E:p S:q W:0\nN:0 E:0 S:r W:p\nN:q E:s S:0 W:0\nN:r E:0 S:0 W:s", {}, "too many to skip"),
+        ("name,top,right,bottom,left\nA,a,b,c,d\nB,a,b,c\nC,a,b,c,d\nD,a,b,c,d", {}, "line 3: .* a cell short"),
         (BARE, {"reuse": True}, "give --size"),
         ("2 2\n" + BARE, {"size": (3, 3), "spare": True}, "too few pieces"),
     ],

@@ -56,7 +56,8 @@ def _separator_below(line: Line, lines: list[Line]) -> str | None:
     rows = [row for row in lines if row.number > line.number]
     if len(names) < 5 or not rows or separator_of([middle := rows[(len(rows) - 1) // 2]]) != separator:
         return None
-    width = len(middle.cells(separator, comments=False))
+    sample = [middle] if separator == " " else rows[:3]  # one row may be short, but a title has many spaces
+    width = max(len(row.cells(separator, comments=False)) for row in sample)
     is_sentence = width <= max(_side_columns(names)) or (separator == " " and len(names) > max(5, width))
     begins_as_names = names[0] and re.fullmatch(_SERIAL, names[0]) and _side_named(names[1])
     return separator if begins_as_names or not is_sentence else None

@@ -181,7 +181,8 @@ def _refuse_skipping_data(skipped: list[Line], rows: list[Line]) -> None:
     """Many lines of one length, each long enough for a piece, are the file's data, whatever the rest may be."""
     lengths = [len(line.words) for line in skipped]
     for line in skipped:
-        if len(line.words) > 3 and (count := lengths.count(len(line.words))) > max(len(rows), 3):
+        count = lengths.count(len(line.words))
+        if len(line.words) > 3 and count > max(len(rows), 2 if all(map(are_names, skipped)) else 3):
             raise line.error(
                 f"{count} lines such as {line.shown()} are unlike the pieces, but too many to skip (put a label that "
                 "holds a space in quotes, or commas between the labels, and # before a note)"
