@@ -254,6 +254,26 @@ def test_a_better_board_from_another_search_is_left_in_the_file(call, monkeypatc
     assert matched_in("board") == matched_in("good") and "holds a better board" in capsys.readouterr().err
 
 
+def test_if_the_file_becomes_unfit_the_board_is_printed(call, monkeypatch, capsys):
+    run_search = _best.Climb.run
+    monkeypatch.setattr(_best.Climb, "run", lambda *terms: Path("board").write_text("notes") and run_search(*terms))
+    assert call("--time-limit 0 -o board") == 2
+    assert Path("board").read_text() == "notes" and jigsaw.score(HARD, capsys.readouterr().out).matched > 0
+
+
+def test_it_advises_on_halves_that_were_read_as_plain_labels(call, capsys):
+    puzzle = changed(planted(random.Random(1), 3, 3, 4, match="opposite"), match="same")
+    with pytest.warns(UserWarning, match="opposite"):
+        jigsaw.best(puzzle, time_limit=0)
+    Path("puzzle.txt").write_text(jigsaw.format_input(puzzle))
+    assert call("--time-limit 0") == 0 and "--match opposite" in capsys.readouterr().err
+
+
+def test_a_map_of_wang_tiles_is_filled_perfectly():
+    board = jigsaw.best(jigsaw.parse(workloads.terrain(40, 6, 10)), time_limit=None)
+    assert board.matched == board.joints
+
+
 @pytest.mark.parametrize("contents", [b"my notes\n", b"impossible\n", b"\x89PNG\0\0", b"{}", b"1 0 a b 0\n" * 256])
 def test_a_file_with_no_board_of_this_puzzle_is_left_alone(call, contents, capsys):
     Path("board").write_bytes(contents)

@@ -73,17 +73,23 @@ def run(args: argparse.Namespace) -> int:
             )
 
     def finish(board: Scored, status: str) -> None:
+        text = text_of(board, status)
         if not file:
-            write(args.output, [text_of(board, status)])
-        elif not file.put(board, text_of(board, status), sync=True):
-            say(f"{args.output} holds a better board, and is left as it is")
+            write(args.output, [text])
+        else:
+            try:
+                if not file.put(board, text, sync=True):
+                    say(f"{args.output} holds a better board, and is left as it is")
+            except (InputError, OSError):
+                write(None, [text])  # the file has become unfit during the search, whose board must not be lost
+                raise
         tell(f"{score_of(board)}\n")
 
     search = Climb(puzzle, improved)
     try:
         with cluster(args.scheduler) as executor, bar as progress:
             search.run(start, goal, args.time_limit, executor, args.threads, progress)
-    except (KeyboardInterrupt, MemoryError, TilewrightError) as error:
+    except (KeyboardInterrupt, MemoryError, OSError, TilewrightError) as error:
         if search.board is None:
             raise
         finish(search.board, "interrupted")

@@ -1,8 +1,7 @@
 //! The beam's inner loop: write out some boards, and find their children that rank above a floor.
 //!
 //! Most boards have one or two children, so a loop over each board's would be mispredicted every time. Instead each pass
-//! does one thing for many boards with no branch, and keeps an item by adding 1 or 0 to a count. The vectors of tiles
-//! that fit wait in a queue, and each round takes one tile from every vector that still has any.
+//! does one thing for many boards with no branch, and keeps an item by adding 1 or 0 to a count.
 //!
 //! A child that leaves a cell ahead with no matching tile is *stuck*. It pays most of that mismatch in advance, so that
 //! it does not take the place of a board that can go on; and if it can afford no more mismatches, it is dropped.
@@ -11,8 +10,10 @@ use std::slice::Iter;
 
 use tilewright_vector::{Job, LINE, Lanes, Vector, prefetch};
 
-use crate::beam::region::{Filler, Region, Suitable, WINDOW, Want, loose, read, window};
+use crate::beam::queue::{Child, QUEUE, Raised, Scratch, Trial};
+use crate::beam::region::{Filler, Region, Suitable, WINDOW, Want, read, window};
 use crate::beam::selection::keep_best;
+use crate::beam::tiles::{loose, with_mismatches};
 use crate::beam::worth::{GRAIN, NAT};
 use crate::tuning::BOARDS_A_CHUNK;
 
@@ -21,17 +22,6 @@ pub const NO_FLOOR: i32 = i32::MIN;
 const STUCK: i32 = 1;
 /// Ranks are held within this of the datum, so that no sum overflows.
 const FARTHEST_RANK: i32 = 4000 * NAT;
-/// The queue is emptied once it is half full. No board adds more than 64 vectors, as there are at most 8,192 kinds.
-const QUEUE: usize = 128;
-
-/// A board of the next depth, not yet written out as a row.
-#[derive(Clone, Copy, Default)]
-pub struct Child {
-    pub rank: i32,
-    pub parent: u32,
-    pub choice: u16,
-    pub mismatches: u16,
-}
 
 /// What decides which children are kept.
 #[derive(Clone, Copy)]
@@ -56,96 +46,6 @@ pub struct Generation<'a> {
     /// A child's rank gets that many random bits, which `salt` varies.
     pub noise_bits: u32,
     pub salt: u32,
-}
-
-/// A board that is written out, with the cell's promises released.
-#[derive(Clone, Copy, Default)]
-struct Raised {
-    carriers: [u32; 4],
-    rank: i32,
-    mismatches: u16,
-}
-
-/// A tile to try on the board at a place in the queue.
-#[derive(Clone, Copy, Default)]
-struct Trial {
-    rank: i32,
-    choice: u16,
-    place: u8,
-}
-
-/// One thread's working space.
-#[repr(C, align(64))]
-pub struct Scratch {
-    /// By place in the queue: a vector of tiles, its board, and its group's place in the role.
-    tiles: [[u8; LINE]; QUEUE],
-    owners: [(u32, u32); QUEUE],
-    /// The places that still have tiles, each with a bit for every lane that has.
-    waiting: [[u8; 2]; QUEUE],
-    trials: [Trial; 2 * QUEUE],
-    kept: [Child; 2 * QUEUE],
-    raised: Vec<Raised>,
-    hopeful: Vec<u32>,
-    /// The result of the last `Batch`.
-    pub children: Vec<Child>,
-}
-
-impl Scratch {
-    pub fn new() -> Box<Self> {
-        let (tiles, owners, waiting) = ([[0; LINE]; QUEUE], [(0, 0); QUEUE], [[0; 2]; QUEUE]);
-        let (trials, kept) = ([Trial::default(); 2 * QUEUE], [Child::default(); 2 * QUEUE]);
-        Box::new(Self {
-            tiles,
-            owners,
-            waiting,
-            trials,
-            kept,
-            raised: Vec::new(),
-            hopeful: Vec::new(),
-            children: Vec::new(),
-        })
-    }
-
-    /// Add a trial of one tile from each vector that is `waiting`, after the first `trials`. Returns how many still are.
-    #[inline(always)]
-    fn take_one_of_each(&mut self, suitable: &[Suitable], waiting: usize, trials: usize) -> usize {
-        let mut still_waiting = 0;
-        for (at, trial) in self.trials[trials..][..waiting].iter_mut().enumerate() {
-            let [place, lanes] = self.waiting[at % QUEUE];
-            let (vector, lane) = (&mut self.tiles[usize::from(place) % QUEUE], lanes.trailing_zeros() as usize % 8);
-            let word = u64::load(vector, 8 * lane);
-            let rest = word & word.wrapping_sub(1);
-            rest.store(vector, 8 * lane);
-            let lanes = lanes & lanes.wrapping_sub(u8::from(rest == 0));
-            self.waiting[still_waiting % QUEUE] = [place, lanes];
-            still_waiting += usize::from(lanes != 0);
-            let choices = &suitable[self.owners[usize::from(place) % QUEUE].1 as usize].choices;
-            (trial.choice, trial.place) = (choices[64 * lane + word.trailing_zeros() as usize % 64], place);
-        }
-        still_waiting
-    }
-
-    /// Rank the first `count` trials, and keep those that reach the floor. Returns how many do, and the greatest gain.
-    #[inline(never)]
-    fn rank<const SMALL: bool>(
-        &mut self,
-        filler: Filler<SMALL>,
-        (rows, bytes): (&[u8], usize),
-        count: usize,
-        floor: i32,
-    ) -> (usize, i32) {
-        let (mut passed, mut best_gain, raised) = (0, i32::MIN, &self.raised[..]);
-        for at in 0..count.min(2 * QUEUE) {
-            let trial = self.trials[at];
-            let board = self.owners[usize::from(trial.place) % QUEUE].0 as usize;
-            let gain = filler.gain(&rows[board * bytes..board * bytes + window::<SMALL>(bytes)], trial.choice);
-            let rank = raised[board].rank + gain;
-            self.trials[passed % (2 * QUEUE)] = Trial { rank, ..trial };
-            passed += usize::from(rank >= floor);
-            best_gain = best_gain.max(gain);
-        }
-        (passed, best_gain)
-    }
 }
 
 /// Where a board's row begins among a beam's. Each chunk is followed by a gap, for the window of its last row.
@@ -377,29 +277,4 @@ impl Batch<'_> {
         }
         children.extend_from_slice(&kept[..passed]);
     }
-}
-
-/// Those of `tiles` that are missing from just so many of the vectors of carriers at `starts`. The vectors after the
-/// first `joints` have every tile. With two joints, there is one mismatch at most.
-#[inline(always)]
-fn with_mismatches<V: Vector>(
-    tiles: V,
-    carriers: &[[u8; LINE]],
-    starts: [usize; 4],
-    joints: usize,
-    mismatches: usize,
-) -> V {
-    let (one, other) = (V::load(&carriers[starts[0]], 0), V::load(&carriers[starts[1]], 0));
-    if joints == 2 {
-        return tiles.and(if mismatches == 0 { one.and(other) } else { one.xor(other) });
-    }
-    // Add up the four vectors, tile by tile, in three binary digits.
-    let (third, fourth) = (V::load(&carriers[starts[2]], 0), V::load(&carriers[starts[3]], 0));
-    let (odd, both) = ([one.xor(other), third.xor(fourth)], [one.and(other), third.and(fourth)]);
-    let digits = [odd[0].xor(odd[1]), both[0].xor(both[1]).xor(odd[0].and(odd[1])), both[0].and(both[1])];
-    let mut tiles = tiles;
-    for (at, digit) in digits.into_iter().enumerate() {
-        tiles = tiles.and(digit.xor(V::splat(if (4 - mismatches) >> at & 1 == 1 { 0 } else { u64::MAX })));
-    }
-    tiles
 }

@@ -1,13 +1,14 @@
-//! Compiling a `Region`: laying out its row, and listing what each tile does to it.
+//! Compiling a `Region`: its loose pieces, its moves and its row.
 //!
 //! All that depends on the variants, the frame or the hints is settled here, so the search only adds and looks up.
 
 use tilewright_control::{OutOfMemory, Zeroed};
 use tilewright_vector::LINE;
 
-use crate::beam::fields::{Change, Fields};
-use crate::beam::region::{Choice, Effect, GROUP, Move, NO_SIDE, Region, Role, Suitable, WINDOW, Want, tile_bit};
-use crate::beam::worth::{Measure, Prices, units};
+use crate::beam::fields::Fields;
+use crate::beam::region::{Move, NO_SIDE, Region, WINDOW, Want};
+use crate::beam::tiles::{GROUP, tile_bit};
+use crate::beam::worth::{Measure, Prices};
 use crate::model::grid::{BOTTOM, RIGHT, Sides, facing};
 use crate::model::network::Network;
 use crate::model::pool::{Picture, Pool, TileId};
@@ -27,26 +28,26 @@ pub fn mismatched_joints(pool: &Pool, board: &Picture) -> Vec<[usize; 2]> {
 
 /// A kind that has copies left.
 #[derive(Clone, Copy)]
-struct Loose {
-    kind: usize,
-    copies: usize,
+pub struct Loose {
+    pub kind: usize,
+    pub copies: usize,
     class: Classes,
 }
 
 /// What decides a role: a hinted kind, and the sides that are outer, blank, facing an empty cell, and facing the frame.
-type RoleKey = (Option<usize>, [Sides; 4]);
+pub type RoleKey = (Option<usize>, [Sides; 4]);
 
-struct Compiler<'a> {
-    pool: &'a Pool,
-    supply: &'a Supply,
+pub struct Compiler<'a> {
+    pub pool: &'a Pool,
+    pub supply: &'a Supply,
     around: Picture,
     /// By cell, the kind that a hint holds there.
     hinted: Vec<Option<usize>>,
-    loose: Vec<Loose>,
+    pub loose: Vec<Loose>,
     /// By stock, its number here, from 1; and whether it lies on the ring.
-    numbers: Vec<u16>,
-    on_ring: Vec<bool>,
-    fields: Fields,
+    pub numbers: Vec<u16>,
+    pub on_ring: Vec<bool>,
+    pub fields: Fields,
 }
 
 impl Region {
@@ -73,7 +74,8 @@ impl Region {
         let groups = compiler.loose.len().div_ceil(GROUP).max(1);
         let largest_surplus = surpluses.iter().map(|each| each.1).max().unwrap_or(0);
         // The row's length shows only once it is laid out, so that may take a second try.
-        let mut lay_out = |may_be_small: bool| {
+        let mut may_be_small = true;
+        let (stocks, moves, keys, state_bytes, releases) = loop {
             let stocks = compiler.number_stocks(&order, groups, largest_surplus, may_be_small);
             let (mut moves, keys) = compiler.moves(&order);
             let twins = compiler.loose.iter().filter(|loose| loose.copies > 1 && !pool.puzzle.reuses());
@@ -86,28 +88,31 @@ impl Region {
             }
             compiler.count_empty_row(&order);
             let releases = compiler.releases(stocks);
-            (!compiler.fields.is_small || compiler.fields.row.len() <= WINDOW).then_some((
-                stocks,
-                moves,
-                keys,
-                state_bytes,
-                releases,
-            ))
+            if !compiler.fields.is_small || compiler.fields.row.len() <= WINDOW {
+                break (stocks, moves, keys, state_bytes, releases);
+            }
+            may_be_small = false;
         };
-        let (stocks, moves, keys, state_bytes, releases) =
-            lay_out(true).or_else(|| lay_out(false)).expect("a large row has no limit");
         let roles = keys.into_iter().map(|(key, cell)| compiler.role(key, cell, &bias)).collect();
         let (carriers, outside) =
             (compiler.carriers(stocks, groups)?, compiler.unjoined(&order) as f64 / stocks as f64);
         let Compiler { around, loose, fields, .. } = compiler;
         let (is_small, (empty_row, gains)) = (fields.is_small, fields.finish(outside, prices));
-        let classes = loose.iter().map(|loose| loose.class).collect();
-        let mismatches = can_keep_rim.then(|| mismatched_joints(pool, &around).len());
-        let prices = prices.in_units();
-        #[rustfmt::skip]
-        return Ok(Self {
-            around, mismatches, prices, moves, roles, classes, empty_row, is_small, state_bytes, gains, releases, carriers, groups,
-        });
+        Ok(Self {
+            mismatches: can_keep_rim.then(|| mismatched_joints(pool, &around).len()),
+            classes: loose.iter().map(|loose| loose.class).collect(),
+            prices: prices.in_units(),
+            around,
+            moves,
+            roles,
+            empty_row,
+            is_small,
+            state_bytes,
+            gains,
+            releases,
+            carriers,
+            groups,
+        })
     }
 }
 
@@ -147,12 +152,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// The stock that the piece beyond a side of a cell wants there, if it lies outside the region.
-    fn wanted_from_outside(&self, cell: usize, side: usize) -> Option<usize> {
+    pub fn wanted_from_outside(&self, cell: usize, side: usize) -> Option<usize> {
         let tile = self.around[self.pool.puzzle.grid.neighbours(cell)[side]?]?;
         Some(self.partner(self.supply.stock_of[usize::from(tile)][facing(side)]))
     }
 
-    fn partner(&self, stock: usize) -> usize {
+    pub fn partner(&self, stock: usize) -> usize {
         self.supply.stocks[stock].partner
     }
 
@@ -212,12 +217,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// Is there a frame with cells inside it?
-    fn counts_inward_apart(&self) -> bool {
+    pub fn counts_inward_apart(&self) -> bool {
         self.pool.puzzle.has_frame() && self.pool.puzzle.grid.rows.min(self.pool.puzzle.grid.cols) > 2
     }
 
     /// The side on which a frame cell or piece with these outer sides faces inward.
-    fn inward(&self, outer: Sides) -> Sides {
+    pub fn inward(&self, outer: Sides) -> Sides {
         if outer.len() == 1 && self.counts_inward_apart() { outer.turned(2) } else { Sides(0) }
     }
 
@@ -268,113 +273,5 @@ impl<'a> Compiler<'a> {
             });
         }
         (moves, keys)
-    }
-
-    /// Add to `changes` that so many more edges of a stock are spare. Reusable tiles never run short, and have no counts.
-    fn spare(&self, changes: &mut Vec<Change>, stock: usize, inward: bool, more: i32) {
-        let partner = self.partner(stock);
-        if self.pool.puzzle.reuses() {
-        } else if inward {
-            changes.push((stock, Measure::SpareInward, more));
-            self.spare(changes, partner, false, -more);
-        } else if partner == stock {
-            changes.push((stock, Measure::Spare, more));
-        } else {
-            let excess =
-                if self.on_ring[stock] || self.on_ring[partner] { Measure::RingExcess } else { Measure::Excess };
-            changes.push((stock, Measure::SpareHalves, more));
-            changes.push((stock.min(partner), excess, if stock < partner { more } else { -more }));
-        }
-    }
-
-    /// Add to `changes` that so many more copies of a tile's piece are loose. The edges in `on_rim` were never spare.
-    fn copies(&self, changes: &mut Vec<Change>, tile: usize, on_rim: Sides, more: i32) {
-        let (puzzle, zeros) = (&self.pool.puzzle, Sides::zeros(self.pool.tiles[tile].edges));
-        for (side, &stock) in self.supply.stock_of[tile].iter().enumerate() {
-            if !(puzzle.reuses() || puzzle.strict_rim && zeros.has(side)) {
-                let inward = self.inward(zeros).has(side);
-                changes.push((stock, if inward { Measure::Inward } else { Measure::Edges }, more));
-                self.spare(changes, stock, inward, if on_rim.has(side) { 0 } else { more });
-            }
-        }
-    }
-
-    fn count_empty_row(&mut self, order: &[usize]) {
-        let (pool, mut changes) = (self.pool, Vec::new());
-        // With zeros to spare, the rim is a promise like any other.
-        let (is_promised, mut rim_stocks) = (pool.puzzle.variants.border && !pool.puzzle.strict_rim, [None; 4]);
-        for &Loose { kind, copies, .. } in &self.loose {
-            self.copies(&mut changes, pool.kinds[kind].tiles.start, Sides(0), copies as i32);
-            for tile in pool.kinds[kind].tiles.clone().filter(|_| is_promised) {
-                let zeros = Sides::zeros(pool.tiles[tile].edges);
-                zeros.iter().for_each(|side| rim_stocks[side] = Some(self.supply.stock_of[tile][side]));
-            }
-        }
-        for (cell, side) in order.iter().flat_map(|&cell| (0..4).map(move |side| (cell, side))) {
-            let outer = pool.puzzle.grid.outer_sides(cell);
-            if let Some(stock) = self.wanted_from_outside(cell, side).or(rim_stocks[side].filter(|_| outer.has(side))) {
-                self.spare(&mut changes, stock, self.inward(outer).has(side), -1);
-            }
-        }
-        self.fields.count(changes);
-    }
-
-    /// This also makes every field that is still missing.
-    fn releases(&mut self, stocks: usize) -> Vec<(Effect<3>, u8)> {
-        let mut changes = Vec::new();
-        let mut releases = vec![(self.fields.effect(&mut changes).0, 0); 2 * stocks];
-        for (stock, inward) in (0..self.numbers.len()).flat_map(|stock| [(stock, false), (stock, true)]) {
-            // The rim's own stock is never wanted where the rim is strict, and needs no fields.
-            let is_rim = self.pool.puzzle.strict_rim && self.supply.stocks[stock].label == 0;
-            if self.numbers[stock] > 0 && !is_rim && (!inward || self.counts_inward_apart() && !self.on_ring[stock]) {
-                self.spare(&mut changes, stock, inward, 1);
-                let at = 2 * usize::from(self.numbers[stock]) + usize::from(inward);
-                let (effect, terms) = self.fields.effect(&mut changes);
-                releases[at] = (effect, terms as u8);
-            }
-        }
-        releases
-    }
-
-    fn role(
-        &mut self,
-        (hinted, [outer, _, open, to_frame]): RoleKey,
-        cell: usize,
-        bias: impl Fn(usize) -> f64,
-    ) -> Role {
-        let (pool, puzzle, nothing) = (self.pool, &self.pool.puzzle, self.fields.nothing);
-        let (mut role, mut changes) = (Role::default(), Vec::new());
-        for at in 0..self.loose.len() {
-            let Loose { kind, copies, .. } = self.loose[at];
-            if hinted != pool.kinds[kind].cell.map(|_| kind) {
-                continue;
-            }
-            let (tiles, has_twins) = (pool.kinds[kind].tiles.clone(), copies > 1 && !puzzle.reuses());
-            for tile in tiles.clone().filter(|&tile| puzzle.suits(pool.tiles[tile].edges, cell)) {
-                let partners = self.supply.stock_of[tile].map(|stock| self.partner(stock));
-                changes.extend(has_twins.then_some((kind, Measure::Copies, -1)));
-                self.copies(&mut changes, tile, if puzzle.variants.border { outer } else { Sides(0) }, -1);
-                open.iter().for_each(|side| self.spare(&mut changes, partners[side], to_frame.has(side), -1));
-                let ((effect, terms), group) = (self.fields.effect(&mut changes), (at / GROUP) as u8);
-                role.terms = role.terms.max(terms);
-                if role.suitable.last().is_none_or(|last| last.group != group) {
-                    role.suitable.push(Suitable { tiles: [0; LINE], group, choices: [0; 8 * LINE] });
-                }
-                let (last, bit) = (role.suitable.len() - 1, tile_bit(at, tile - tiles.start));
-                role.suitable[last].tiles[bit / 8] |= 1 << (bit % 8);
-                role.suitable[last].choices[bit] = role.choices.len() as u16;
-                role.choices.push(Choice {
-                    wants: std::array::from_fn(|side| partners.get(side).map_or(0, |&stock| self.numbers[stock])),
-                    bias: units(bias(kind) - libm::log(tiles.len() as f64)) as i32,
-                    copies: if has_twins { self.fields.field(kind, Measure::Copies, 0) } else { nothing },
-                    none_left: if has_twins { self.fields.most as u16 } else { puzzle.reuses().into() },
-                    kind: at as u16,
-                    sole: if copies == 1 { at as u16 } else { u16::MAX },
-                    tile: tile as TileId,
-                    effect,
-                });
-            }
-        }
-        role
     }
 }

@@ -4,20 +4,24 @@
 //! | --- | --- |
 //! | `worth` | How promising the labels are that a partial board leaves |
 //! | `region` | Empty cells and loose pieces, compiled so that a partial board is one short row of bytes |
-//! | `compile`, `fields` | Making a region, and laying out its row |
-//! | `children` | The inner loop: from some boards to their children, on each kernel |
+//! | `compile`, `effects`, `fields` | Making a region, what each tile does to its row, and the row's layout |
+//! | `tiles` | Sets of tiles, as vectors |
+//! | `children`, `queue` | The inner loop: from some boards to their children, on each kernel |
 //! | `search` | The beam, step by step |
 //! | `selection`, `history` | Keeping the best boards, and how they came about |
 
 mod children;
 mod compile;
+mod effects;
 mod fields;
 mod history;
+mod queue;
 mod region;
 mod search;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod worth;
 
 pub use compile::mismatched_joints;

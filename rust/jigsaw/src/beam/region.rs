@@ -10,25 +10,14 @@
 //!
 //! A field has two bytes. In a `SMALL` region it has one, and so has its place in the row. The same code then needs no
 //! checks of bounds, since it sees each row through a window of 256 bytes.
-//!
-//! A set of tiles is a vector for each *group* of 128 kinds, with a bit for each of a kind's four tiles:
-//!
-//! ```text
-//! lane     0        1        2        3        4        5        6        7
-//! kinds  [ 0..63                           ] [ 64..127                         ]
-//! tile     first    second   third    fourth   first    second   third    fourth
-//! ```
-//!
-//! So the tiles that fit a cell are an AND: those that are loose, that suit the cell, and that carry each stock wanted.
 
 use tilewright_control::Zeroed;
-use tilewright_vector::{LINE, Vector};
+use tilewright_vector::LINE;
 
 use crate::beam::worth::Prices;
 use crate::model::pool::{Picture, TileId};
 use crate::model::rim::Classes;
 
-pub const GROUP: usize = 128;
 /// The bytes from a row's start that must exist, whatever its length.
 pub const WINDOW: usize = 256;
 /// In a small region, the gains that a table's start and a byte can reach.
@@ -37,11 +26,6 @@ pub const SMALL_GAINS: usize = (1 << 16) + WINDOW;
 pub const PAGE: usize = 256;
 /// In place of a side, for a stock that does not come from the tile in hand.
 pub const NO_SIDE: usize = 4;
-
-/// The bit of a kind's nth tile, in its group's vector.
-pub fn tile_bit(kind: usize, nth: usize) -> usize {
-    kind % GROUP / 64 * 256 + nth * 64 + kind % 64
-}
 
 /// Where a count is, and where in `Region::gains` the table begins that says what a change to it is worth.
 #[derive(Clone, Copy)]
@@ -186,26 +170,6 @@ fn write<const SMALL: bool>(row: &mut [u8], at: u16, value: usize) {
 #[inline(always)]
 fn add<const SMALL: bool>(row: &mut [u8], at: u16, change: i8) {
     write::<SMALL>(row, at, read::<SMALL>(row, at).wrapping_add_signed(change.into()));
-}
-
-/// By kind, every bit of its group's two words but its own; and last, every bit.
-const ALL_BUT: [[u64; 2]; GROUP + 1] = {
-    let (mut masks, mut kind) = ([[u64::MAX; 2]; GROUP + 1], 0);
-    while kind < GROUP {
-        masks[kind][kind / 64] ^= 1 << (kind % 64);
-        kind += 1;
-    }
-    masks
-};
-const UPPER_LANES: [[u8; LINE / 2]; 2] = [[0; LINE / 2], [u8::MAX; LINE / 2]];
-
-/// The tiles of a group whose kinds are loose in a row, but for the kind `taken`.
-#[inline(always)]
-pub fn loose<V: Vector>(row: &[u8], group: u8, taken: u16) -> V {
-    let words = &row[GROUP / 8 * usize::from(group)..][..GROUP / 8];
-    let masks = &ALL_BUT[(usize::from(taken) ^ (GROUP * usize::from(group))).min(GROUP)];
-    let (low, high) = (V::splat(u64::load(words, 0) & masks[0]), V::splat(u64::load(words, 8) & masks[1]));
-    low.xor(low.xor(high).and(V::load(UPPER_LANES.as_flattened(), 0)))
 }
 
 /// One move of a region, with all that it needs at hand.

@@ -13,8 +13,9 @@ use rustc_hash::FxBuildHasher;
 use tilewright_control::{Control, Stopped, Zeroed, prefetch};
 use tilewright_vector::dispatch;
 
-use crate::beam::children::{Batch, Child, Generation, NO_FLOOR, Scratch, Sieve, row_start};
+use crate::beam::children::{Batch, Generation, NO_FLOOR, Sieve, row_start};
 use crate::beam::history::History;
+use crate::beam::queue::{Child, Scratch};
 use crate::beam::region::{Region, WINDOW};
 use crate::beam::selection::keep_best;
 use crate::beam::worth::GRAIN;

@@ -117,10 +117,11 @@ impl Search<'_> {
             self.first_board(start)?;
         }
         timely?;
-        let mut width = FIRST_WIDTH;
+        let (mut width, mut work) = (FIRST_WIDTH, FIRST_WIDTH as u64 * cells);
         loop {
-            self.seek_perfect((width as u64 + WORK_TO_COMPILE_A_CELL) * cells)?;
-            let work = self.fill_afresh(width)?;
+            // The width says nothing of the work once memory limits the beam, so the last beam's is the guide.
+            self.seek_perfect(2 * work)?;
+            work = self.fill_afresh(width)?;
             if self.control.uses("tearing") {
                 self.tear_and_refill((work as f64 * TEARING_SHARE) as u64)?;
             }
@@ -157,12 +158,13 @@ impl Search<'_> {
     /// Give `find` its share in advance of `work` more of ours: most of the time while a perfect board looks near.
     fn seek_perfect(&mut self, work: u64) -> Result<(), Stopped> {
         let near = self.mismatches <= NEARLY_PERFECT;
-        let small = self.pool.puzzle.grid.cells() <= MOST_CELLS_TO_FORECAST;
+        // The search for reusable tiles makes no forecast, and is quick at any size.
+        let is_worth_waiting = self.pool.puzzle.grid.cells() <= MOST_CELLS_TO_FORECAST || self.pool.puzzle.reuses();
         let is_wanted = self.control.uses("solve") && !self.is_done();
         while let Some(solver) = self.solver.as_mut().filter(|_| is_wanted) {
             // A forecast that the search has far outrun was wrong.
             let is_in_reach = |cost: f64| cost < WALK_WITHIN_REACH && solver.spent() < 10.0 * cost.max(DIVE_HEAD_START);
-            let hopeful = near || solver.forecast().map_or(small, is_in_reach);
+            let hopeful = near || solver.forecast().map_or(is_worth_waiting, is_in_reach);
             let share = if hopeful { HOPEFUL_SOLVER_SHARE } else { HOPELESS_SOLVER_SHARE };
             let owed = share * BEAM_BOARD_COST * (self.work + work) as f64 - solver.spent();
             if owed <= 0.0 {

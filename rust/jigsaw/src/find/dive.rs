@@ -1,6 +1,6 @@
-//! The attempt that suits any puzzle: a beam that allows no mismatch for most of the board, and the kernel for the rest.
+//! The attempt that suits any puzzle: a beam that allows no mismatch for most of the board, and the bulk walk for the rest.
 //!
-//! A beam takes as long over one cell of one board as the kernel takes over dozens of placements. So once the tree below
+//! A beam takes as long over one cell of one board as the walk takes over dozens of placements. So once the tree below
 //! a board is as cheap to walk whole as the board was to reach, the beam hands over. Only the last hundred cells or so
 //! are hard to fill, and before them the beam is narrow.
 
@@ -56,7 +56,7 @@ impl Diver {
         self.region.get_or_init(|| compile().ok()).as_ref()
     }
 
-    /// Of a dive, in placements of the kernel.
+    /// Of a dive, in placements by the bulk walk.
     pub fn cost(&self, width: usize) -> f64 {
         BEAM_BOARD_COST * (width * self.route.len().min(3 * DIVE_LATE_CELLS / 2) + 16 * self.route.len()) as f64
     }
@@ -82,7 +82,7 @@ impl Diver {
             let may_hand_over =
                 width >= HAND_OVER_LEAST_WIDTH && region.cells() - depth + self.earliest <= self.route.len();
             if may_hand_over && self.is_near_the_end(&beam, check)? {
-                if let Some(path) = self.hand_over(&beam, check)? {
+                if let Some(path) = self.hand_over(&mut beam, check)? {
                     return Ok(Some(self.route.picture(&path)));
                 }
                 break;
@@ -120,11 +120,21 @@ impl Diver {
         Ok(probe.ln_nodes() - probe.levels[0] <= libm::log(self.subtree))
     }
 
-    fn hand_over(&self, beam: &Beam, check: &mut Check) -> Result<Option<Path>, Stopped> {
+    /// It gives up on the last boards if the trees prove far larger than the probe said.
+    fn hand_over(&self, beam: &mut Beam, check: &mut Check) -> Result<Option<Path>, Stopped> {
         let mut sifter = Sifter::new(self.tree.get_or_init(|| Tree::compiled(self.route.clone(), self.kernel)));
+        let mut left = (4.0 * self.subtree * beam.len() as f64) as u64;
         for boards in beam.ranked().chunks(HAND_OVER_GROUP) {
-            let solution = sifter.first(self.paths(beam, boards.iter().copied()), check)?;
-            check(std::mem::take(&mut sifter.nodes))?;
+            if left == 0 {
+                beam.is_exhaustive = false;
+                break;
+            }
+            let mut metered = |nodes: u64| {
+                left = left.saturating_sub(nodes);
+                check(nodes)
+            };
+            let solution = sifter.first(self.paths(beam, boards.iter().copied()), &mut metered)?;
+            metered(std::mem::take(&mut sifter.nodes))?;
             if solution.is_some() {
                 return Ok(solution);
             }

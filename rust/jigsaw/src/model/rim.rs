@@ -23,6 +23,11 @@ pub fn class_of(puzzle: &Puzzle, edges: Edges) -> Classes {
     (0..puzzle.turns()).fold(Classes::MAX, |least, turns| least.min(1 << Sides::zeros(edges).turned(turns).0))
 }
 
+/// Labels that stand for all with zeros on just those sides.
+pub fn with_zeros(zeros: Sides) -> Edges {
+    std::array::from_fn(|side| (!zeros.has(side)).into())
+}
+
 /// Some pieces, and the cells that they must fill.
 pub struct Deal {
     /// By class, its pieces.
@@ -39,7 +44,7 @@ impl Deal {
         let present: Classes = pieces.keys().sum();
         let need = |&cell: &usize| {
             *known.entry((puzzle.grid.outer_sides(cell).0, puzzle.grid.blank_sides(cell).0)).or_insert_with(|| {
-                let looks = (0..16).map(|zeros| std::array::from_fn(|side| (!Sides(zeros).has(side)).into()));
+                let looks = (0..16).map(Sides).map(with_zeros);
                 let suiting = looks.filter(|&edges| puzzle.suits(edges, cell));
                 suiting.fold(0, |need, edges| need | class_of(puzzle, edges)) & present
             })

@@ -1,6 +1,6 @@
 //! The beam. "Measured" means on generated 16x16 puzzles with 5 frame labels, 17 inner ones and no twins.
 
-/// What extending one board by one cell costs, in placements of the kernel. A rough ratio of times.
+/// What extending one board by one cell costs, in placements by the bulk walk. A rough ratio of times.
 pub const BEAM_BOARD_COST: f64 = 40.0;
 /// How many steps ahead a stuck board is looked for. Measured: looking gains over half a joint, and at two cells none.
 pub const FARTHEST_LOOK: usize = 16;

@@ -1,4 +1,4 @@
-//! The beams that look for one solution. Costs are in placements of the kernel.
+//! The beams that look for one solution. Costs are in placements by the bulk walk.
 
 use crate::beam::Prices;
 
@@ -13,14 +13,14 @@ pub const DIVE_WIDENING: f64 = 1.6;
 pub const DIVE_PRICES: Prices = Prices { mismatch: 0.0, stuck: 0.0, doubt: 0.0, left_over: 6.0, overdrawn: 12.0 };
 /// The cells at the end for which a dive has its whole width. A round figure, checked on the ladder.
 pub const DIVE_LATE_CELLS: usize = 100;
-/// The most that the tree below a board may cost when the kernel takes over, as a multiple of what the board did. Most
+/// The most that the tree below a board may cost when the walk takes over, as a multiple of what the board did. Most
 /// cost far less. A round figure, checked on the ladder.
 pub const HAND_OVER_RATIO: f64 = 3.0;
-/// A narrower beam ends sooner than the kernel is set up, and on a larger puzzle the kernel is little faster. Round figures.
+/// A narrower beam ends sooner than the walk is set up, and on a larger puzzle the walk is little faster. Round figures.
 pub const HAND_OVER_LEAST_WIDTH: usize = 100;
 pub const HAND_OVER_MOST_KINDS: usize = 200;
 pub const HAND_OVER_MOST_CELLS: usize = 400;
-/// Boards in the probe that decides when to hand over, and in a group for the kernel. Round figures.
+/// Boards in the probe that decides when to hand over, and in a group for the walk. Round figures.
 pub const HAND_OVER_PROBE: usize = 128;
 pub const HAND_OVER_GROUP: usize = 256;
 
@@ -35,5 +35,5 @@ pub const GROWTH_WIDE_CELLS: (f64, f64) = (20.0, 30.0);
 /// The most placements, for each of its cells, spent on one line. A round figure that few lines reach.
 pub const GROWTH_PLACEMENTS_PER_CELL: usize = 200;
 /// What a patch costs for each tile that can start a line, and for each of its own cells. Rough ratios of times.
-pub const GROWTH_CELL_COST: f64 = 20.0;
-pub const GROWTH_LINE_COST: f64 = 120.0;
+pub const GROWTH_CELL_COST: f64 = 7.0;
+pub const GROWTH_LINE_COST: f64 = 40.0;
