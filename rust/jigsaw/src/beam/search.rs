@@ -91,7 +91,9 @@ impl<'a> Beam<'a> {
     /// The most boards that fit in so many bytes.
     pub fn widest(region: &Region, memory: usize) -> usize {
         let each = 2 * with_slack(region.empty_row.len()) + LIST_BYTES + HISTORY_BYTES;
-        (memory.saturating_sub(region.carriers.len()) / each).clamp(1, 1 << 30)
+        // Each of the two buffers of rows takes 4 MiB more address space, once it is large enough for huge pages.
+        let usable = memory.saturating_sub(8 << 20).max(memory.min(4 << 20));
+        (usable.saturating_sub(region.carriers.len()) / each).clamp(1, 1 << 30)
     }
 
     pub fn new(region: &'a Region, terms: Terms, control: &Control) -> Result<Self, Stopped> {
