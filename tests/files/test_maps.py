@@ -133,6 +133,8 @@ def test_a_fault_is_named(text, reading, line, cause):
         (".\n1\n1\n.\n", ["1"], ["0", "1", "1", "0"]),
         ("1\n1\n#\n", ["1"], ["1", "1", "0"]),
         ("2\n", ["2"], ["1"]),
+        ("TT,T\n,TTT\n", [","], ["0010", "1000"]),
+        ("Room\n====\n1 0 1\n", None, ["101"]),
         ("1100\n####\n", None, ["1100"]),
         ("seed=42\nTest #1\n5 0 5\n", [5], ["101"]),
         ("\u2b1c\ufe0f\U0001f7e9\n\U0001f7e9\U0001f7e9\n", ["\u2b1c\ufe0f"], ["10", "00"]),
@@ -156,7 +158,7 @@ def test_a_title_as_wide_as_the_rows_is_reported(text, notice):
 
 
 @pytest.mark.parametrize(
-    "text", ["####\n....\n....\n", "#S#E#\n#   #\n#####\n", "+--+\n|# |\n+--+\n", "ab#\ncde\nfgh\n"]
+    "text", ["####\n....\n....\n", "#S#E#\n#   #\n#####\n", "+--+\n|# |\n+--+\n", "abc#\ndefg\nhijk\n"]
 )
 def test_an_ordinary_edge_is_not_reported(text):
     assert loaded(text, ones=["#"])[1] == []

@@ -137,4 +137,4 @@ def at_least(cells: Array, level: float) -> Array:
 
 def listed(values: Collection[object]) -> str:
     shown = [TRANSPARENT if value is TRANSPARENT else quoted(value, 20) for value in list(values)[:_MOST_SHOWN]]
-    return ", ".join(shown + ["..."] * (len(values) > _MOST_SHOWN))
+    return "such as " * (len(values) > FEW) + ", ".join(shown + ["..."] * (len(values) > _MOST_SHOWN))

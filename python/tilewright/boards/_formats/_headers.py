@@ -33,7 +33,7 @@ def past_titles(lines: list[Line]) -> int:
 
 def is_words(text: str) -> bool:
     """A title has several small letters, and a map seldom does."""
-    return len({*re.findall("[a-z]", text[:200])}) > 2
+    return len({*filter(str.islower, text[:200])}) > 2
 
 
 def _resembles_bits(word: str, below: str) -> bool:

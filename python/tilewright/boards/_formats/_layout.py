@@ -79,7 +79,8 @@ def layout_of(head: str, number: int, reading: Reading, notify: Notify) -> Layou
     """`number` is that of the head's first line."""
     if reading.format == "map":
         return Layout("map")
-    seen = list(_classified(head, number, bool(reading.choice and " " in reading.choice.values)))
+    padding = "".join(mark for mark in PADDING if not (reading.choice and mark in reading.choice.values))
+    seen = list(_classified(head, number, padding))
     data = [each.line for each in seen if each.line.words]
     start = past_titles(data)
     titles, body = data[:start], data[start:]
@@ -116,16 +117,18 @@ def layout_of(head: str, number: int, reading: Reading, notify: Notify) -> Layou
     return Layout("grid", rows[0].number, size, are_bits)
 
 
-def _classified(head: str, first: int, spaces_are_cells: bool) -> Iterator[_Seen]:
+def _classified(head: str, first: int, padding: str) -> Iterator[_Seen]:
+    """`padding` lacks any separator that the caller has named as a cell. No table can have those."""
     left = MOST_LINES
     for number, text in enumerate(islice(head.split("\n"), 20 * MOST_LINES), first):
-        if left and (bare := text.strip(PADDING + '"')).strip() and not is_fence(text):
+        bare = text.strip(padding + '"')
+        if left and bare and (bare.strip() or padding != PADDING) and not is_fence(text):
             line = split(number, text, _MOST_WORDS)
             line = line._replace(words=line.words[:_MOST_WORDS])
             left -= bool(line.words)
-            yield _Seen(line, _kind(line.words, bare[:_MOST_CHARACTERS].replace('"', "")), len(bare))
-        elif left and text and spaces_are_cells:
-            yield _Seen(Line(number, [], text), Kind.CHARACTERS, len(text))
+            kind = _kind(line.words, bare[:_MOST_CHARACTERS].replace('"', ""))
+            is_drawn = padding != PADDING and (kind is Kind.TABLE or not text.strip(PADDING))
+            yield _Seen(line, Kind.CHARACTERS if is_drawn else kind, len(bare))
 
 
 def _kind(words: list[str], text: str) -> Kind:
@@ -139,7 +142,8 @@ def _kind(words: list[str], text: str) -> Kind:
         return Kind.NUMBERS if numbers or is_hexadecimal else Kind.CHARACTERS
     if numbers == len(words):
         return Kind.NUMBERS
-    is_table = re.search(_NUMBERS_IN_BRACKETS, text) or (re.fullmatch(_WORDS_AS_CELLS, text) and re.search(r"\w", text))
+    are_words = re.fullmatch(_WORDS_AS_CELLS, text) and re.search(r"\w", text) and len({*text}) > 2
+    is_table = are_words or re.search(_NUMBERS_IN_BRACKETS, text)
     return Kind.TABLE if is_table or 2 * numbers >= len(words) else Kind.CHARACTERS
 
 
@@ -166,11 +170,9 @@ def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading
     numbers, tables, drawn, marks = (
         [each for each in seen if each.kind is kind] for kind in (Kind.NUMBERS, Kind.TABLE, Kind.CHARACTERS, Kind.MARKS)
     )
-    if is_cases and len(numbers) > 1:
+    if is_cases and numbers[1:] and not any(numbers[0].line < each.line < numbers[1].line for each in drawn):
         return False
     is_size = len(numbers) == 1 and re.fullmatch(_SIZE, numbers[0].line.text.strip(PADDING))
-    if is_cases and reading.choice and len(seen) == 1:  # one cell, and not a count of no cases
-        return True
     if is_size and any(each.line.number > numbers[0].line.number for each in drawn + marks):
         numbers = []
     if numbers and _is_map_of_digits(seen, numbers, runs, reading, notify):
@@ -179,6 +181,8 @@ def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading
         drawn = [each for each in drawn if not is_words(each.line.text)]
     widths = {each.width for each in drawn}
     drawn += [each for each in marks if not numbers or each.width in widths]
+    if numbers and len(drawn) == 2 and {*drawn[0].line.text}.isdisjoint(drawn[1].line.text):  # an underlined title
+        return False
     alike = max(Counter(each.width for each in drawn).values(), default=0)
     # Titles differ in length, so against numbers only lines of one length count. A ragged map needs them all.
     if not drawn or (alike <= len(numbers + tables) if numbers else len(drawn) < len(tables)):
@@ -210,7 +214,9 @@ def _is_map_of_digits(
         return True
     for line in walls:
         notify(f"line {line.number} was read as a comment: if it is a row, give --format map")
-    if reading.choice and is_run and any(each.kind is Kind.CHARACTERS for each in seen[seen.index(numbers[0]) :]):
-        return True
     cells = "".join(run for run in runs if len(run) == width)
-    return bool(cells.strip("01") and (reading.choice or (reading.threshold is not None and cells.isdigit())))
+    if not reading.choice:
+        return reading.threshold is not None and cells.isdigit() and bool(cells.strip("01"))
+    is_named = None in map(number_of, reading.choice.values)
+    has_others = any(each.kind is Kind.CHARACTERS for each in seen[seen.index(numbers[0]) :])
+    return bool(cells.strip("01")) or (is_run and (is_named or has_others or len(seen) == width == 1))

@@ -110,12 +110,12 @@ def _misfit(row: _Row, rows: Rows, digits: "_Digits") -> InputError:
 def _report_odd_row(rows: list[_Row], named: str, notify: Notify) -> None:
     """A line as long as a row may yet be a title, unless the map has many characters, or needs it for a second one."""
     plain = {row: {*row.text[:2000]} for row in rows if not is_words(row.text)}
-    suspects = [row for row in rows if row not in plain or row in (rows[0], rows[-1])]
-    for row in suspects if 2 * len(plain) >= len(rows) else ():
+    for row in (row for row in rows if row not in plain or row in (rows[0], rows[-1])):
         known = set().union(*(characters for other, characters in plain.items() if other != row))
         strange = _strange(row.text, known | {*named})
         if strange and 0 < len(known) < 5 and len({*known, *strange, *named}) > 2:
             notify(f"line {row.number} is unlike the other rows, but was read as one: if it is a title, remove it")
+            return
 
 
 class _Digits(dict[int, str]):
@@ -208,7 +208,7 @@ def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
             break
         if {len(row.text)} == {*map(len, others)} or {len(text)} == {len(other.strip(_EDGES)) for other in others}:
             is_apart = known.isdisjoint(text.replace(" ", "")) or (len(others) > 1 and not any(map(str.isalpha, known)))
-            is_like_letters = text.isupper() or (text.islower() and is_words("".join(known)))
+            is_like_letters = text.isupper() or (text.islower() and " " not in text and is_words("".join(known)))
             if len(strange) < 3 or is_like_letters or not is_apart:
                 break
         count = at + 1

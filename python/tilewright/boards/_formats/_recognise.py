@@ -91,7 +91,8 @@ def _of_text(start: str, text: str | Iterator[str], reading: Reading, notify: No
     while len(block := lines.ahead(BLOCK)) >= BLOCK and not block.lstrip("\n"):
         lines.skip(len(block), len(block))
     top = list(islice(Lines(block, 2, lines.number), 3))
-    if reading.format in (None, "contest") and len(top) == 3 and is_contest(top):  # with no title, this settles it
+    # With no title this settles it, unless values are named: then `#` may be a map's cell, and no comment.
+    if reading.format in (None, "contest") and not reading.choice and len(top) == 3 and is_contest(top):
         return "contest", read_contest(lines, reading, notify)
     from ._layout import layout_of
 
