@@ -40,10 +40,11 @@ def run(args: argparse.Namespace) -> int:
         return count_each(puzzle, args, partial(_line, is_json=args.json))
     started = time.perf_counter()
     stalls: list[str] = []
+    terms = {name: getattr(args, name) for name in ("limit", "journal", "memory", "time_limit", "threads")}
+    terms["notify"] = stalls.append
     try:
         with cluster(args.scheduler) as executor, ProgressBar("counting", "placements") as progress:
-            terms = {name: getattr(args, name) for name in ("limit", "journal", "memory", "time_limit", "threads")}
-            count = _engines.count(puzzle, args.engine, executor=executor, progress=progress, notify=stalls.append, **terms)
+            count = _engines.count(puzzle, args.engine, executor=executor, progress=progress, **terms)
     except (KeyboardInterrupt, MemoryError) as stop:
         status = "error" if isinstance(stop, MemoryError) else "interrupted"
         _print(getattr(stop, "count", Count(0, 0, False, 0)), status, started, args)
@@ -51,7 +52,8 @@ def run(args: argparse.Namespace) -> int:
     out_of_time = not count.complete and count.up_to_rotation != args.limit
     _print(count, "timeout" if out_of_time else "solved" if count.solutions else "impossible", started, args)
     if out_of_time:
-        say(stalls[0] if stalls else "the time limit was reached" + (": run it again to resume" if args.journal else ""))
+        advice = ": run it again to resume" if args.journal else ""
+        say(stalls[0] if stalls else f"the time limit was reached{advice}")
     elif not count.solutions:
         for line in explain_impossible(puzzle):
             say(line)

@@ -18,7 +18,7 @@ def _in_digits(number: int) -> str:
 
 @public
 class Count(Value):
-    """The pictures that solve a puzzle (`solutions`), their classes (`up_to_rotation`) and the placements made (`nodes`).
+    """A puzzle's `solutions`, their classes `up_to_rotation`, and the placements that were made (`nodes`).
 
     Unless `complete`, the first two are lower bounds.
 

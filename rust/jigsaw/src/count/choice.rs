@@ -163,7 +163,7 @@ fn by_levels(
             .map(|each| each.probe_size as f64 * each.probe_cost())
             .sum::<f64>();
         let cheapest = best.filter(|best| effort(best).cost <= effort(&prepared).cost).unwrap_or(prepared);
-        if spent > (3.0 * PROBING_SHARE * effort(&cheapest).cost / control.threads() as f64).min(MOST_CHOOSING) {
+        if spent > (2.0 * PROBING_SHARE * effort(&cheapest).cost / control.threads() as f64).min(MOST_CHOOSING) {
             return Ok(Some(cheapest));
         }
         best = Some(cheapest);

@@ -1,10 +1,10 @@
 //! The inner loops of the lists. To place one tile on a list of boards, keep those that have a copy left, and
-//! subtract a constant from each.
+//! add a constant to each.
 //!
 //! ```text
 //! boards         |  a  |  b  |  c  |  d  |
 //! & counter      |  0  |  x  |  0  |  x  |
-//! written        | b-k | d-k |  ?  |  ?  |     and the list grows by two
+//! written        | b+k | d+k |  ?  |  ?  |     and the list grows by two
 //! ```
 //!
 //! A list is a column for each word. Every lane is written, and only the length depends on the boards, so there is no
@@ -25,15 +25,15 @@ pub struct Change<const W: usize> {
     /// The word and the bits of its kind's counter.
     word: usize,
     counter: u64,
-    take: [u64; W],
+    add: [u64; W],
 }
 
 impl<const W: usize> Change<W> {
     pub fn new(layout: &Layout, placed: &Move) -> Self {
-        let (counter, mut take) = (layout.counter(placed), [0; W]);
-        take[0] = placed.known.wrapping_sub(placed.open);
-        take[counter.word] = take[counter.word].wrapping_add(counter.one);
-        Self { word: counter.word, counter: counter.mask, take }
+        let (counter, mut add) = (layout.counter(placed), [0; W]);
+        add[0] = placed.open.wrapping_sub(placed.known);
+        add[counter.word] = add[counter.word].wrapping_sub(counter.one);
+        Self { word: counter.word, counter: counter.mask, add }
     }
 }
 
@@ -95,7 +95,7 @@ impl<const W: usize> Lanes64Job for Filter<'_, W> {
         let Self { changes, from, count, tops, memory, column } = self;
         let bunches = |word: usize| &from[word * column..].as_chunks::<LANES>().0[..count.div_ceil(LANES)];
         let (boards, mut children): ([_; W], _) = (std::array::from_fn(bunches), 0);
-        for (at, &(Change { word, counter, take }, list)) in changes.iter().enumerate() {
+        for (at, &(Change { word, counter, add }, list)) in changes.iter().enumerate() {
             let (first, tested) = (tops[list].next as usize, boards[word % W]);
             let mut next = first;
             for (bunch, tested) in tested.iter().enumerate() {
@@ -105,7 +105,8 @@ impl<const W: usize> Lanes64Job for Filter<'_, W> {
                     let (chosen, count) = V::load(tested, lane).and(V::splat(counter)).choose();
                     for word in 0..W {
                         let parents = if W == 1 { tested } else { &boards[word][bunch] };
-                        let placed = V::load(parents, lane).sub(V::splat(take[word]));
+                        // This compiles to an addition, which needs no copy of the register, as a subtraction would.
+                        let placed = V::load(parents, lane).sub(V::splat(add[word].wrapping_neg()));
                         placed.store_chosen(chosen, &mut to[word * column..][..LANES], made);
                     }
                     made += count;
