@@ -20,8 +20,8 @@ fn means(memory: u64, method: Option<&str>) -> PyResult<Means> {
     Ok(Means { memory: usize::try_from(memory).unwrap_or(usize::MAX), forced })
 }
 
-#[pyclass(frozen, get_all, name = "JigsawTally", module = "tilewright._native")]
-struct Tally {
+#[pyclass(frozen, get_all, module = "tilewright._native")]
+struct JigsawTally {
     solutions: BigUint,
     twelfths: BigInt,
     nodes: u64,
@@ -30,9 +30,15 @@ struct Tally {
     raised: Option<Py<PyAny>>,
 }
 
-fn tally(py: Python<'_>, run: &Run, work: impl FnOnce(&Control) -> count::Tally + Send) -> PyResult<Tally> {
+fn tally(py: Python<'_>, run: &Run, work: impl FnOnce(&Control) -> count::Tally + Send) -> PyResult<JigsawTally> {
     let (count::Tally { solutions, twelfths, nodes, complete }, raised) = run.interruptible(py, work)?;
-    Ok(Tally { solutions, twelfths, nodes, complete, raised: raised.map(|error| error.into_value(py).into_any()) })
+    Ok(JigsawTally {
+        solutions,
+        twelfths,
+        nodes,
+        complete,
+        raised: raised.map(|error| error.into_value(py).into_any()),
+    })
 }
 
 #[pyclass(frozen, get_all, name = "JigsawEstimate", module = "tilewright._native")]
@@ -55,7 +61,7 @@ struct Pin {
 /// The defaults are for the parts of a journal of version 1.
 #[derive(FromPyObject, IntoPyObject)]
 #[pyo3(from_item_all)]
-struct Part {
+struct StoredPart {
     order: Vec<usize>,
     pin: Option<Pin>,
     weight: Option<u64>,
@@ -71,7 +77,7 @@ struct Part {
 type Prefixes = Vec<Vec<[usize; 2]>>;
 
 #[derive(IntoPyObject)]
-struct Unit {
+struct StoredUnit {
     part: usize,
     prefixes: Prefixes,
     share: f64,
@@ -79,8 +85,8 @@ struct Unit {
 
 #[derive(IntoPyObject)]
 struct Plan {
-    parts: Vec<Part>,
-    units: Vec<Unit>,
+    parts: Vec<StoredPart>,
+    units: Vec<StoredUnit>,
 }
 
 #[pyfunction]
@@ -92,7 +98,7 @@ fn jigsaw_count(
     memory: u64,
     run: Run,
     method: Option<&str>,
-) -> PyResult<Tally> {
+) -> PyResult<JigsawTally> {
     let means = means(memory, method)?;
     tally(py, &run, |control| count::count(&puzzle.0, limit, means, control))
 }
@@ -118,10 +124,10 @@ fn jigsaw_plan(py: Python<'_>, puzzle: &Jigsaw, memory: u64, run: Run, method: O
     let plan = run.detached(py, |control| count::plan(&puzzle.0, means, control))?.map_err(out_of_time)?;
     let part = |count::Part { order, pin, weight, twelfths, fixed_by, hints_after }| {
         let pin = Option::map(pin, |tilewright_jigsaw::Pin { piece, cell, turns }| Pin { piece, cell, turns });
-        Part { order, pin, weight, twelfths, fixed_by, hints_after }
+        StoredPart { order, pin, weight, twelfths, fixed_by, hints_after }
     };
     let prefix = |prefix: count::Prefix| prefix.into_iter().map(|each| [each.piece, each.turns]).collect();
-    let unit = |count::Unit { part, prefixes, share }| Unit {
+    let unit = |count::Unit { part, prefixes, share }| StoredUnit {
         part,
         prefixes: prefixes.into_iter().map(prefix).collect(),
         share,
@@ -135,8 +141,8 @@ struct Restored(count::Restored);
 #[pymethods]
 impl Restored {
     #[new]
-    fn new(puzzle: &Jigsaw, part: Part, prefixes: Prefixes) -> PyResult<Self> {
-        let Part { order, pin, weight, twelfths, fixed_by, hints_after } = part;
+    fn new(puzzle: &Jigsaw, part: StoredPart, prefixes: Prefixes) -> PyResult<Self> {
+        let StoredPart { order, pin, weight, twelfths, fixed_by, hints_after } = part;
         let pin = pin.map(|Pin { piece, cell, turns }| tilewright_jigsaw::Pin { piece, cell, turns });
         let part = count::Part { order, pin, weight, twelfths, fixed_by, hints_after };
         let prefix =
@@ -153,7 +159,7 @@ impl Restored {
         memory: u64,
         run: Run,
         method: Option<&str>,
-    ) -> PyResult<Tally> {
+    ) -> PyResult<JigsawTally> {
         let means = means(memory, method)?;
         tally(py, &run, |control| count::count_unit(&self.0, limit, means, control))
     }
@@ -164,7 +170,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(jigsaw_least_class_size, module)?)?;
     module.add_function(wrap_pyfunction!(jigsaw_estimate, module)?)?;
     module.add_function(wrap_pyfunction!(jigsaw_plan, module)?)?;
-    module.add_class::<Tally>()?;
+    module.add_class::<JigsawTally>()?;
     module.add_class::<Estimate>()?;
     module.add_class::<Restored>()
 }

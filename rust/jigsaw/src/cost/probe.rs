@@ -1,7 +1,8 @@
 //! The size of a tree, from a sample of it.
 //!
 //! A lone random path (Knuth's estimator) nearly always dies before the widest level. So a whole population goes down
-//! together, and is thinned evenly whenever it outgrows its size. The product of the thinning factors weighs each level.
+//! together, and is thinned evenly whenever it outgrows its size. The product of the thinning factors weighs each
+//! level.
 
 use tilewright_control::Stopped;
 
@@ -89,7 +90,8 @@ impl Probe {
             check()?;
             let (mut offered, mut count) = (0, 0);
             for (parent, board) in boards.chunks_exact(width).enumerate() {
-                // Whether a copy is left cannot be predicted, so every child is written and only the living are counted.
+                // Whether a copy is left cannot be predicted, so every child is written and only the living are
+                // counted.
                 tree.offer(depth, board, |placing, lives| {
                     children.truncate(count);
                     children.push((parent as u32, placing));

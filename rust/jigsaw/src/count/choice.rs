@@ -142,7 +142,8 @@ fn by_levels(
     if !puzzle.reuses() || Some(width(&walked.order)) < narrowest {
         let known = orders.len();
         orders.retain(|order| *order != walked.order && !order.iter().rev().eq(&walked.order));
-        // A walk's order suits hints, but may have been chosen for its last cells, which levels fill from the other end.
+        // A walk's order suits hints, but may have been chosen for its last cells, which levels fill from the other
+        // end.
         orders.insert(usize::from(orders.len() == known && puzzle.hints.is_empty()), walked.order.clone());
     }
     let mut pins: Vec<_> = symmetry.pins(puzzle).iter().map(|way| joined(puzzle, way)).collect();

@@ -135,7 +135,8 @@ fn measure(prepared: &mut Prepared, budget: f64, means: Means, control: &Control
     Ok(Measured { effort: efforts[0].zip(efforts[1]).and_then(|(one, other)| agreed(one, other)), pictures: found })
 }
 
-/// The predicted effort, unless it hangs on whether the levels will fit the memory, which their model is too rough to tell.
+/// The predicted effort, unless it hangs on whether the levels will fit the memory, which their model is too rough to
+/// tell.
 fn sound_effort(forecast: &mut Forecast) -> Option<Effort> {
     let (prediction, memory) = (forecast.predict(0, 1.0), forecast.means.memory);
     forecast.means.memory = (memory as f64 / AGREEMENT) as usize;

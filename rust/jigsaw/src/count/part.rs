@@ -1,13 +1,14 @@
 //! A count as a sum of *parts*, each a set of pictures with what one of them adds to the two figures.
 //!
 //! Where a piece can be pinned, each picture found stands for one class. Otherwise classes are counted as in Burnside's
-//! lemma: a class of `m` pictures is `m` shares of `1 / m`, and the shares are regrouped so that each sum is a plain count.
+//! lemma: a class of `m` pictures is `m` shares of `1 / m`, and the shares are regrouped so that each sum is a plain
+//! count.
 //!
 //! If every turn of the board maps solutions to solutions, the classes are the mean, over the turns, of the pictures
 //! that a turn leaves unchanged. But a rotation may break a hint, or need a piece that the box lacks. If `t` turns take
-//! a picture to solutions, its share is `1 / t` for each turn that leaves it unchanged.
-//! And `1 / t` is the sum, over each set `A` of the other `t - 1` turns,
-//! of `(-1)^|A| / (|A| + 1)`. Every such fraction is a whole number of *twelfths*.
+//! a picture to solutions, its share is `1 / t` for each turn that leaves it unchanged. And `1 / t` is the sum, over
+//! each set `A` of the other `t - 1` turns, of `(-1)^|A| / (|A| + 1)`. Every such fraction is a whole number of
+//! *twelfths*.
 
 use std::sync::Arc;
 

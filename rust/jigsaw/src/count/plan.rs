@@ -101,8 +101,8 @@ impl Restored {
         if !part.is_tree() && (is_divided || part.layout(puzzle, &route.pool).is_none()) {
             return Err(Malformed("a part with turns must be whole, and have a frontier that fits a word"));
         }
-        // Stored prefixes must go on fitting. Whoever makes the domains stricter must therefore treat a prefix that only
-        // the new rule forbids as an empty tree here, and not as damage.
+        // Stored prefixes must go on fitting. Whoever makes the domains stricter must therefore treat a prefix that
+        // only the new rule forbids as an empty tree here, and not as damage.
         let path = |prefix: &Prefix| {
             let mut board = Board::new(&route, &[]);
             for &placement in prefix {

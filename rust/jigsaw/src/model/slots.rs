@@ -87,7 +87,8 @@ impl Network {
         Some(slots)
     }
 
-    /// For a board that is a row of numbers: by depth and side, each joint's place in it; and how many places there are.
+    /// For a board that is a row of numbers: by depth and side, each joint's place in it; and how many places there
+    /// are.
     pub fn numbered_slots(&self) -> (Vec<[Option<usize>; 4]>, usize) {
         let mut space = Space::scattered(self.steps.len().div_ceil(32));
         let slots = self.slots(&mut space, 0, |_, _| 1).expect("a cell has at most two joints of its own");

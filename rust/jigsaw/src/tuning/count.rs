@@ -39,8 +39,8 @@ pub const MOST_PASSES: usize = 6;
 pub const LEVELS_MEMORY_SHARE: f64 = 0.8;
 /// A piece of a level merges as well as the whole did, to this power.
 pub const MERGING_IN_PIECES: f64 = 0.7;
-/// The model of distinct boards: how sharply paths give way to choices, and the share of a choice's bits that the labels'
-/// pairing settles. Fitted to the levels of puzzles with two to four labels.
+/// The model of distinct boards: how sharply paths give way to choices, and the share of a choice's bits that the
+/// labels' pairing settles. Fitted to the levels of puzzles with two to four labels.
 pub const BOARDS_BLEND: f64 = 0.4;
 pub const PARITY_SHARE: f64 = 0.1;
 /// The model follows no more pieces of one family than this, to bound its time.
@@ -48,8 +48,8 @@ pub const MOST_MODELLED_COPIES: usize = 512;
 /// The sets of spare pieces that are tried, as boards for the back end to start from.
 pub const MOST_SPARE_SETS: usize = 60_000;
 
-/// The boards in a list's load, the most lists at one step of a stage, and a list's cost as a share of sorting the widest
-/// level. The quickest of those tried on generated puzzles of 36 to 49 pieces.
+/// The boards in a list's load, the most lists at one step of a stage, and a list's cost as a share of sorting the
+/// widest level. The quickest of those tried on generated puzzles of 36 to 49 pieces.
 pub const LIST_LOADS: RangeInclusive<usize> = 16..=256;
 pub const STAGE_LISTS: f64 = 1300.0;
 pub const LEAST_LIST_PRICE: f64 = 3e-4;
@@ -57,16 +57,16 @@ pub const LEAST_LIST_PRICE: f64 = 3e-4;
 pub const LISTS_SORTED_EVERY_STEP: f64 = 200.0;
 /// The most that one thread's lists take, so that they stay in the cache.
 pub const LISTS_BYTES: f64 = 8e6;
-/// The boards to a word of a filter. That of the stored ones passes one stranger in 30, and that of the waiting ones one
-/// in 200. Measured: a look-up takes five times as long once a filter passes 10 MB, so a roomier one is slower.
+/// The boards to a word of a filter. That of the stored ones passes one stranger in 30, and that of the waiting ones
+/// one in 200. Measured: a look-up takes five times as long once a filter passes 10 MB, so a roomier one is slower.
 pub const STORED_TO_A_FILTER_WORD: usize = 8;
 pub const WAITING_TO_A_FILTER_WORD: usize = 4;
 /// The threads that each fill a filter. Their copies must fit the room that the waiting boards take later.
 pub const MOST_FILTER_THREADS: usize = 6;
 /// The boards in a block of the seam's store.
 pub const STORE_BLOCK_BOARDS: RangeInclusive<usize> = 64..=1 << 18;
-/// What the waiting boards and the table may hold. The store is swept when they are full, or after so many placements for
-/// each of its own boards.
+/// What the waiting boards and the table may hold. The store is swept when they are full, or after so many placements
+/// for each of its own boards.
 pub const STORED_TO_A_WAITING_BOARD: usize = 4;
 pub const WAITING_TO_A_TABLE_ENTRY: usize = 8;
 pub const NODES_TO_A_SWEPT_BOARD: u64 = 40;

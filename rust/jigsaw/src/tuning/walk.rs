@@ -1,4 +1,5 @@
-//! Walking and pricing a tree. The one unit of *cost* is a placement by the bulk walk at its quickest: about a nanosecond.
+//! Walking and pricing a tree. The one unit of *cost* is a placement by the bulk walk at its quickest: about a
+//! nanosecond.
 
 /// What a placement costs in the walker or a probe. A rough ratio of times.
 pub const WALKER_COST: f64 = 15.0;

@@ -106,7 +106,8 @@ pub fn short_rows(grid: &Grid) -> Order {
     Shape::RowsThenLs(view.size(grid).0).order(grid, view)
 }
 
-/// Always the cell with the fewest tiles likely to fit, so that the board grows out from its hints, or along its outline.
+/// Always the cell with the fewest tiles likely to fit, so that the board grows out from its hints, or along its
+/// outline.
 pub fn most_constrained(pool: &Pool) -> Order {
     let grid = &pool.puzzle.grid;
     let labels = (pool.puzzle.labels - 1).max(2) as f64;

@@ -1,10 +1,10 @@
-//! Many partial boards of one depth, extended together: the common ground of probes and beams.
+//! Many partial boards of one depth, extended together: what a probe takes down the tree.
 //!
-//! Each is one row of numbers: the copies left of each kind, the joints along its frontier, and whatever else its user
-//! keeps. A frontier slot is reused once its joint is matched, so a row is short and cheap to copy.
+//! Each is one row of numbers: the copies left of each kind, and then the joints along its frontier.
 
+use crate::model::index::packed;
 use crate::model::pool::TileId;
-use crate::walk::route::{Entry, Route, packed};
+use crate::walk::route::{Entry, Route};
 
 /// Where each step finds its known joints and leaves its open ones, as places in a row.
 #[derive(Debug)]

@@ -3,8 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::model::index::Index;
-pub use crate::model::index::packed;
+use crate::model::index::{Index, packed};
 use crate::model::network::Network;
 use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::puzzle::Placement;

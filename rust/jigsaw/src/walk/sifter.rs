@@ -1,8 +1,8 @@
 //! The solutions below some paths, in the walker's order and at nearly the bulk walk's speed.
 //!
-//! The bulk walk says whether a group of paths leads to any solution, but not to which. A group that does is halved until
-//! one path is left, and the walker takes that. When the walker goes far without a solution, the branches that it has
-//! not tried become groups again.
+//! The bulk walk says whether a group of paths leads to any solution, but not to which. A group that does is halved
+//! until one path is left, and the walker takes that. When the walker goes far without a solution, the branches that it
+//! has not tried become groups again.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl Tree {
     }
 }
 
-enum Stage {
+enum Doing {
     Idle,
     Testing(Vec<Path>),
     Walking(Walker),
@@ -39,7 +39,7 @@ pub struct Sifter {
     stacks: Option<Stacks>,
     /// The next to sift is the last.
     groups: Vec<Vec<Path>>,
-    stage: Stage,
+    doing: Doing,
     /// Placements made, those made twice included.
     pub nodes: u64,
 }
@@ -47,23 +47,23 @@ pub struct Sifter {
 impl Sifter {
     pub fn new(tree: &Tree) -> Self {
         let stacks = tree.program.clone().map(Stacks::new);
-        Self { route: tree.route.clone(), stacks, groups: Vec::new(), stage: Stage::Idle, nodes: 0 }
+        Self { route: tree.route.clone(), stacks, groups: Vec::new(), doing: Doing::Idle, nodes: 0 }
     }
 
     /// Drop whatever work is left, and take on these groups, the last first.
     pub fn start(&mut self, groups: Vec<Vec<Path>>) {
-        (self.groups, self.stage) = (groups, Stage::Idle);
+        (self.groups, self.doing) = (groups, Doing::Idle);
     }
 
     /// The solution that `advance` has just reached.
     pub fn solution(&self) -> &[TileId] {
-        if let Stage::Walking(walker) = &self.stage { walker.path() } else { &[] }
+        if let Doing::Walking(walker) = &self.doing { walker.path() } else { &[] }
     }
 
     /// Go on to the next solution, or for about a tenth of a millisecond.
     pub fn advance(&mut self) -> Halt {
-        match (&mut self.stage, &mut self.stacks) {
-            (Stage::Walking(walker), stacks) => {
+        match (&mut self.doing, &mut self.stacks) {
+            (Doing::Walking(walker), stacks) => {
                 let halt = walker.advance(&self.route, WALKER_PATIENCE);
                 self.nodes += std::mem::take(&mut walker.nodes);
                 if halt == Halt::Reached || (halt == Halt::Paused && stacks.is_none()) {
@@ -71,21 +71,21 @@ impl Sifter {
                 }
                 self.regroup();
             }
-            (Stage::Testing(group), Some(stacks)) => {
+            (Doing::Testing(group), Some(stacks)) => {
                 let finished = stacks.run(BULK_GLANCE);
                 self.nodes += std::mem::take(&mut stacks.nodes);
                 if std::mem::take(&mut stacks.solutions) > 0 {
                     let group = std::mem::take(group);
                     self.narrow(group);
                 } else if finished {
-                    self.stage = Stage::Idle;
+                    self.doing = Doing::Idle;
                 }
             }
             (_, stacks) => {
                 let Some(group) = self.groups.pop() else { return Halt::Exhausted };
                 if let Some(stacks) = stacks {
                     stacks.start(group.clone());
-                    self.stage = Stage::Testing(group);
+                    self.doing = Doing::Testing(group);
                 } else {
                     self.narrow(group);
                 }
@@ -108,10 +108,10 @@ impl Sifter {
 
     /// Turn the work in hand back into groups.
     fn regroup(&mut self) {
-        match std::mem::replace(&mut self.stage, Stage::Idle) {
-            Stage::Walking(walker) => self.groups.extend(walker.unfinished()),
-            Stage::Testing(group) => self.groups.push(group),
-            Stage::Idle => {}
+        match std::mem::replace(&mut self.doing, Doing::Idle) {
+            Doing::Walking(walker) => self.groups.extend(walker.unfinished()),
+            Doing::Testing(group) => self.groups.push(group),
+            Doing::Idle => {}
         }
     }
 
@@ -122,12 +122,12 @@ impl Sifter {
     }
 
     fn narrow(&mut self, mut group: Vec<Path>) {
-        self.stage = Stage::Idle;
+        self.doing = Doing::Idle;
         if group.len() > 1 {
             self.groups.push(group.split_off(group.len() / 2));
             self.groups.push(group);
         } else if let Some(root) = group.first() {
-            self.stage = Stage::Walking(Walker::new(&self.route, root, self.route.len()));
+            self.doing = Doing::Walking(Walker::new(&self.route, root, self.route.len()));
         }
     }
 
@@ -136,14 +136,14 @@ impl Sifter {
         if !self.groups.is_empty() {
             return self.groups.remove(0);
         }
-        match &mut self.stage {
-            Stage::Walking(walker) => return walker.donate(),
+        match &mut self.doing {
+            Doing::Walking(walker) => return walker.donate(),
             // The bulk walk's work so far is lost, but the group will be in parts that can be shared.
-            Stage::Testing(group) => {
+            Doing::Testing(group) => {
                 let group = std::mem::take(group);
                 self.narrow(group);
             }
-            Stage::Idle => {}
+            Doing::Idle => {}
         }
         Vec::new()
     }

@@ -2,8 +2,9 @@
 //! pause anywhere. The bulk walk covers the same tree faster, but does not know the path that it is on.
 
 use crate::model::grid::facing;
+use crate::model::index::packed;
 use crate::model::pool::TileId;
-use crate::walk::route::{Path, Route, packed};
+use crate::walk::route::{Path, Route};
 
 /// A path, with what is needed to extend it.
 #[derive(Clone, Debug)]

@@ -200,10 +200,10 @@ impl U32x8 {
     }
 }
 
-/// The mask that keeps an index within a table of that length, whatever it is.
+/// The indexes, masked so that they lie within the table, whatever its length.
 #[inline(always)]
-fn index_mask(table: &[u32]) -> u32 {
-    (table.len().checked_sub(1).expect("a table is not empty") & i32::MAX as usize) as u32
+fn within<V: Lanes32>(table: &[u32], indexes: V) -> V {
+    indexes.and(V::splat((table.len().checked_sub(1).expect("a table is not empty") & i32::MAX as usize) as u32))
 }
 
 impl Lanes32 for U32x8 {
@@ -230,7 +230,7 @@ impl Lanes32 for U32x8 {
             match table.len() {
                 32 => self.among_32(table, 0),
                 64 => self.pick::<26>(self.among_32(table, 0), self.among_32(table, 32)),
-                _ => Self(_mm256_i32gather_epi32::<4>(table.as_ptr().cast(), self.and(Self::splat(index_mask(table))).0)),
+                _ => Self(_mm256_i32gather_epi32::<4>(table.as_ptr().cast(), within(table, self).0)),
             }
         }
         fn bytes_equal_to<const BYTE: i32>(self, other: Self) -> __m256i {
@@ -297,7 +297,7 @@ impl Lanes32 for U32x16 {
                 64 => self.among_64(table, 0),
                 128 => self.among_128(table, 0),
                 256 => self.pick(128, self.among_128(table, 0), self.among_128(table, 128)),
-                _ => Self(_mm512_i32gather_epi32::<4>(self.and(Self::splat(index_mask(table))).0, table.as_ptr().cast())),
+                _ => Self(_mm512_i32gather_epi32::<4>(within(table, self).0, table.as_ptr().cast())),
             }
         }
         fn bytes_equal_to<const BYTE: i32>(self, other: Self) -> __mmask64 {

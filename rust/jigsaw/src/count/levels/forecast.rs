@@ -157,7 +157,8 @@ impl Forecast {
         let steps = [FRONT, BACK].map(|end| self.merge_step(end, ends[end]));
         let end = usize::from(self.layout.has_two_ends && steps[BACK].cost < steps[FRONT].cost);
         let merge = (Next::Merge(end), steps[end]);
-        // Most paths through reusable tiles may be dead ends, which blinds a probe. And their levels nearly always merge.
+        // Most paths through reusable tiles may be dead ends, which blinds a probe. And their levels nearly always
+        // merge.
         if self.layout.reuses && self.means.forced.is_none() {
             return merge;
         }

@@ -1,5 +1,5 @@
-//! Making one group of the next level. Placing a tile subtracts the same number from each board of a sorted group, which
-//! keeps them sorted. So the new group is a merge of a few sorted lists, in which equal boards meet.
+//! Making one group of the next level. Placing a tile subtracts the same number from each board of a sorted group,
+//! which keeps them sorted. So the new group is a merge of a few sorted lists, in which equal boards meet.
 
 use std::cmp::Ordering;
 

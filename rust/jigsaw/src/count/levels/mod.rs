@@ -7,9 +7,8 @@
 //!   dynamic programming, and for reusable tiles the transfer-matrix method (`transfer.rs`).
 //! - Boards with the same frontier have the same candidates, so a tile is placed on a whole list of them at once, with
 //!   no table to consult for each (`stream/`).
-//! - The board can be filled from both ends, to meet in the middle.
-//!   Two halves make a picture if they show the same labels along the *seam*
-//!   between them, and each has left just the pieces that the other used.
+//! - The board can be filled from both ends, to meet in the middle. Two halves make a picture if they show the same
+//!   labels along the *seam* between them, and each has left just the pieces that the other used.
 //!
 //! Merging costs several times as much a placement as the lists do, and pays only while many boards are equal.
 //! `forecast.rs` prices the choices, and `run.rs` carries them out.

@@ -1,7 +1,8 @@
 //! The pieces that a picture may leave out.
 //!
-//! Two halves meet only if together they account for every piece. So where a few are spare, the back end starts from one
-//! board for each set of pieces that can be left out. Most sets cannot, since the labels of the others would not pair up.
+//! Two halves meet only if together they account for every piece. So where a few are spare, the back end starts from
+//! one board for each set of pieces that can be left out. Most sets cannot, since the labels of the others would not
+//! pair up.
 
 use crate::count::levels::picks::Picks;
 use crate::model::puzzle::Label;

@@ -1,4 +1,5 @@
-//! One step of the transfer-matrix method, for reusable tiles: a level is just its frontiers, sorted, with their weights.
+//! One step of the transfer-matrix method, for reusable tiles: a level is just its frontiers, sorted, with their
+//! weights.
 //!
 //! A tile changes every frontier that it fits by the same amount, which keeps them sorted. So the next level is a merge
 //! of one sorted run for each tile.

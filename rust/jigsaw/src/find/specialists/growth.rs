@@ -17,6 +17,7 @@ use tilewright_control::Stopped;
 
 use crate::beam::keep_best;
 use crate::model::grid::{BOTTOM, Grid, LEFT, RIGHT, TOP, facing};
+use crate::model::index::packed;
 use crate::model::pool::{Picture, Pool, TileId};
 use crate::model::rng::mixed;
 use crate::model::supply::Supply;
@@ -26,7 +27,7 @@ use crate::tuning::{
 };
 use crate::walk::Check;
 use crate::walk::order::{Shape, View};
-use crate::walk::route::{Route, packed};
+use crate::walk::route::Route;
 
 /// Units of score in a factor of e. Scores are integers, so that they do not depend on the order of the joints.
 const SCALE: f64 = 1024.0;

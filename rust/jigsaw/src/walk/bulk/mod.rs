@@ -1,9 +1,10 @@
 //! The *bulk walk*: depth-first search, hundreds of boards at a time, with no branch that depends on the puzzle.
 //!
-//! A recursive search spends most of its time on mispredicted branches. Here each bank of candidates has a stack of packed boards,
-//! each with the candidates that it has still to try. The walk takes a *load* from the deepest stack that holds one,
-//! places one candidate on each board, and writes back the children that have candidates and the parents that have more.
-//! A stack is never pushed to while it holds a load, so two loads are all the room that it needs.
+//! A recursive search spends most of its time on mispredicted branches. Here each bank of candidates has a stack of
+//! packed boards, each with the candidates that it has still to try. The walk takes a *load* from the deepest stack
+//! that holds one, places one candidate on each board, and writes back the children that have candidates and the
+//! parents that have more. A stack is never pushed to while it holds a load, so two loads are all the room that it
+//! needs.
 
 mod packing;
 mod portable;

@@ -25,7 +25,7 @@ const MOST_STEPS: usize = 1024;
 
 /// One tile that a bank can place.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct BankTile {
     pub key: usize,
     /// Its kind's bit in the bank's word.
     pub bit: usize,
@@ -44,7 +44,7 @@ pub struct Bank {
     pub depth: usize,
     pub word: usize,
     /// No two have the same key and bit.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<BankTile>,
 }
 
 /// What one step does to a board, whichever tile it places.
@@ -140,7 +140,7 @@ impl Packing {
                     names.len() - 1
                 });
                 let (bit, opens) = (counters.bits[rank % counters.bits.len()], self.open_codes(route, depth, tile));
-                self.banks[first + bank].candidates.push(Candidate {
+                self.banks[first + bank].candidates.push(BankTile {
                     key: key as usize,
                     bit,
                     turn,
@@ -194,7 +194,8 @@ fn alphabets(route: &Route) -> Vec<[Vec<Label>; 4]> {
     alphabets
 }
 
-/// Kinds that compete for the same cells go in one word where they can, since each further word costs a bank, and a stack.
+/// Kinds that compete for the same cells go in one word where they can, since each further word costs a bank, and a
+/// stack.
 fn claim_counters(route: &Route, space: &mut Space, empty_board: &mut [u64]) -> Option<Vec<Counters>> {
     let pool = &route.pool;
     // A kind with a copy for every cell needs only the top bit, which is never cleared.

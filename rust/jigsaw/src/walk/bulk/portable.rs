@@ -1,7 +1,7 @@
 //! The expander that needs no special instructions: one board at a time, in 64-bit words.
 //!
-//! Both the child and the parent are always written, and a stack's length repackings on only if they have candidates left.
-//! It is no instance of the vector expander, as with one lane a table in memory finds the tile sooner than
+//! Both the child and the parent are always written, and a stack's length repackings on only if they have candidates
+//! left. It is no instance of the vector expander, as with one lane a table in memory finds the tile sooner than
 //! comparing bytes does: such an instance took two and a half times as long.
 
 #![allow(unsafe_code)]

@@ -1,4 +1,5 @@
-//! A Bloom filter of boards: a small table of bits that turns away most boards that were never added, and none that was.
+//! A Bloom filter of boards: a small table of bits that turns away most boards that were never added, and none that
+//! was.
 
 use tilewright_control::{Control, Stopped, prefetch};
 
@@ -35,12 +36,14 @@ impl Bloom {
         Ok(Self { words: Buffer::new(words + 1, control)?, salt: mixed(words as u64) })
     }
 
-    /// The word of each of up to `BUNCH` boards, in the top half, and more of its hash in the bottom. Those words are then on their way to the cache.
+    /// The word of each of up to `BUNCH` boards, in the top half, and more of its hash in the bottom. Those words are
+    /// then on their way to the cache.
     #[inline(always)]
     fn locate<const W: usize>(&self, boards: impl Iterator<Item = [u64; W]>, places: &mut [u64; BUNCH]) {
         let words = &self.words[..];
         for (place, board) in places.iter_mut().zip(boards) {
-            // Both halves of the hash are used, so each must depend on the whole board, as those of a folded product do.
+            // Both halves of the hash are used, so each must depend on the whole board, as those of a folded product
+            // do.
             let hash = board.into_iter().fold(self.salt, |hash, word| {
                 let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
                 (product >> 64) as u64 ^ product as u64

@@ -1,8 +1,8 @@
 //! The two levels that streaming starts from, divided among its passes.
 //!
 //! Some kinds are *settled*: no empty cell takes them, as with the corners once both end rows are filled. Two halves
-//! can only meet if they have shared those out between them. So each way of sharing them can have a pass of its own, with
-//! a smaller store, and no board is made twice.
+//! can only meet if they have shared those out between them. So each way of sharing them can have a pass of its own,
+//! with a smaller store, and no board is made twice.
 
 use tilewright_control::{Control, Stopped};
 

@@ -80,7 +80,8 @@ pub fn list_bytes(words: usize, load: usize) -> usize {
 }
 
 impl<const W: usize> Wiring<W> {
-    /// Its lists take no more than `room` bytes, if any wiring's would. `growth` has the children of a board at each step.
+    /// Its lists take no more than `room` bytes, if any wiring's would. `growth` has the children of a board at each
+    /// step.
     pub fn new(layout: &Layout, steps: &[Transition], growth: &[f64], room: usize) -> Self {
         let lists = (room / list_bytes(W, LIST_LOADS.end() / 2)) as f64;
         // Lists go where they save most: their price rises until the stages fit, or are all of one step.
