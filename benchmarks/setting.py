@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Final
 
 from harness import TILEWRIGHT, Bench, Command, agree, table
 from tilewright import boards, jigsaw
@@ -144,7 +145,7 @@ def _puzzle(chance: random.Random) -> list[str]:
 
 def _sheets(chance: random.Random) -> list[str]:
     sizes = [(chance.randint(1, 40), 4 * chance.randint(1, 10)) for _ in range(chance.randint(1, 4))]
-    shapes = ("random", "ties", "defects", "patchwork")
+    shapes: Final = ("random", "ties", "defects", "patchwork")
     sheets = [boards.generate(*size, shape=chance.choice(shapes), seed=chance.getrandbits(32)) for size in sizes]
     answers = [boards.format_answer([boards.solve(each, pattern=p) for each in sheets]) for p in ("checker", "solid")]
     return [boards.format_input(sheets), *answers]
