@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("the puzzle and the start cannot both come from standard input")
     puzzle = read_input(args)
     file = _BoardFile(args.output, puzzle) if is_replaceable(args.output) else None
-    saved = file and file.board()
+    saved = file.board() if file else None
     given = None if args.start is None else with_board(args.start, lambda text: score(puzzle, text))
     start = max(filter(None, (given, saved)), key=lambda board: board.matched, default=None)
     seed = args.seed

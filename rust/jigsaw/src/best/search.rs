@@ -11,7 +11,7 @@ use tilewright_control::{Control, Stopped};
 use crate::beam::Terms;
 use crate::best::refill::{Refilled, refill};
 use crate::best::tearing::torn;
-use crate::find::{Answer, Solver};
+use crate::find::{Answer, Opening, Solver, Strategy};
 use crate::model::obstacle::Obstacle;
 use crate::model::pool::{Picture, Pool};
 use crate::model::puzzle::{Placement, Puzzle};
@@ -50,17 +50,21 @@ pub type OnBest<'a> = &'a mut dyn FnMut(&Scored) -> Result<(), Stopped>;
 /// Search until `control` stops. True if it ended by itself: the target is reached, or no better board can exist.
 pub fn search(puzzle: &Puzzle, goal: &Goal, control: &Control, on_best: OnBest) -> Result<bool, NoFullBoard> {
     let joints = puzzle.grid.joints();
-    let mut solver = Solver::new(puzzle).map(|solver| solver.with_memory(goal.memory / 8));
-    let look = |solver: &mut Solver| solver.attempt(FIRST_LOOK_PLACEMENTS);
-    match solver.as_mut().filter(|_| goal.start.is_empty() && control.uses("solve")).and_then(look) {
-        Some(Answer::Solved(board)) => {
-            control.credit("solve", solver.map_or(0, |solver| solver.nodes()), 1);
-            _ = on_best(&Scored { board, matched: joints });
-            return Ok(true);
-        }
-        Some(_) => solver = None,
-        None => {}
+    // Most puzzles have a perfect board that `find` reaches sooner than a beam is set up.
+    let looks_first = goal.start.is_empty() && control.uses("solve");
+    let opening = looks_first.then(|| Opening::new(puzzle, Strategy::Auto { seed: goal.seed }, control));
+    let mut answer = opening.filter(Opening::has_answer).map(|opening| opening.finish(control));
+    let mut solver =
+        answer.is_none().then(|| Solver::new(puzzle)).flatten().map(|solver| solver.with_memory(goal.memory / 8));
+    if let Some(solver) = solver.as_mut().filter(|_| looks_first) {
+        answer = solver.attempt(FIRST_LOOK_PLACEMENTS);
     }
+    if let Some(Answer::Solved(board)) = answer {
+        control.credit("solve", control.nodes() + solver.map_or(0, |solver| solver.nodes()), 1);
+        _ = on_best(&Scored { board, matched: joints });
+        return Ok(true);
+    }
+    solver.take_if(|_| answer.is_some());
     puzzle.hint_by_cell().map_err(NoFullBoard::Hints)?;
     rim::shortage(puzzle).map_or(Ok(()), |shortage| Err(NoFullBoard::Rim(shortage)))?;
     // The start is stirred into the seed, or else the same seed would only make that start again.
