@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from typing import SupportsIndex
 
 from ._arguments import whole
 
@@ -15,7 +16,7 @@ _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # by contr
 _CGROUP_MOUNT = "/sys/fs/cgroup"
 
 
-def memory_budget(memory: int | None, threads: int = 1) -> int:
+def memory_budget(memory: SupportsIndex | None, threads: int = 1) -> int:
     """The bytes that a search's tables may take: `memory` or 1 GiB, but no more than the process's limits leave.
 
     A quarter of what they leave is kept back for everything else.
