@@ -1,4 +1,4 @@
-"""One picture from reusable tiles: maps of terrain beside a SAT solver, an aperiodic set, and the mutilated chessboard."""
+"""One picture from reusable tiles: terrains beside a SAT solver, an aperiodic set, and the mutilated chessboard."""
 
 import importlib
 import importlib.util

@@ -45,7 +45,8 @@ def _in_words(obstacle: JigsawObstacle, puzzle: Puzzle, label: str) -> str:
             return f"pieces do not turn, and label {label} appears {here}, but {other}{there}"
         case "too_many_unpaired":
             which = "" if puzzle.turn else f" {_SIDES[obstacle.side]} or {_SIDES[obstacle.side ^ 2]}"
-            return f"{found}{which} edges have no partner, but only {needed} can lie outside{' or face a ?' * _has_blanks(puzzle)}"
+            where = "lie outside" + " or face a ?" * _has_blanks(puzzle)
+            return f"{found}{which} edges have no partner, but only {needed} can {where}"
         case "unpaired_in_frame":
             return (
                 f"the frame cannot close: going clockwise round it, label {label} appears {_times(found)} "
