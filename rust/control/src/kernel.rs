@@ -4,43 +4,43 @@ use std::io::Write;
 use std::sync::Once;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
+enum Instructions {
     Portable,
     Avx2,
     Avx512,
 }
 
-const LEVELS: [Level; 3] = [Level::Avx512, Level::Avx2, Level::Portable];
+const FASTEST_FIRST: [Instructions; 3] = [Instructions::Avx512, Instructions::Avx2, Instructions::Portable];
 
-impl Level {
+impl Instructions {
     fn name(self) -> &'static str {
         match self {
-            Level::Portable => "portable",
-            Level::Avx2 => "avx2",
-            Level::Avx512 => "avx512",
+            Instructions::Portable => "portable",
+            Instructions::Avx2 => "avx2",
+            Instructions::Avx512 => "avx512",
         }
     }
 }
 
 /// An instruction set that this processor has. No other can be constructed, which is what the kernels' `unsafe` relies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Level);
+pub struct Kernel(Instructions);
 
 impl Kernel {
     /// Needs no special instructions.
-    pub const PORTABLE: Self = Self(Level::Portable);
+    pub const PORTABLE: Self = Self(Instructions::Portable);
 
     /// Every kernel that runs here, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        LEVELS.into_iter().filter(|&level| supported(level)).map(Self)
+        FASTEST_FIRST.into_iter().filter(|&set| supported(set)).map(Self)
     }
 
     /// The same, for a test of every kernel. It names those left out once, on standard error, past the harness's capture.
     pub fn to_test() -> impl Iterator<Item = Self> {
         static NAMED: Once = Once::new();
         NAMED.call_once(|| {
-            for level in LEVELS.into_iter().filter(|&level| !supported(level)) {
-                let _ = writeln!(std::io::stderr(), "NOT TESTED: this processor lacks the {} kernel", level.name());
+            for set in FASTEST_FIRST.into_iter().filter(|&set| !supported(set)) {
+                let _ = writeln!(std::io::stderr(), "NOT TESTED: this processor lacks the {} kernel", set.name());
             }
         });
         Self::available()
@@ -61,26 +61,26 @@ impl Kernel {
 
     /// Code may enable `avx2,bmi1,bmi2,lzcnt,popcnt`. True of the AVX-512 kernel too.
     pub fn has_avx2(self) -> bool {
-        self.0 != Level::Portable
+        self.0 != Instructions::Portable
     }
 
     /// Code may also enable `avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq`:
     /// Ice Lake, Zen 4 and later.
     pub fn has_avx512(self) -> bool {
-        self.0 == Level::Avx512
+        self.0 == Instructions::Avx512
     }
 }
 
 #[cfg(x86_kernels)]
-fn supported(level: Level) -> bool {
+fn supported(set: Instructions) -> bool {
     macro_rules! has {
         ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
     }
-    match level {
-        Level::Portable => true,
-        Level::Avx2 => has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
-        Level::Avx512 => {
-            supported(Level::Avx2)
+    match set {
+        Instructions::Portable => true,
+        Instructions::Avx2 => has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt"),
+        Instructions::Avx512 => {
+            supported(Instructions::Avx2)
                 && has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
                 && has!("avx512vbmi", "avx512vbmi2", "avx512vpopcntdq")
         }
@@ -88,8 +88,8 @@ fn supported(level: Level) -> bool {
 }
 
 #[cfg(not(x86_kernels))]
-fn supported(level: Level) -> bool {
-    level == Level::Portable
+fn supported(set: Instructions) -> bool {
+    set == Instructions::Portable
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ pub fn effort(rows: usize, cols: usize, pieces: &[[u8; 4]], order: u64, rim_last
         starts[corner + 1] += starts[corner];
     }
     let ways = ways.into_iter().map(|(.., way)| way).collect();
-    let mut search = Search { rows, cols, ways, starts, rim_last, bottoms: [0; 2 * MOST_PIECES], left: budget };
+    let mut search = Textbook { rows, cols, ways, starts, rim_last, bottoms: [0; 2 * MOST_PIECES], left: budget };
     let solved = search.fill(0, 0, 0, 0, true)?;
     Some(Effort { solved, work: budget - search.left })
 }
@@ -72,7 +72,7 @@ struct Way {
     bottom: u8,
 }
 
-struct Search {
+struct Textbook {
     rows: usize,
     cols: usize,
     ways: Vec<Way>,
@@ -83,7 +83,7 @@ struct Search {
     left: u64,
 }
 
-impl Search {
+impl Textbook {
     fn fill(&mut self, row: usize, col: usize, beside: u8, used: u128, rim_holds: bool) -> Option<bool> {
         if row == self.rows {
             return Some(rim_holds);

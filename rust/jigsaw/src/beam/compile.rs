@@ -6,7 +6,7 @@ use tilewright_control::{OutOfMemory, Zeroed};
 use tilewright_vector::LINE;
 
 use crate::beam::fields::Fields;
-use crate::beam::region::{Move, NO_SIDE, Region, WINDOW, Want};
+use crate::beam::region::{NO_SIDE, Placing, Region, WINDOW, Want};
 use crate::beam::tiles::{GROUP, tile_bit};
 use crate::beam::worth::{Measure, Prices};
 use crate::model::grid::{BOTTOM, RIGHT, Sides, facing};
@@ -227,12 +227,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// With the roles that they name, and a cell that has each.
-    fn moves(&mut self, order: &[usize]) -> (Vec<Move>, Vec<(RoleKey, usize)>) {
+    fn moves(&mut self, order: &[usize]) -> (Vec<Placing>, Vec<(RoleKey, usize)>) {
         let (grid, network) = (&self.pool.puzzle.grid, Network::new(&self.pool.puzzle.grid, order));
         let (slots, count) = network.numbered_slots();
         let (fields, nothing): (Vec<u16>, _) = ((0..count).map(|_| self.fields.push(0)).collect(), self.fields.nothing);
         let any = Want { side: 0, at: nothing, fixed: 0, side_in_hand: NO_SIDE, inward: false };
-        let (mut moves, mut keys) = (Vec::<Move>::new(), Vec::new());
+        let (mut moves, mut keys) = (Vec::<Placing>::new(), Vec::new());
         for (step, slots) in network.steps.iter().zip(slots) {
             let (cell, outer) = (step.cell, grid.outer_sides(step.cell));
             let field = |side: usize| slots[side].map_or(nothing, |slot| fields[slot]);
@@ -255,7 +255,15 @@ impl<'a> Compiler<'a> {
             let key = (self.hinted[cell], sides);
             let role = keys.iter().position(|each: &(RoleKey, _)| each.0 == key).unwrap_or(keys.len());
             keys.extend((role == keys.len()).then_some((key, cell)));
-            moves.push(Move { cell, role, wants, joints, writes: writes.collect(), guards: Vec::new(), ahead: None });
+            moves.push(Placing {
+                cell,
+                role,
+                wants,
+                joints,
+                writes: writes.collect(),
+                guards: Vec::new(),
+                ahead: None,
+            });
         }
         for depth in 0..moves.len() {
             let last_filled =
@@ -266,7 +274,7 @@ impl<'a> Compiler<'a> {
                     && (moves[at].joints > 1 || at == depth + 1)
             };
             moves[depth].ahead = (depth + 1..moves.len()).take(FARTHEST_LOOK).find(is_hemmed_in).map(|at| {
-                let (Move { role, wants, joints, .. }, step) = (&moves[at], &network.steps[at]);
+                let (Placing { role, wants, joints, .. }, step) = (&moves[at], &network.steps[at]);
                 let is_in_hand = |want: Want| want.at != nothing && usize::from(step.neighbours[want.side]) == depth;
                 let in_hand = |want: Want| Want { at: nothing, side_in_hand: facing(want.side), ..want };
                 (*role, wants.map(|want| if is_in_hand(want) { in_hand(want) } else { want }), *joints)

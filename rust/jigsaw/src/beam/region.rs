@@ -90,7 +90,7 @@ pub struct Want {
 }
 
 /// Filling one cell.
-pub struct Move {
+pub struct Placing {
     pub cell: usize,
     pub role: usize,
     /// Four, of which those after the first `joints` want stock 0, which every tile carries.
@@ -110,7 +110,7 @@ pub struct Region {
     pub(super) mismatches: Option<usize>,
     /// In units of worth.
     pub(super) prices: Prices<i32>,
-    pub(super) moves: Vec<Move>,
+    pub(super) moves: Vec<Placing>,
     pub(super) roles: Vec<Role>,
     /// By kind.
     pub(super) classes: Vec<Classes>,
@@ -176,7 +176,7 @@ fn add<const SMALL: bool>(row: &mut [u8], at: u16, change: i8) {
 #[derive(Clone, Copy)]
 pub struct Filler<'a, const SMALL: bool> {
     region: &'a Region,
-    pub step: &'a Move,
+    pub step: &'a Placing,
     pub choices: &'a [Choice],
     gains: &'a [i32],
     terms: usize,

@@ -22,7 +22,7 @@ use crate::model::rng::Rng;
 use crate::tuning::{GROWTH_SHARE, SPECIALIST_HEAD_START_PER_CELL};
 use crate::walk::Check;
 
-enum Method {
+enum Speciality {
     /// With the cost of the shortest attempt.
     Belief(f64),
     /// With the number of tiles that match one neighbour.
@@ -32,7 +32,7 @@ enum Method {
 
 pub struct Specialist {
     pool: Arc<Pool>,
-    method: Method,
+    method: Speciality,
 }
 
 impl Specialist {
@@ -40,13 +40,13 @@ impl Specialist {
     pub fn suiting(pool: &Arc<Pool>) -> Option<Self> {
         let puzzle = &pool.puzzle;
         let method = if !puzzle.hints.is_empty() {
-            Method::Belief(belief::cost(pool)?)
+            Speciality::Belief(belief::cost(pool)?)
         } else if puzzle.all_used().is_none() || !puzzle.grid.is_rectangle() {
             return None;
         } else if puzzle.grid.rows.min(puzzle.grid.cols) == 1 {
-            Method::Strip
+            Speciality::Strip
         } else if !puzzle.variants.border {
-            Method::Growth(growth::matching(pool))
+            Speciality::Growth(growth::matching(pool))
         } else {
             return None;
         };
@@ -55,10 +55,10 @@ impl Specialist {
 
     pub fn name(&self) -> &'static str {
         match self.method {
-            Method::Belief(_) => "belief",
-            Method::Growth(_) => "growth",
-            Method::Strip if strip::has_choice_of_axis(&self.pool) => "parity",
-            Method::Strip => "strip",
+            Speciality::Belief(_) => "belief",
+            Speciality::Growth(_) => "growth",
+            Speciality::Strip if strip::has_choice_of_axis(&self.pool) => "parity",
+            Speciality::Strip => "strip",
         }
     }
 
@@ -68,16 +68,16 @@ impl Specialist {
 
     /// What it may have spent by the time that the other tasks have spent so much.
     pub fn allowance(&self, others: f64) -> f64 {
-        let share = if matches!(self.method, Method::Growth(_)) { GROWTH_SHARE } else { 1.0 };
+        let share = if matches!(self.method, Speciality::Growth(_)) { GROWTH_SHARE } else { 1.0 };
         SPECIALIST_HEAD_START_PER_CELL * self.pool.puzzle.grid.cells() as f64 + share * others
     }
 
     /// In placements by the bulk walk. `None` if no attempt of that length is worth making.
     pub fn cost(&self, length: f64) -> Option<f64> {
         match self.method {
-            Method::Belief(shortest) => Some(shortest * length),
-            Method::Growth(matching) => growth::cost(&self.pool, matching, length),
-            Method::Strip => strip::cost(&self.pool, length),
+            Speciality::Belief(shortest) => Some(shortest * length),
+            Speciality::Growth(matching) => growth::cost(&self.pool, matching, length),
+            Speciality::Strip => strip::cost(&self.pool, length),
         }
     }
 
@@ -85,9 +85,9 @@ impl Specialist {
     pub fn attempt(&self, length: f64, seed: u64, check: &mut Check) -> Result<Picture, Stopped> {
         let (pool, rng) = (&self.pool, &mut Rng(seed));
         match self.method {
-            Method::Belief(_) => belief::attempt(pool, length, rng, check),
-            Method::Growth(_) => growth::attempt(pool, length, check),
-            Method::Strip => {
+            Speciality::Belief(_) => belief::attempt(pool, length, rng, check),
+            Speciality::Growth(_) => growth::attempt(pool, length, check),
+            Speciality::Strip => {
                 Ok(strip::attempt(pool, length, rng, check)?.unwrap_or(vec![None; pool.puzzle.grid.cells()]))
             }
         }

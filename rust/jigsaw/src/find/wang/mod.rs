@@ -25,7 +25,7 @@ use crate::tuning::{WANG_BYTES, WANG_CAUTION, WANG_RESTART_CONFLICTS, WANG_STEP_
 use conflict::Analysis;
 use labels::Labels;
 use state::{Cause, Literal, State};
-use tables::Tables;
+use tables::Constraints;
 
 pub trait Tiler: Send {
     /// Search until about `budget` is spent in all. A solution, or `None` if there is none. `Stopped` if the time or
@@ -38,11 +38,11 @@ pub trait Tiler: Send {
 
 /// The search with the narrowest sets that hold the puzzle's labels.
 pub fn tiler(pool: Arc<Pool>, seed: u64) -> Box<dyn Tiler> {
-    let tables = Tables::new(&pool);
+    let tables = Constraints::new(&pool);
     match tables.labels.div_ceil(64) {
         ..=1 => Box::new(Learner::<1>::new(pool, tables, seed)),
-        ..=4 => Box::new(Learner::<4>::new(pool, tables, seed)),
-        ..=32 => Box::new(Learner::<32>::new(pool, tables, seed)),
+        2..=4 => Box::new(Learner::<4>::new(pool, tables, seed)),
+        5..=32 => Box::new(Learner::<32>::new(pool, tables, seed)),
         _ => Box::new(Learner::<512>::new(pool, tables, seed)),
     }
 }
@@ -97,7 +97,7 @@ impl<const W: usize> Tiler for Learner<W> {
 }
 
 impl<const W: usize> Learner<W> {
-    fn new(pool: Arc<Pool>, tables: Tables, seed: u64) -> Self {
+    fn new(pool: Arc<Pool>, tables: Constraints, seed: u64) -> Self {
         let left = tables.offered(&pool);
         Self {
             pool,

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::find::wang::labels::Labels;
 use crate::find::wang::order::Order;
 use crate::find::wang::supports::Supports;
-use crate::find::wang::tables::{EdgeId, Tables};
+use crate::find::wang::tables::{Constraints, EdgeId};
 use crate::model::puzzle::Label;
 
 /// The edge shows one of these labels.
@@ -29,7 +29,7 @@ pub enum Cause {
     Clause(u32),
 }
 
-pub struct Change<const W: usize> {
+pub struct Narrowing<const W: usize> {
     pub edge: EdgeId,
     pub removed: Labels<W>,
     /// The labels that the edge had before.
@@ -42,14 +42,14 @@ pub struct Change<const W: usize> {
 }
 
 pub struct State<const W: usize> {
-    pub tables: Tables,
+    pub tables: Constraints,
     supports: Supports<W>,
     /// By edge. Unless the puzzle's own domains are, none is ever empty: a conflict is reported in place of that.
     pub left: Vec<Labels<W>>,
     /// By edge, how many those are.
     pub sizes: Vec<u16>,
     /// The changes since the first decision.
-    pub trail: Vec<Change<W>>,
+    pub trail: Vec<Narrowing<W>>,
     /// Where each decision is on the trail.
     pub decisions: Vec<usize>,
     /// By edge, the place on the trail of its last change.
@@ -69,7 +69,7 @@ pub struct State<const W: usize> {
 }
 
 impl<const W: usize> State<W> {
-    pub fn new(tables: Tables, left: Vec<Labels<W>>) -> Self {
+    pub fn new(tables: Constraints, left: Vec<Labels<W>>) -> Self {
         let (edges, cells) = (left.len(), tables.edges.len());
         Self {
             supports: Supports::new(&tables),
@@ -104,7 +104,7 @@ impl<const W: usize> State<W> {
         }
         if !self.decisions.is_empty() {
             let previous = self.latest[at].replace(self.trail.len() as u32);
-            self.trail.push(Change { edge, removed, size, cause, depth: self.decisions.len() as u32, previous });
+            self.trail.push(Narrowing { edge, removed, size, cause, depth: self.decisions.len() as u32, previous });
         }
         if !self.watches[at].is_empty() {
             self.stale_edges.push(edge);
@@ -117,7 +117,7 @@ impl<const W: usize> State<W> {
     }
 
     /// Take back the last change.
-    pub fn undo(&mut self) -> Option<Change<W>> {
+    pub fn undo(&mut self) -> Option<Narrowing<W>> {
         let change = self.trail.pop()?;
         let at = change.edge as usize;
         if std::mem::replace(&mut self.sizes[at], change.size) == 1 {
@@ -138,7 +138,7 @@ impl<const W: usize> State<W> {
 
     /// The changes to an edge, the last first.
     #[inline]
-    fn changes(&self, edge: EdgeId) -> impl Iterator<Item = &Change<W>> {
+    fn changes(&self, edge: EdgeId) -> impl Iterator<Item = &Narrowing<W>> {
         let change = |place: Option<u32>| place.map(|place| &self.trail[place as usize]);
         std::iter::successors(change(self.latest[edge as usize]), move |later| change(later.previous))
     }

@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use crate::find::wang::labels::Labels;
-use crate::find::wang::tables::Tables;
+use crate::find::wang::tables::Constraints;
 use crate::tuning::{WANG_BYTES, WANG_TILES_TO_REVISE};
 
 type BySide<const W: usize> = [Labels<W>; 4];
@@ -22,7 +22,7 @@ pub struct Supports<const W: usize> {
 }
 
 impl<const W: usize> Supports<W> {
-    pub fn new(tables: &Tables) -> Self {
+    pub fn new(tables: &Constraints) -> Self {
         let entries = tables.edges.len().min(WANG_BYTES / 32 / size_of::<[BySide<W>; 2]>());
         Self {
             cache: vec![[[Labels::NONE; 4]; 2]; entries.next_power_of_two()],
@@ -32,7 +32,7 @@ impl<const W: usize> Supports<W> {
 
     /// `None` if the cell waits. `sizes` has the number of labels left on each edge.
     #[inline]
-    pub fn of(&mut self, tables: &Tables, cell: usize, left: &[Labels<W>], sizes: &[u16]) -> Option<BySide<W>> {
+    pub fn of(&mut self, tables: &Constraints, cell: usize, left: &[Labels<W>], sizes: &[u16]) -> Option<BySide<W>> {
         let edges = tables.edges[cell].map(|edge| edge as usize);
         let (size, side) = (0..4).map(|side| (usize::from(sizes[edges[side]]), side)).min()?;
         if size > self.most_labels && !tables.is_hinted(cell) {

@@ -11,26 +11,26 @@ use crate::model::puzzle::Edges;
 pub type EdgeId = u32;
 
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct TableRow {
     /// The tile's joints, renumbered from 0 with no gaps.
     pub labels: Edges,
     pub tile: TileId,
 }
 
-pub struct Tables {
+pub struct Constraints {
     pub labels: usize,
     /// By cell and side. They are numbered as the cells are met, row by row.
     pub edges: Vec<[EdgeId; 4]>,
     /// By edge, the cells on either side. One that is no joint has its cell twice.
     pub cells: Vec<[u16; 2]>,
-    rows: Vec<Row>,
+    rows: Vec<TableRow>,
     /// By label and side, the tiles that show it there, but for those of hints.
-    showing: Vec<[Vec<Row>; 4]>,
+    showing: Vec<[Vec<TableRow>; 4]>,
     /// By cell, its own table if it has a hint.
-    hinted: Vec<Option<Vec<Row>>>,
+    hinted: Vec<Option<Vec<TableRow>>>,
 }
 
-impl Tables {
+impl Constraints {
     pub fn new(pool: &Pool) -> Self {
         let (mut numbers, mut labels) = (vec![None; pool.puzzle.labels], 0);
         let mut number = |joint: u16| {
@@ -39,10 +39,15 @@ impl Tables {
                 labels - 1
             })
         };
-        let rows: Vec<Row> =
-            pool.tiles.iter().zip(0..).map(|(each, tile)| Row { labels: each.joints.map(&mut number), tile }).collect();
+        let rows: Vec<TableRow> = pool
+            .tiles
+            .iter()
+            .zip(0..)
+            .map(|(each, tile)| TableRow { labels: each.joints.map(&mut number), tile })
+            .collect();
         let grid = &pool.puzzle.grid;
-        let (mut showing, mut hinted) = (vec![<[Vec<Row>; 4]>::default(); labels.into()], vec![None; grid.cells()]);
+        let (mut showing, mut hinted) =
+            (vec![<[Vec<TableRow>; 4]>::default(); labels.into()], vec![None; grid.cells()]);
         for kind in &pool.kinds {
             if let Some(cell) = kind.cell {
                 hinted[cell] = Some(rows[kind.tiles.clone()].to_vec());
@@ -96,7 +101,7 @@ impl Tables {
         cell: usize,
         side: usize,
         labels: &Labels<W>,
-        mut visit: impl FnMut(&Row),
+        mut visit: impl FnMut(&TableRow),
     ) {
         if let Some(rows) = &self.hinted[cell] {
             return rows.iter().filter(|row| labels.has(row.labels[side])).for_each(visit);
@@ -109,7 +114,7 @@ impl Tables {
     }
 
     /// The ways to give a tile four neighbours, each taken alone.
-    pub fn surroundings(&self, row: &Row) -> f64 {
+    pub fn surroundings(&self, row: &TableRow) -> f64 {
         (0..4).map(|side| self.showing[usize::from(row.labels[side])][facing(side)].len().max(1) as f64).product()
     }
 
@@ -123,7 +128,7 @@ impl Tables {
 
     /// Visit the tiles of a cell whose four labels are all left on its edges.
     #[inline]
-    pub fn each_fitting<const W: usize>(&self, cell: usize, left: &[Labels<W>], mut visit: impl FnMut(&Row)) {
+    pub fn each_fitting<const W: usize>(&self, cell: usize, left: &[Labels<W>], mut visit: impl FnMut(&TableRow)) {
         let sides = self.edges[cell].map(|edge| &left[edge as usize]);
         let side = (0..4).min_by_key(|&side| sides[side].len()).unwrap_or(0);
         self.each_showing(cell, side, sides[side], |row| {
