@@ -1,8 +1,8 @@
 """The best score: on Eternity II with five clues and with one, with a second thread, and on the ladder.
 
 The targets are for six seeds of a minute each, and the default is shorter. `TILEWRIGHT_BENCH_SECONDS=60` and
-`TILEWRIGHT_BENCH_SEEDS=6` give the whole run. Seeds run side by side, in `TILEWRIGHT_BENCH_JOBS` processes (default: one
-for each core). `scores_long` has the run of half an hour.
+`TILEWRIGHT_BENCH_SEEDS=6` give the whole run. Seeds run side by side, in `TILEWRIGHT_BENCH_JOBS` processes (default:
+one for each core). `scores_long` has the run of half an hour.
 """
 
 import os
@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
 
 
 def with_clues(bench: Bench, clues: int) -> jigsaw.Puzzle | None:
-    """Eternity II. Each public instance lists the starter piece first, then the four clues, and then pins of its own."""
+    """Eternity II. Each public instance lists the starter piece, then the four clues, and then pins of its own."""
     file = bench.data / "eternity2" / "e2-16x16-v00.json"
     if not file.exists():
         print(

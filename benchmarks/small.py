@@ -22,7 +22,10 @@ from tilewright import jigsaw
 _DISTINCT = 10_000
 _ITEMS = 200_000
 _BASELINE_REPEATS = 4  # its time is in proportion to the file, and this is enough to hide its start
-_SOLVE = "from tilewright._cli import main\nmain(['jigsaw', 'solve', sys.argv[1], '-o', sys.argv[1] + '.out', '--threads=1'])"
+_SOLVE = """
+from tilewright._cli import main
+main(['jigsaw', 'solve', sys.argv[1], '-o', sys.argv[1] + '.out', '--threads=1'])
+"""
 _RATES = """
 import sys, time
 from tilewright import jigsaw

@@ -7,9 +7,9 @@ import time
 from .._base._errors import InputError, TilewrightError
 from ..jigsaw._best import Climb, Goal
 from ..jigsaw._formats import format_link, format_placements
+from ..jigsaw._misreadings import advice_on_halves
 from ..jigsaw._model import Puzzle, Scored
 from ..jigsaw._scoring import score
-from ..jigsaw._misreadings import advice_on_halves
 from ._board import as_json, score_of, with_board
 from ._cluster import add_scheduler, cluster
 from ._memory import add_memory

@@ -15,8 +15,8 @@ from .._base._memory import memory_budget
 from .._base._run import OnProgress, run_terms
 from .._native import JigsawNoFullBoard, jigsaw_best
 from ._flat import to_engine
-from ._model import Puzzle, Scored
 from ._misreadings import advice_on_halves
+from ._model import Puzzle, Scored
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
