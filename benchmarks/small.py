@@ -159,8 +159,8 @@ def _files(bench: Bench, loads: list[_Workload]) -> None:
 
 
 def _objects(bench: Bench, loads: list[_Workload]) -> None:
-    """The targets are against release 0.2. `TILEWRIGHT_OLD_PYTHON` names an interpreter that has it."""
-    old = os.environ.get("TILEWRIGHT_OLD_PYTHON")
+    """The targets are against release 0.2. `TILEWRIGHT_BENCH_RELEASE` names an interpreter that has it."""
+    old = os.environ.get("TILEWRIGHT_BENCH_RELEASE")
     rows: list[list[Any]] = []
     for load in loads:
         texts = load.texts[:2000]
@@ -174,7 +174,7 @@ def _objects(bench: Bench, loads: list[_Workload]) -> None:
         rows.append([load.name, *(1e6 * float(word) for output in outputs for word in output.split())])
     table(("µs each", "`solve_many`", "`solve`", *(["`solve_many` in 0.2", "`solve` in 0.2"] if old else [])), rows)
     if not old:
-        print("Skipped: the targets against release 0.2 need TILEWRIGHT_OLD_PYTHON, an interpreter that has it.")
+        print("Skipped: the targets against release 0.2 need TILEWRIGHT_BENCH_RELEASE, an interpreter that has it.")
         return
     bench.target("solve_many over release 0.2", geometric_mean(row[3] / row[1] for row in rows), at_least=4)
     five = next(row for row in rows if row[0].startswith("5x5"))
