@@ -131,6 +131,7 @@ def test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine(unwinds,
         def tell(now):
             if now.seconds > 0.1:
                 started.set()
+                time.sleep(0.2)
         def solve():
             try:
                 jigsaw.solve(hard, threads=3, time_limit={time_limit}, progress=tell)
