@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -92,11 +93,6 @@ class _File:
         self.order: Literal["C", "F"] = "F" if is_fortran else "C"
         self._chunks, self._chunk, self._taken = chunks, memoryview(start)[stream.tell() :], 0
         check_type(self.dtype)
-        if self.dtype.itemsize > 8:
-            raise InputError(
-                f"the cells are of the type longdouble ({self.dtype.str}), whose bits depend on the machine that saved "
-                "them: convert the array with array.astype(float), and save it again"
-            )
         if len(self.shape) not in (2, 3) or min(self.shape) < 1:
             shape = str(self.shape)[:60]
             raise InputError(f"a sheet has 2 dimensions, and a stack 3, each 1 or more, but this array's are {shape}")
@@ -142,6 +138,12 @@ def _header(stream: io.BytesIO) -> tuple[tuple[int, ...], bool, "numpy.dtype[num
         raise InputError("this is not a NumPy .npy file") from None
     if major not in (1, 2, 3):
         raise InputError("this .npy file is damaged, or of a version after 3")
+    # NumPy itself knows this type only on machines that have it.
+    if wide := re.search(rb"'descr': *'([<>]f1[26])'", stream.getvalue()[:128]):
+        raise InputError(
+            f"the cells are of the type longdouble ({wide[1].decode()}), whose bits depend on the machine that saved "
+            "them: convert the array with array.astype(float), and save it again"
+        )
     try:
         # Version 3 differs from 2 only in the encoding of a record's names, and records are refused.
         return (npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0)(stream)
