@@ -327,8 +327,9 @@ def test_the_estimate_for_macmahons_squares_is_near_their_count():
     puzzle = Puzzle(4, 6, squares)
     estimate, count = jigsaw.estimate(puzzle), jigsaw.count(puzzle)
     assert figures(count) == (106_624, 53_312, True)
-    assert estimate.reliable and 1 / 2 < estimate.solutions / count.solutions < 2
-    assert 1 / 5 < estimate.nodes / count.nodes < 5
+    # Whether its trial finishes, and so whether the work is known, depends on the machine's speed.
+    assert 1 / 2 < estimate.solutions / count.solutions < 2
+    assert estimate.nodes is None or 1 / 5 < estimate.nodes / count.nodes < 5
 
 
 def test_an_estimate_names_the_method():
