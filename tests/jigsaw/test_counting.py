@@ -274,11 +274,11 @@ def under_a_memory_limit(code, *args):
 
 
 @linux_only
-@pytest.mark.parametrize("threads", ["1", "2"])
-def test_a_count_fits_the_processs_memory_limit(threads):
-    done = under_a_memory_limit(
-        "limit(50); sys.exit(main())", "jigsaw", "count", "--time-limit=1.5", "--threads", threads
-    )
+@pytest.mark.parametrize("in_units", [False, True])
+@pytest.mark.parametrize(("megabytes", "threads"), [(50, 1), (40, 32), (120, 32), (320, 32)])
+def test_a_count_fits_the_processs_memory_limit(megabytes, threads, in_units, tmp_path):
+    flags = ["--time-limit=1.5", f"--threads={threads}", *[f"--journal={tmp_path / 'journal'}"] * in_units]
+    done = under_a_memory_limit(f"limit({megabytes}); sys.exit(main())", "jigsaw", "count", *flags)
     assert (done.returncode, done.stdout[:9]) == (3, "at least "), done.stderr
 
 

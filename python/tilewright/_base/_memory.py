@@ -1,4 +1,4 @@
-"""How much memory a search may take."""
+"""How much memory a search may take, and how many threads there is room for."""
 
 import os
 import sys
@@ -9,9 +9,12 @@ from typing import SupportsIndex
 
 from ._arguments import whole
 
+if sys.platform == "linux":  # only Linux says how much is in use
+    import resource
+
 DEFAULT_MEMORY = 1 << 30
 # The address space that a further thread takes before it stores anything: its stack, and an arena of glibc's malloc.
-_THREAD_RESERVES = 66 << 20
+_THREAD_RESERVES = 72 << 20
 _LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # by controller: cgroups 2, and 1
 _CGROUP_MOUNT = "/sys/fs/cgroup"
 
@@ -25,17 +28,28 @@ def memory_budget(memory: SupportsIndex | None, threads: int = 1) -> int:
     return max(1, min([wanted, *(left * 3 // 4 for left in _left(threads))]))
 
 
+def spare_threads() -> int:
+    """How many more threads fit in half of the address space that is left.
+
+    A thread with no room for an arena takes a page for each small allocation, and Rust aborts when one of those fails.
+    """
+    left = _address_space_left()
+    return sys.maxsize if left is None else max(0, left // 2 // _THREAD_RESERVES)
+
+
+def _address_space_left() -> int | None:
+    if sys.platform == "linux" and (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+        return limit - _figure("/proc/self/status", "VmSize:") * 1024
+    return None
+
+
 def _left(threads: int) -> Iterator[int]:
-    """What each limit on this process leaves. Only Linux says how much is in use."""
+    """What each limit on this process leaves."""
     if sys.platform != "linux":
         return
-    import resource
-
-    address_space, data = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
-    if address_space != resource.RLIM_INFINITY:
-        left = address_space - _figure("/proc/self/status", "VmSize:") * 1024
-        yield max(left - (threads - 1) * _THREAD_RESERVES, left // 4)
-    if data != resource.RLIM_INFINITY:
+    if (left := _address_space_left()) is not None:
+        yield left - min(2 * threads, spare_threads()) * _THREAD_RESERVES  # a scheduler keeps two for each core
+    if (data := resource.getrlimit(resource.RLIMIT_DATA)[0]) != resource.RLIM_INFINITY:
         yield data - _figure("/proc/self/status", "VmData:") * 1024
     for folder, limit in _limited_cgroups():
         # Cached files count towards the limit too, but the kernel drops them to make room.

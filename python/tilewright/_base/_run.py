@@ -7,6 +7,7 @@ from typing import SupportsIndex
 
 from ._arguments import whole
 from ._errors import InputError, quoted
+from ._memory import spare_threads
 from ._values import Progress
 
 OnProgress = Callable[[Progress], object]
@@ -32,10 +33,15 @@ def _kernels() -> list[str]:
 
 
 def thread_count(threads: SupportsIndex | None) -> int:
-    """`threads`, checked; for None, every core that this process may use, or that its quota of CPU time is worth."""
+    """`threads`, checked; for None, every core that this process may use, or that its quota of CPU time is worth.
+
+    Either is cut to what a limit on memory has room for.
+    """
     if threads is not None:
-        return min(whole("threads", threads, 1), _MOST_THREADS)
-    return _within_quota(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+        count = min(whole("threads", threads, 1), _MOST_THREADS)
+    else:
+        count = _within_quota(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return count if count == 1 else min(count, 1 + spare_threads())
 
 
 @cache

@@ -19,6 +19,7 @@ from typing import Any, Literal, SupportsIndex
 
 from .._base._clock import TICK
 from .._base._errors import TilewrightError
+from .._base._memory import spare_threads
 from .._base._run import kernel, seconds, thread_count
 from ._parcels import installation_fault
 from ._tasks import CHUNK_SECONDS, Chunk, Reply, Result, Task, attempt
@@ -57,7 +58,10 @@ class Scheduler:
         self._least_threads = 1 if executor is None or threads is None else thread_count(threads)
         if self._on in ("threads", "processes"):
             kernel()  # a wrong TILEWRIGHT_KERNEL is the run's error, and no input's
-        self._pool: Workers = Threads(thread_count(threads)) if executor is None else Borrowed(executor)
+        cores = min(thread_count(threads), spare_threads() // 2)  # each has a thread at work, and one waiting
+        if executor is None and not cores:
+            self._on = "caller"
+        self._pool: Workers = Threads(cores or 1) if executor is None else Borrowed(executor)
         self._unsent: deque[_Entry] = deque()
         self._unsent_weight = 0
         self._alone: deque[_Entry] = deque()
