@@ -68,6 +68,20 @@ def test_processes_count_into_a_journal(journal):
     assert sorted(each["unit"] for each in units) == list(range(len(header["plan"]["units"])))
 
 
+@pytest.mark.parametrize(("threads", "each"), [(None, 1), (3, 3)])
+def test_on_an_executor_a_unit_has_one_thread_however_many_cores_the_caller_has(monkeypatch, threads, each):
+    def watched(unit, time_limit, threads, progress):
+        given.add(threads)
+        return count_unit(unit, time_limit, threads, progress)
+
+    given, count_unit = set(), _units._CountUnit.__call__
+    monkeypatch.setattr(_units._CountUnit, "__call__", watched)
+    monkeypatch.setattr("tilewright._base._run._within_quota", lambda _: 8)
+    with ThreadPoolExecutor(2) as executor:
+        jigsaw.count(SMALL["plain"], executor=executor, threads=threads)
+    assert given == {each}
+
+
 @pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(2)], ids=["threads", "executor"])
 def test_a_unit_that_a_runner_cuts_short_is_counted_once(journal, monkeypatch, executor):
     monkeypatch.setattr(_scheduler, "_EASY_SECONDS", 1e-6)

@@ -67,8 +67,8 @@ def count_quietly(
     notify: Callable[[str], object] | None = None,
 ) -> Count:
     """`count`, with no warning. `notify` is told if the time limit came before the journal had gained anything."""
-    found, threads = Sum(None if limit is None else whole("limit", limit, 1)), thread_count(threads)
-    memory = _engine_memory(memory, threads)
+    found = Sum(None if limit is None else whole("limit", limit, 1))
+    memory = _engine_memory(memory, thread_count(threads))
     engine, terms = to_engine(puzzle), run_terms(time_limit, threads, progress)
     try:
         if journal is None and executor is None:

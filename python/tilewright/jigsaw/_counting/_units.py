@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 from ..._base._clock import Deadline, Reporter
 from ..._base._errors import InputError, TimeLimitExceeded, quoted
@@ -32,7 +32,7 @@ class CountInUnits:
         executor: Executor | None,
         memory: int,
         time_limit: float | None,
-        threads: int | None,
+        threads: SupportsIndex | None,
         progress: OnProgress | None,
     ) -> None:
         self._puzzle, self._found, self._memory, self._threads = puzzle, found, memory, threads
