@@ -129,6 +129,7 @@ def test_the_output_is_not_the_log(call):
     os.link("log", "other")
     assert_refused(call, "log", "-o", "other")
     assert_refused(call, "-")
+    assert_refused(call, "")
 
 
 @pytest.mark.parametrize("command", ["jigsaw batch folder --results log -o"])
@@ -149,6 +150,14 @@ def test_a_bad_place_and_a_read_only_file_are_refused(call, out, capsys):
     Path(out).touch(0o444)
     assert_refused(call, out)
     assert "read-only" in capsys.readouterr().err
+
+
+@unix
+@pytest.mark.parametrize("command", ["jigsaw count in --journal log -o"])
+def test_a_name_that_the_system_refuses_is_refused_before_the_work(call):
+    os.symlink("circle", "circle")
+    assert_refused(call, "circle")
+    assert_refused(call, "x" * 300)
 
 
 @pytest.mark.parametrize("command", ["jigsaw batch in --results log --out-dir"])

@@ -8,6 +8,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from .._base._errors import InputError
@@ -35,7 +36,7 @@ def check_files(command: str, args: argparse.Namespace) -> None:
         check_output(output)
     written = {"output": _standard(sys.stdout) if output in (None, "-") else _identity(output)}
     for name, file in _named(args, RESUMED):
-        if file == "-":
+        if file in ("-", ""):
             raise InputError(f"--{name} is read back to resume, so it must name a file")
         written[name] = _identity(file)
         if written[name] is not None and written[name] == written["output"]:
@@ -65,6 +66,8 @@ def check_output(file: str) -> None:
         raise InputError("there is no such folder to write in", file)
     if sys.platform != "win32" and not os.access(file if is_device else folder, os.W_OK):  # Windows cannot say
         raise InputError("there is no permission to write there", file)
+    with suppress(FileNotFoundError):
+        os.stat(file)  # which refuses too long a name, and links that go in a circle
     check_writable(file)
 
 
