@@ -28,6 +28,7 @@ def test_values_are_immutable_and_survive_pickling():
 
 def test_an_outline_is_one_value_however_it_is_given():
     ways = ["..", "#?"], ("..", "#?"), "../#?", "..\r\n#?\r\n", iter(["..", "#?"])
+    ways += ".. / #?", "../#?/", "\n    ..\n    #?\n  "
     assert {Puzzle(2, 2, PAIR, outline=way).outline for way in ways} == {("..", "#?")}
     assert Puzzle(1, 2, PAIR, outline=[".."]) == Puzzle(1, 2, PAIR)
 
@@ -89,6 +90,8 @@ def test_a_number_is_one_label_however_it_is_written():
         ((1, 2, PAIR), {"outline": []}, "no cell"),
         ((2, 2, PAIR), {"outline": ["..", "#"]}, "row 0 has 2 cells, and row 1 has 1"),
         ((1, 3, PAIR), {"outline": [".x."]}, "row 0 of the outline has 'x'"),
+        ((2, 2, PAIR * 2), {"outline": " ../.. "}, "row 0 of the outline has ' '"),
+        ((2, 2, PAIR * 2), {"outline": "\n  ..\n   ..\n"}, "row 1 of the outline has ' '"),
         ((1, 2, PAIR), {"outline": [[1, 1]]}, "a string for each row"),
         ((1, 2, PAIR), {"outline": 5}, "a string for each row"),
         ((1, 2, PAIR), {"outline": ".#."}, "the outline is 1x3, but the board is 1x2"),

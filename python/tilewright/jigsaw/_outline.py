@@ -17,9 +17,15 @@ Place = tuple[int, int]  # a row and a column
 
 
 def checked_outline(given: Any) -> Outline:
-    """The rows of an outline. It is given as a string for each row, or as one, parted by `/` or by line ends."""
+    """The rows of an outline. It is given as a string for each row, or as one, parted by `/` or by line ends.
+
+    A space that moves one row against the others may be meant as a cell, so only a shared indent is dropped.
+    """
     if isinstance(given, str):
-        given = [row.strip() for line in given.strip().splitlines() for row in line.split("/")]
+        from textwrap import dedent
+
+        lines = (line.replace(" / ", "/").replace("/", "\n") for line in given.splitlines())
+        given = [row.rstrip() for row in dedent("\n".join(lines)).strip("\n").split("\n")]
     if isinstance(given, bytes) or not isinstance(given, Iterable):
         raise InputError(f"an outline is a string for each row, not {quoted(given)}")
     rows = tuple(given)
