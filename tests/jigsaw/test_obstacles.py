@@ -16,7 +16,7 @@ FRAME = ["0aa0", "00aa", "aa00", "a00a"]
         (Puzzle(2, 2, [*FRAME[:3], "a00q"], turn=False), "label q appears once"),
         (Puzzle(2, 2, [*FRAME[:3], "0aaa", "0aaa"], spare=True), "needs 4 pieces with label 0 round a corner"),
         (Puzzle(2, 2, ["0aaa"], reuse=True), "needs 1 piece with label 0 round a corner, but the puzzle has none"),
-        (Puzzle(1, 2, ["0000"], outline=".?"), "going by label 0, 1 cell can take only 0 of the pieces"),
+        (Puzzle(1, 2, ["0000"], outline=".?"), "going by label 0, 1 cell can take none of the pieces"),
         (Puzzle(1, 2, ["0000", "0a00"], outline=".?", spare=True, hints=[Hint(0, 0, 1)]), "on none that faces a ?"),
         (Puzzle(1, 3, ["0a00", "0bc0"], outline="..?"), "going by label 0"),
         (

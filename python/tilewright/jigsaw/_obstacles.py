@@ -72,7 +72,8 @@ def _about_the_rim(obstacle: JigsawObstacle, puzzle: Puzzle) -> str:
         spare = f", and the other {edges - outer} cannot pair up" if edges > outer + 1 else ", so one has no partner"
         return f"label {rim} appears {_times(edges)}, but the rim has {outer} edges{spare * (edges > outer)}"
     if not obstacle.outer_sides:
-        suit = f"going by label {rim}, {counted(obstacle.needed, 'cell')} can take only {obstacle.found}"
+        few = f"only {obstacle.found}" if obstacle.found else "none"
+        suit = f"going by label {rim}, {counted(obstacle.needed, 'cell')} can take {few}"
         return f"{suit} of the pieces{' that have no hint' * bool(puzzle.hints)}"
     sides = [name for side, name in enumerate(_SIDES) if obstacle.outer_sides >> side & 1]
     if not puzzle.turn:

@@ -74,7 +74,7 @@ class Placement(NamedTuple):
 def checked_size(rows: SupportsIndex, cols: SupportsIndex) -> tuple[int, int]:
     rows, cols = whole("rows", rows, 1), whole("cols", cols, 1)
     if rows * cols > MOST_PIECES:
-        raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, and {quoted(rows)}x{quoted(cols)} is more")
+        raise InputError(f"a puzzle has at most {MOST_PIECES:,} cells, and {quoted(rows)}x{quoted(cols)} is more")
     return rows, cols
 
 
