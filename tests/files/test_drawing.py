@@ -151,6 +151,16 @@ def test_many_labels_and_their_halves_all_look_different():
     assert all(look[str(number)][0] in look[str(-number)] for number in range(1, 23))
 
 
+@pytest.mark.parametrize("label", ["b", "red"])
+def test_a_label_that_the_puzzle_lacks_changes_no_other_look(label):
+    puzzle = jigsaw.Puzzle(1, 2, [("0", label, "0", "0"), ("0", "0", "0", label)])
+    usual, wrong = (
+        [path.get("fill") for path in found(jigsaw.draw(puzzle, answer=answer), "path")[:4]]
+        for answer in (f"1 {top} {label} 0 0  2 0 0 0 {label}" for top in "0a")
+    )
+    assert wrong[1:] == usual[1:] and wrong[0] not in usual
+
+
 def test_pairs_and_another_rim_are_drawn_as_such():
     usual = jigsaw.Puzzle(1, 2, [("0", "a", "0", "0"), ("0", "0", "0", "-a")], match="opposite")
     puzzle = jigsaw.Puzzle(1, 2, [("x", "A", "x", "x"), ("x", "x", "x", "a")], pairs=[("A", "a")], rim="x")

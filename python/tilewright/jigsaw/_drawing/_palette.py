@@ -1,7 +1,7 @@
 """How each label looks: a colour, and in a large puzzle a badge too, since no one can tell 22 colours apart."""
 
 import colorsys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..._io._pictures import PAPER, Colour, mixed
@@ -37,15 +37,18 @@ class Look(NamedTuple):
         return mixed(self.colour, PAPER, 0.85) if self.hollow else self.colour
 
 
-def looks(labels: Iterable[str], partners: dict[str, str], rim: str) -> dict[str, Look]:
-    """The halves of a pair share a colour and a badge. Labels that all name colours get those."""
-    first_halves = {label: min(label, partners.get(label, label), key=_order) for label in set(labels)}
-    names = sorted(set(first_halves.values()) - {rim}, key=_order)
-    named = {name: _NAMED.get(name.lower().partition("/")[0], "") for name in names}
-    if all(named.values()) and len(set(named.values())) == len(names):
-        by_name = {name: Look(_from_hex(digits)) for name, digits in named.items()}
-    else:
-        by_name = {name: _look(at) for at, name in enumerate(names)}
+def looks(labels: Sequence[str], laid: Sequence[str], partners: dict[str, str], rim: str) -> dict[str, Look]:
+    """The halves of a pair share a colour and a badge. Labels that all name colours get those.
+
+    The puzzle's `labels` choose first, so that others which a wrong answer has `laid` change none of their looks.
+    """
+    first_halves = {label: min(label, partners.get(label, label), key=_order) for label in {*labels, *laid}}
+    own = {first_halves[label] for label in labels} - {rim}
+    names = sorted(set(first_halves.values()) - {rim}, key=lambda name: (name not in own, _order(name)))
+    by_name = {name: _look(at) for at, name in enumerate(names)}
+    named = {name: _NAMED.get(name.lower().partition("/")[0], "") for name in own}
+    if all(named.values()) and len(set(named.values())) == len(own):
+        by_name |= {name: Look(_from_hex(digits)) for name, digits in named.items()}
     by_name[rim] = Look(_from_hex(_RIM))
     return {label: by_name[first]._replace(hollow=label != first) for label, first in first_halves.items()}
 

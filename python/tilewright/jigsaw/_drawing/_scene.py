@@ -31,7 +31,8 @@ class Scene(NamedTuple):
         return mark_at(self.rows, self.cols, self.outline, row, col)
 
     def looks(self) -> dict[str, Look]:
-        return looks([*self.labels, *(label for each in self.placements for label in each[4])], self.partners, self.rim)
+        laid = [label for each in self.placements for label in each[4]]
+        return looks(self.labels or laid, laid, self.partners, self.rim)
 
     def mismatches(self) -> list[Joint]:
         return [
