@@ -77,6 +77,17 @@ def test_pictures(call):
     assert kinds.reshape(3, 4).tolist() == [[0, 1, 1, 1], [2, 1, 1, 1], [2, 2, 0, 2]]
 
 
+@pytest.mark.parametrize("row", [0, 1501, 2099])
+def test_a_thin_largest_rectangle_shows_when_scaled_down(call, row):
+    mask = np.zeros((2100, 64), bool)
+    mask[row, 9:60] = True
+    Path("in").write_text(boards.format_input([mask]))
+    assert call("largest -o x.png") == (0, "", "")
+    with Image.open("x.png") as image:
+        shaded = np.argwhere(np.asarray(image.convert("RGB"))[..., 1] > 128)
+    assert np.abs(shaded.mean(axis=0) - (row / 3, 34.5 / 3)).max() < 3
+
+
 @pytest.mark.parametrize("engine", ["rust", "matrix", "python"])
 @pytest.mark.parametrize("kind", ["contest", "npy"])
 def test_a_long_file_is_cut_some_at_a_time(call, monkeypatch, kind, engine):
