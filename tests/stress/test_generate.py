@@ -202,7 +202,8 @@ def test_the_command_writes_each_format(format, capfd):
     assert len(renamed) == len(set(written._labels)) == len(set(made._labels)) and ("0", "0") in renamed
 
 
+@pytest.mark.parametrize("size", ["--size=16x16", "--outline=" + "/".join(["." * 16] * 16)])
 def test_a_link_gets_no_more_labels_than_its_viewer_draws(capfd):
-    assert main(["jigsaw", "generate", "--size", "16x16", "--frame-labels", "5", "--to", "url"]) == 0
+    assert main(["jigsaw", "generate", size, "--frame-labels", "5", "--to", "url"]) == 0
     link, notices = capfd.readouterr()
     assert set(jigsaw.parse(link)._labels) == set(map(str, range(23))) and not notices

@@ -65,11 +65,11 @@ def _puzzle(args: argparse.Namespace) -> Iterator[str]:
     if args.ending and args.to:
         raise InputError(f"--to {args.to} writes no {args.ending} file: end the name in .txt", args.output)
     outline = None if args.outline is None else read_outline(args.outline)
-    sides = args.size or (() if outline else _DEFAULTS["jigsaw"][0])
-    if args.to == "url" and args.labels is None and sides:
-        args.labels = max(1, min(sides[0] * sides[1], _VIEWER_LABELS - (args.frame_labels or 0)))
+    rows, cols = args.size or ((len(outline), len(outline[0])) if outline else _DEFAULTS["jigsaw"][0])
+    if args.to == "url" and args.labels is None:
+        args.labels = max(1, min(rows * cols, _VIEWER_LABELS - (args.frame_labels or 0)))
     names = "shape", "labels", "seed", "turn", "border", "match", "frame_labels"
-    puzzle = generate(*sides, outline=outline, **{name: getattr(args, name) for name in names})
+    puzzle = generate(rows, cols, outline=outline, **{name: getattr(args, name) for name in names})
     if args.to in ("url", "binary-csv"):  # their labels are numbers, so `a` is 1
         numbers = {letter: str(number) for number, letter in enumerate(ascii_lowercase, 1)}
         puzzle = puzzle._with_pieces(puzzle._serials, tuple(numbers.get(label, label) for label in puzzle._labels))
