@@ -93,7 +93,7 @@ def test_help_shows_an_example(problem, command, capsys):
     ("words", "message"),
     [
         ("", "name a problem"),
-        ("jigsaw", "required: COMMAND"),
+        ("jigsaw", "name a command for jigsaw: solve, count, "),
         ("jigsaw solve --time 1", "unrecognized arguments: --time"),
         ("jigsaw xyzzy", "invalid choice"),
         ("jigsaw slove puzzle.txt", "'jigsaw slove' is not a command: did you mean `tilewright jigsaw solve`?"),
@@ -106,6 +106,7 @@ def test_help_shows_an_example(problem, command, capsys):
         ("jigsaw stress ./mine", "put -- between the options and your solver's command, as in: -- ./mine ..."),
         ("boards stress --runs 3 python3 -u mine.py --seed x", "as in: -- python3 ..."),
         ("boards stress python3 -- mine.py", "as in: -- python3 ..."),
+        ("boards stress --runs 3 --", "no command follows --"),
         ("boards stress --rnus 3 -- ./mine", "unrecognized arguments: --rnus"),
     ],
 )

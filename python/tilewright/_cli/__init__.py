@@ -89,6 +89,8 @@ def _without_command(argv: list[str]) -> int:
         from .._base._run import kernel
 
         write(None, [f"tilewright {VERSION} (kernel: {kernel()})\n"])
+    elif args.problem:
+        parser.error(f"name a command for {args.problem}: {', '.join(COMMANDS[args.problem])}")
     else:
         parser.error("name a problem and a command, as in: tilewright jigsaw solve puzzle.txt")
     return 0

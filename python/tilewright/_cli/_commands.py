@@ -95,7 +95,7 @@ def overview() -> tuple[Parser, dict[tuple[str, str], Parser]]:
     for problem, about in PROBLEMS.items():
         example = f"example:\n  tilewright {problem} solve input.txt"
         inner = problems.add_parser(problem, help=about, description=f"{about[0].upper()}{about[1:]}.", epilog=example)
-        commands = inner.add_subparsers(title="commands", metavar="COMMAND", required=True)
+        commands = inner.add_subparsers(title="commands", metavar="COMMAND")
         for name, (_, summary) in COMMANDS[problem].items():
             parsers[problem, name] = commands.add_parser(name, help=summary)
     return parser, parsers

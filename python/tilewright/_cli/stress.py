@@ -54,6 +54,8 @@ def parse(parser: argparse.ArgumentParser, argv: list[str], namespace: argparse.
             parser.error(f"put -- between the options and your solver's command, as in: -- {word} ...")
     args = parser.parse_args(argv[:end], namespace)
     args.command = argv[end + 1 :]
+    if "--" in argv and not args.command:  # as an unset $SOLVER leaves it, which must not pass for a right solver
+        parser.error("no command follows --")
     return args
 
 
