@@ -203,7 +203,7 @@ def test_the_command_writes_each_format(format, capfd):
 
 
 @pytest.mark.parametrize("size", ["--size=16x16", "--outline=" + "/".join(["." * 16] * 16)])
-def test_a_link_gets_no_more_labels_than_its_viewer_draws(capfd):
+def test_a_link_gets_no_more_labels_than_its_viewer_draws(size, capfd):
     assert main(["jigsaw", "generate", size, "--frame-labels", "5", "--to", "url"]) == 0
     link, notices = capfd.readouterr()
     assert set(jigsaw.parse(link)._labels) == set(map(str, range(23))) and not notices
