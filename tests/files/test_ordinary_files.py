@@ -118,7 +118,8 @@ def test_an_outline_in_a_file(command, tmp_path, rows):
     ("flags", "message"),
     [
         ("--to json --outline ../.x", "row 1 of the outline has 'x'"),
-        ("--to json --outline no-such-map.txt", "no-such-map.txt: "),
+        ("--to json --outline no-such-map.txt", "no-such-map.txt: there is no such file"),
+        ("--to json --outline '#x'", "no such file, nor is this an outline: row 0 of the outline has 'x'"),
         ("--to json --outline ../.#", "the outline takes 3, but the file has 4 (--spare"),
         ("--to json --outline ../.. --size 1x4", "the outline is 2x2, but the board is 1x4"),
         ("--to contest --outline ../.# --spare", "cannot hold an outline"),

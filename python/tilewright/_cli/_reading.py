@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from .._base._errors import quoted
+from .._base._errors import InputError, quoted
 from .._io._decoding import decode
 from .._io._lines import is_fence
 from .._io._text import Source, located, read_source
@@ -117,23 +117,20 @@ def source_or_link(argument: str) -> Source:
     return source(argument)
 
 
-def outline_file(argument: str | None) -> str | None:
-    """The MAP of `--outline`, if it is a file's name. `../..` is an outline, though a folder has that name."""
-    if not argument or not argument.strip(".#?/ \n"):
-        return None
-    looks_like_rows = 2 * sum(map(argument.count, ".#?/")) > len(argument)
-    return None if looks_like_rows and not os.path.exists(argument) else argument
-
-
 def read_outline(argument: str) -> tuple[str, ...]:
-    """The rows that the MAP of `--outline` gives."""
+    """The rows that the MAP of `--outline` gives. `../..` is an outline, though a folder has that name."""
     from textwrap import dedent
 
     from ..jigsaw._outline import checked_outline
 
-    if (file := outline_file(argument)) is None:
+    if not argument.strip(".#?/ \t\r\n"):
         return checked_outline(argument)
-    data, path = read_source(file, _MOST_OUTLINE_BYTES)
+    if not os.path.exists(argument):
+        try:
+            return checked_outline(argument)
+        except InputError as error:
+            raise InputError(f"there is no such file, nor is this an outline: {error}", argument) from None
+    data, path = read_source(argument, _MOST_OUTLINE_BYTES)
     rows = [row.rstrip(" \t,;") for row in re.split("[\n/]", dedent(decode(data, path))) if not is_fence(row)]
     rows = [row[::2] if re.fullmatch(r"(?:[.#?][ \t,;])++[.#?]", row) else row for row in rows if row]
     return located(path, say, lambda _: checked_outline(rows))
