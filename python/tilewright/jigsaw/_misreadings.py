@@ -1,29 +1,20 @@
 """Other readings that an impossible puzzle's pieces suggest, each with the flags to try. Nothing here searches."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import chain, pairwise, permutations
-from typing import NamedTuple
+from functools import cache
+from itertools import permutations
 
 from .._base._errors import InputError
 from .._native import Jigsaw
-from ._flat import label_names, to_engine
-from ._labels import CLOCKWISE, RIM, Pair, flag, paired_halves, spelling_of
+from ._flat import to_engine
+from ._halves import SLIPS, ways_to_pair
+from ._labels import CLOCKWISE, flag, spelling_of
 from ._model import Puzzle
 
 _USUAL_ORDERS = (CLOCKWISE, "NSWE", "NWES", "WNES", "WENS", "WNSE")  # where several fit alike, the first is named
 _LABELS_FIT = 2  # of `Jigsaw.fit_reordered`: nothing is wrong, unless it is a hint
 _ABOUT_THE_RIM = ("rim_pieces", "rim_edges", "hint_misfits")
 _IN_ANY_ORDER = (None, "rim_edges", "unpaired", "unmet")  # obstacles that no other edge order would lift
-SLIPS = 3  # so many wrong labels may be typing slips
-_MOST_PAIRS_SHOWN = 40
-
-
-class Pairing(NamedTuple):
-    flags: str
-    condition: str
-    pairs: list[Pair]  # what the flags make. A half that lacks its other half is paired with a label that no edge has
 
 
 def other_readings(puzzle: Puzzle, names: list[str], engine: Jigsaw, obstacle: str | None) -> list[str]:
@@ -34,12 +25,17 @@ def other_readings(puzzle: Puzzle, names: list[str], engine: Jigsaw, obstacle: s
         return [f"no edge has the rim's label {puzzle.rim}: {advice}"] * lacks_rim + advice_on_halves(puzzle)
     rim = _other_rim(puzzle, names, engine) if puzzle.border and obstacle in _ABOUT_THE_RIM else None
     order = None if rim or obstacle in _IN_ANY_ORDER else _other_order(puzzle, engine, obstacle)
-    return list(filter(None, (rim, order, _other_halves(puzzle, names))))
+    return [*filter(None, (rim, order)), *advice_on_halves(puzzle)]
 
 
 def advice_on_halves(puzzle: Puzzle) -> list[str]:
     """The notice, if the labels seem to come in halves that the puzzle does not pair."""
-    return list(filter(None, [_other_halves(puzzle, label_names(puzzle))]))
+    if not (ways := ways_to_pair(puzzle)):
+        return []
+    example = " and ".join(ways[0].pairs[0])
+    instead = "in place of --match opposite, " * (puzzle.match == "opposite")
+    flags = ", or ".join(way.flags + way.condition for way in ways)
+    return [f"the labels seem to come in halves, such as {example}: {instead}try {flags}"]
 
 
 def _other_rim(puzzle: Puzzle, names: list[str], engine: Jigsaw) -> str | None:
@@ -108,89 +104,3 @@ def other_orders(given: str, hinted: bool, symmetric: bool) -> list[tuple[str, t
         for order in kinds.values()
         if order != given
     ]
-
-
-def _other_halves(puzzle: Puzzle, names: list[str]) -> str | None:
-    if not (ways := ways_to_pair(puzzle, names)):
-        return None
-    example = " and ".join(ways[0].pairs[0])
-    instead = "in place of --match opposite, " * (puzzle.match == "opposite")
-    flags = ", or ".join(way.flags + way.condition for way in ways)
-    return f"the labels seem to come in halves, such as {example}: {instead}try {flags}"
-
-
-def ways_to_pair(puzzle: Puzzle, names: list[str]) -> list[Pairing]:
-    """Most labels fall into pairs by their spelling, and the halves of a pair are about equally common."""
-    if puzzle.pairs or _are_one_series(names):
-        return []
-    present = set(puzzle._labels if puzzle.match == "opposite" else names)
-    if puzzle.border or puzzle.rim == RIM:
-        present.discard(puzzle.rim)
-    option, whole, lone = _pairing(frozenset(present))
-    if not whole or 4 * len(whole) < len(present):
-        return []
-    counts = Counter(puzzle._labels)
-    spare = SLIPS if puzzle.border else 2 * (puzzle.rows + puzzle.cols)  # edges that may lack a partner
-    if puzzle.outline or puzzle.spare or puzzle.reuse:
-        spare = len(puzzle._labels)
-    if (spare := spare - sum([abs(counts[one] - counts[other]) for one, other in whole])) < 0:
-        return []
-    ways = []
-    if option not in ("", f"--match {puzzle.match}") and sum(map(counts.__getitem__, lone)) <= spare:
-        ways.append(Pairing(option, "", whole + [(label, f"{label} alone") for label in lone]))
-    if lone or not option:
-        with_plus = spelling_of(puzzle).with_plus
-        listed = [flag("--pair", f"{'+' * (one in with_plus)}{one},{other}") for one, other in whole]
-        more = " and so on" * (len(whole) > _MOST_PAIRS_SHOWN)
-        condition = f" if label {lone[0]} touches itself" if lone else ""
-        ways.append(Pairing(" ".join(listed[:_MOST_PAIRS_SHOWN]) + more, condition, whole))
-    return ways
-
-
-def _are_one_series(names: list[str]) -> bool:
-    """Plain numbers, single letters of one case, or numbers after one prefix. The rim's name comes first."""
-    spelt = "".join(names)
-    if spelt.isdigit() or (len(spelt) <= len(names) and (spelt.islower() or spelt.isupper())):
-        return True
-    prefix = names[-1].rstrip("0123456789")
-    return spelt.count(prefix) == len(names) - 1 and spelt.replace(prefix, "").isdigit()
-
-
-@lru_cache(maxsize=1024)
-def _pairing(labels: frozenset[str]) -> tuple[str, list[Pair], list[str]]:
-    """The spelling that pairs the most labels: its flag if it has one, its pairs, and labels that lack their half."""
-    best: tuple[str, list[Pair], list[str]] = "", [], []
-    for option, pairs in _spellings(sorted(labels)):
-        whole = [pair for pair in pairs if labels.issuperset(pair)]
-        if len(whole) > len(best[1]):
-            best = option, whole, sorted(labels.intersection(chain(*pairs)).difference(*whole))
-        if 4 * len(whole) > len(labels) + 1:  # most are paired, so look no further
-            break
-    return best
-
-
-def _spellings(labels: list[str]) -> Iterator[tuple[str, list[Pair]]]:
-    """Ways to pair these sorted labels, each with its flag if it has one."""
-    if any(label[0] == "-" for label in labels):
-        plus = {label[1:]: label for label in labels if label[0] == "+"}
-        stems = dict.fromkeys(label[label[0] in "+-" :] for label in labels)
-        if all(stem and stem[0] not in "+-" for stem in stems):
-            yield "--match opposite", [(plus.get(stem, stem), f"-{stem}") for stem in stems if stem != RIM]
-    if len(set(map(str.lower, labels))) < len(labels):
-        yield "--halves case", paired_halves(labels, "case")
-    if (endings := _endings(labels)) and "," not in "".join(endings):
-        yield flag("--halves", ",".join(endings)), paired_halves(labels, endings)
-    backwards = sorted(label[::-1] for label in labels)
-    if beginnings := _endings(backwards):
-        yield "", [(one[::-1], other[::-1]) for one, other in paired_halves(backwards, beginnings)]
-
-
-def _endings(labels: list[str]) -> Pair | None:
-    """The two endings that most often tell a label from the next in sorted order, such as `B` and `T`."""
-    found: Counter[Pair] = Counter()
-    for one, other in pairwise(labels):
-        stem = next((at for at, letter in enumerate(one) if letter != other[at]), len(one))
-        if stem and not (one + other).isdigit():
-            found[one[stem:], other[stem:]] += 1
-    enough = 1 if len(labels) == 2 else max(len(labels) / 4, 2)
-    return next((endings for endings, times in found.most_common(1) if times >= enough), None)

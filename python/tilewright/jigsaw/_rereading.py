@@ -54,10 +54,9 @@ def _solving_flags(puzzle: Puzzle) -> str | None:
 
 
 def _halves(puzzle: Puzzle) -> Iterator[_Reading]:
-    from ._flat import label_names
-    from ._misreadings import ways_to_pair
+    from ._halves import ways_to_pair
 
-    for way in ways_to_pair(puzzle, label_names(puzzle)):
+    for way in ways_to_pair(puzzle):
         yield way.flags, {"match": "same", "pairs": way.pairs}
 
 
