@@ -279,11 +279,30 @@ def test_the_rim_gives_the_size(rows, cols):
             size(hints=[Hint(0, 0, 1)])
 
 
-def test_a_lost_inner_piece_is_suspected():
+def test_a_lost_inner_piece_is_refused():
     """The rim of a 3x3 also frames a 2x4."""
-    assert not any("missing" in notice for notice in loaded(bare(2, 4))[1])
     text = "0 a b 0\n0 c d a\n0 0 e c\nb f g 0\ne 0 h i\ng j 0 0\nk l 0 j\nh 0 0 l\n"
-    assert "4 edges have no partner, and one more piece would make a 3x3" in loaded(text)[1][-1]
+    for reading in {}, {"pairs": [("d", "f")]}:
+        with pytest.raises(InputError, match=r"no partner .* would make a 3x3.*--size"):
+            loaded(text, **reading)
+    assert loaded(text, size=(2, 4))[0].cols == 4
+    with pytest.raises(InputError, match="would make a 3x7"):
+        loaded(bare(3, 7).replace("a a a a\n", "", 1).replace("a a a a", "a a a b", 1))
+
+
+@pytest.mark.parametrize("reading", [{}, {"halves": ("head", "tail")}])
+def test_halves_are_not_taken_for_the_partners_of_a_lost_piece(reading):
+    text = bare(2, 4).replace("a", "{}").format(*["cat-head", "cat-tail", "dog-head", "dog-tail"] * 5)
+    assert loaded(text, **reading)[0].cols == 4
+
+
+def test_a_list_with_escapes_is_json():
+    pieces = [["0", "\u00e9", "0", "0"], ["0", "0", "0", "\u00e9"]]
+    assert loaded(json.dumps(pieces))[0] == Puzzle(1, 2, pieces)
+
+
+def test_labels_of_four_digits_below_column_names_are_not_packed():
+    assert loaded("top,right,bottom,left\n4116,8601,4963,1492\n", border=False)[0].pieces[0].edges[0] == "4116"
 
 
 def test_zeros_inside_leave_one_size_or_are_refused():

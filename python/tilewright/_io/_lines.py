@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, repeat
+from itertools import filterfalse, islice, repeat
 from typing import NamedTuple
 
 from .._base._errors import InputError, quoted
@@ -223,14 +223,16 @@ def may_be_title(line: Line) -> bool:
     return not all(map(is_number, filter(None, line.words)))
 
 
-def skipped(line: Line) -> str:
-    """The notice for a title."""
-    return f"skipped line {line.number} as a title or column names: {line.shown()}"
+def skip_asides(lines: list[Line], rows: int, notify: Notify, what: str = "a title or column names") -> None:
+    """What is skipped must be a small part of the file, beside its `rows`. Eight lines leave room for a header."""
+    if len(lines) > min(max(rows, 8), MOST_TITLES):
+        raise lines[0].error(f"there is too much beside the rows to be titles, from {lines[0].shown()} on: remove it")
+    for line in lines:
+        notify(f"skipped line {line.number} as {what}: {line.shown()}")
 
 
 def skip_titles(titles: list[Line], notify: Notify) -> None:
     """Report the lines above data that is whole without them."""
-    for count, line in enumerate(titles, 1):
-        if count > MOST_TITLES or not may_be_title(line):
-            raise line.error(f"{line.shown()} is neither a title nor part of the data below it")
-        notify(skipped(line))
+    for line in filterfalse(may_be_title, titles):
+        raise line.error(f"{line.shown()} is neither a title nor part of the data below it")
+    skip_asides(titles, MOST_TITLES, notify)

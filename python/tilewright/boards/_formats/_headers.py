@@ -3,9 +3,10 @@
 import re
 from itertools import pairwise
 from string import hexdigits
+from typing import Literal
 
 from ..._base._errors import quoted
-from ..._io._lines import MOST_TITLES, Line, separator_of, split, whole_numbers
+from ..._io._lines import MOST_TITLES, Line, separator_of, split, whole_number, whole_numbers
 from ..._io._text import Notify
 from ._contest import is_contest
 from ._options import Reading, number_of
@@ -14,6 +15,7 @@ from ._rows import Size
 MOST_LINES = 100  # of a file's head are looked at
 _MISSING = ("nan", "na", "n/a", "null", "none")
 _LIKE_BITS = "01OoIl|"
+_INDEX_NAME = r'(?i)"?(?:unnamed: 0|id|index|row)"?[,;\t]'
 
 
 def past_titles(lines: list[Line]) -> int:
@@ -41,7 +43,8 @@ def _resembles_bits(word: str, below: str) -> bool:
     if word.lower() in _MISSING or (len(word) == len(below) > 1 and not is_word):
         return True
     bits = word.count("0") + word.count("1")
-    return 2 * bits >= len(word) > 1 and (abs(len(word) - len(below)) <= 1 or bits > 6)
+    is_near = abs(len(word) - len(below)) <= (bits > 1)  # a column's name, such as `c0`, has one digit
+    return 2 * bits >= len(word) > 1 and (is_near or bits > 6)
 
 
 def _resembles_cells(line: Line, below: Line) -> bool:
@@ -56,15 +59,7 @@ def _resembles_cells(line: Line, below: Line) -> bool:
     return not names or 2 * cells > len(words) or (cells > 0 and (len(others) == 1 or max(map(len, names)) == 1))
 
 
-def skip_asides(lines: list[Line], rows: int, notify: Notify, what: str = "a title or column names") -> None:
-    """What is skipped must be a small part of the file. Eight lines leave room for a usual header."""
-    if len(lines) > min(max(rows, 8), MOST_TITLES):
-        raise lines[0].error(f"there is too much beside the rows to be titles, from {lines[0].shown()} on: remove it")
-    for line in lines:
-        notify(f"skipped line {line.number} as {what}: {line.shown()}")
-
-
-def size_line(body: list[Line], notify: Notify) -> Size | None:
+def size_line(body: list[Line], reading: Reading, notify: Notify) -> Size | None:
     """A first line of one or two numbers that is not like the rows below it."""
     if len(body) < 2 or not (sides := whole_numbers(body[0].words, 1) or whole_numbers(body[0].words, 2)):
         return None
@@ -80,11 +75,12 @@ def size_line(body: list[Line], notify: Notify) -> Size | None:
         rows = max(rows, *sides)
     if len(words) == 1 and {*map(len, rest)} == {len(below[0])} and are_runs(rest):
         is_unlike = len(words[0]) != len(below[0]) or not {*words[0]} & {*"01", *"".join(rest)}
-        return size if is_unlike and (size.fits(rows, len(below[0])) or words[0].strip("01")) else None
+        return size if is_unlike and (size.fits(rows, len(below[0])) or (rows > 1 and words[0].strip("01"))) else None
     # It has as many numbers as a row, so it is a size only if it is right, and would add a third value to two.
     if not size.fits(rows, len(words)) or max(sides) == 1 or {*words} <= {*rest}:
         return None
-    is_size = rows > 1 and len({*rest}) <= 2 and len({*rest, *words} - {"0"}) > 1
+    is_named = reading.choice and {*words} <= {*reading.choice.values}
+    is_size = rows > 1 and len({*rest}) <= 2 and len({*rest, *words} - {"0"}) > 1 and not is_named
     notify(f"line {size.line} looks like the size of the rest, {'and was not' if is_size else 'but was'} read as cells")
     return size if is_size else None
 
@@ -99,8 +95,9 @@ def are_runs(words: list[str]) -> bool:
     long_rows = sum(len(word) > 3 and not word.strip("01") for word in words)
     if 2 * long_rows >= len(words) or min(map(len, words)) < longest:
         return 2 * long_rows >= len(words)
-    is_column = None not in map(number_of, words) and len({word.find(".") for word in words}) == 1
-    return (not is_column and "1" in "".join(words)) or not "".join(words).strip(hexdigits)
+    is_column = None not in map(number_of, words) and all(word == word.strip(".") for word in words)
+    is_column &= longest < 5 or not any(map(str.isdigit, words))  # a wafer map has dots in only some rows
+    return (not is_column and any(map(str.isdigit, "".join(words)))) or not "".join(words).strip(hexdigits)
 
 
 def refuse_list_of_cells(above: list[Line], row: Line) -> None:
@@ -114,33 +111,47 @@ def refuse_list_of_cells(above: list[Line], row: Line) -> None:
 
 
 def without_indices(titles: list[Line], rows: list[Line], reading: Reading, notify: Notify) -> list[Line]:
-    """A data frame is saved with its rows and columns numbered. Beside cells of 0 and 1, that is plain to see."""
-    first = rows[0]
+    """A data frame is saved with its rows and columns numbered."""
+    first, column = rows[0], [line.words[0] for line in rows]
     for names, below in pairwise([*titles[-1:], *rows][:2]):
         is_set_in = names.text.startswith("  ") and below.text.startswith("0 ") and len(names.words) > 1
-        if (is_set_in or (titles and names.indent > below.indent)) and max(names.indent, 1) + len(names.words) == len(
-            below.words
-        ):
+        has_no_name = is_set_in or (titles and names.indent > below.indent)
+        if has_no_name and max(names.indent, 1) + len(names.words) == len(below.words):
             raise names.error("the first column has no name, so it numbers the rows: save the grid without it")
+    is_named = any(re.match(_INDEX_NAME, line.text) for line in titles[-1:])
     for name, words, rest in (
         ("row", first.words, [line.words for line in rows[1:]]),
-        ("column", [line.words[0] for line in rows], [line.words[1:] for line in rows]),
+        ("column", column, [line.words[1:] for line in rows]),
     ):
-        others = {word for cells in rest for word in cells}
-        is_plain = len(words) > 2 or (name == "row" and words == ["0", "1"] and len(others - {"1"}) > 1)
-        if not is_plain or not any(words == [str(at + start) for at in range(len(words))] for start in (0, 1)):
+        if not (likeness := _likeness_to_index(words, rest, is_named and name == "column")):
             continue
         counts_up = f"the first {name} counts up ({', '.join(words[:3])}...) like an index"
-        if reading.format or first.indent or len(words) < 4 or len(rest) < 2 or not {*map(number_of, others)} <= {0, 1}:
+        if likeness == "doubtful" or reading.format or first.indent:
             notify(f"{counts_up}, but was read as cells")
         elif name == "row":
             notify(f"{counts_up}, so line {first.number} was skipped: with --format grid it is cells")
             return rows[1:]
         else:
             raise first.error(f"{counts_up}: save the grid without it, or give --format grid if it is cells")
-    outer = first.words + [line.words[0] for line in rows]
+    outer = first.words + column
     if min(map(len, outer)) > 1 and not "".join(outer).strip("01"):
         if len({*outer}) > 2 and not reading.format and not reading.choice and reading.threshold is None:
             raise first.error("these look like bits in groups: run them together, or give --format grid for numbers")
         notify(f"each group of digits, such as {quoted(outer[0])}, was read as one cell: bits must be run together")
     return rows
+
+
+def _likeness_to_index(words: list[str], rest: list[list[str]], is_named: bool) -> Literal["sure", "doubtful"] | None:
+    """A count is an index beside a mask's two values, or beside cells that are spelt otherwise, as `1.0` or `True`."""
+    start, others = whole_number(words[0]), {word for cells in rest for word in cells}
+    if start is None or words != [str(start + at) for at in range(len(words))]:
+        return None
+    values, count = {*map(number_of, others)}, len(words)
+    is_long = len(rest) > 1 if count > 3 else count == 3 and sum(map(len, rest)) > 8 and words[-1] not in others
+    is_beside_mask = is_long and (values == {0, 1} or (start == 0 and 0 < len(values) <= 2))
+    has_no_integer = others and not any(word.lstrip("-").isdigit() for word in others)
+    are_unlike = has_no_integer and start == 0 and (count > 1 or len(rest) > 1)
+    if is_named or is_beside_mask or (are_unlike and (count > 2 or values <= {0, 1})):
+        return "sure"
+    is_pair = words == ["0", "1"] and others - {*words}  # among bits, it is a usual row
+    return "doubtful" if (count > 2 and start in (0, 1)) or is_pair or are_unlike else None

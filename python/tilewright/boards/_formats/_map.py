@@ -10,12 +10,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..._base._errors import InputError, quoted
-from ..._io._lines import MOST_TITLES, Line, Lines, is_fence, whole_number
+from ..._io._lines import MOST_TITLES, Line, Lines, is_fence, skip_asides, whole_number
 from ..._io._text import Notify
 from .._model import Stack, check_size
 from ._colours import Colours, listed
 from ._contest import BLOCK
-from ._headers import is_words, skip_asides
+from ._headers import is_words
 from ._layout import PADDING, SPACED
 from ._options import Choice, Reading
 from ._rows import Rows, Size, misfit
@@ -209,7 +209,7 @@ def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
         if {len(row.text)} == {*map(len, others)} or {len(text)} == {len(other.strip(_EDGES)) for other in others}:
             is_apart = known.isdisjoint(text.replace(" ", "")) or (len(others) > 1 and not any(map(str.isalpha, known)))
             is_like_letters = text.isupper() or (text.islower() and " " not in text and is_words("".join(known)))
-            if len(strange) < 3 or is_like_letters or not is_apart:
+            if sum(map(str.isalnum, strange)) < 3 or is_like_letters or not is_apart:
                 break
         count = at + 1
     return rows[:count]

@@ -7,12 +7,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from ..._base._errors import InputError, quoted
-from ..._io._lines import Line, Lines, whole_numbers
+from ..._io._lines import Line, Lines, skip_asides, skip_titles, whole_numbers
 from ..._io._text import Notify
 from .._model import Stack
 from ._colours import Colours
 from ._grid import Digits
-from ._headers import skip_asides
 from ._options import Reading, number_of
 from ._rows import Rows, Size, misfit
 
@@ -21,13 +20,15 @@ _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _COMMENT = re.compile(r"(?:#|//|```|(?<![0-9.] )(?<!\[)--)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _CELL = r"""(?: np\.\w+\(? | ["']?[-+]?\.?[0-9] | (?i:true|false|inf(?:inity)?|nan|none|null|nil)\b )"""
 _OPENING = rf"""(?mx) ^[ \t]*+
-    (?: [^\n=]*+ = \s*+ (?: new\s\w+ [\[\],\s]*+ )? | return\s++ | Out\[[0-9]+\]:\s*+ )?  # a declaration
+    (?: [^\n=]*+ = \s*+ | return\s++ | Out\[[0-9]+\]:\s*+ )?  # a declaration
+    (?: [A-Za-z\[] [^\n{{}}=]*+ \s*+ (?=\{{) )?  # a type, as in `new int[][] {{`
     (?: [\w.]++ \( \s*+ )?  # a call, such as NumPy's `array(`
     (?P<outer> [\[{{(] ) (?: [\s\[{{(] | array\( ){{0,200}}? (?P<row> [\[{{(] ) \s*+ {_CELL}"""
 _ROW_ALONE = rf"""(?mx) ^[ \t]*+ (?P<row> [\[{{(] ) [ \t]*+ {_CELL} [^\n\[\]{{}}]* [\]}})] [ \t,]*+ \n
     \s*+ (?P=row) [ \t]*+ {_CELL}"""
 _GAP = re.compile(r"(?:[\s,]++|(?:(?:dtype=\w++)?\),\s*+)?array\()*+")  # between rows, which may be arrays
 _ENDING = r"""(?:[\s,;)]|\w+=(?:\([^()]*+\)|[\w.'":<>]++))*+"""  # such as `, dtype=uint8)`
+_CODE = r"(?:(?:[A-Za-z>][^\n\[\]{}]*+)?\n[ \t]*+)*+"  # what may follow the list, such as `return map`
 _LITERAL = re.compile(r"""np\.\w+\((.*)\)|np\.(True|False)_|"(.*)"|'(.*)'|([-+0-9.eE]+)[fFuUlL]+""")
 _LEFT_OUT = "some cells were left out, as '...', when this was printed: save the array with numpy.save instead"
 
@@ -55,18 +56,17 @@ def read_nested(opening: Opening, pieces: Iterable[str], reading: Reading, notif
     titles, size = opening.titles, None
     if titles and (sides := whole_numbers(titles[-1].words, 2)):
         size = Size(titles.pop().number, sides)
-    for title in titles:
-        if None not in map(number_of, title.words):
-            raise title.error(f"{title.shown()} is neither a title nor part of the list below it")
+    skip_titles(titles, notify)
     digits = Digits(Colours(reading), _number)
-    stack = _rows(opening, _uncommented(pieces), digits).finished("list", size, notify)
-    skip_asides(titles, stack.rows, notify)
+    rows, notes = _rows(opening, _uncommented(pieces), digits)
+    stack = rows.finished("list", size, notify)
+    skip_asides(notes, stack.rows, notify, "a note")
     digits.colours.report(notify)
     return stack
 
 
-def _rows(opening: Opening, pieces: Iterator[str], digits: Digits) -> Rows:
-    """The rows that are whole are taken from each piece, and the rest is held for the next."""
+def _rows(opening: Opening, pieces: Iterator[str], digits: Digits) -> tuple[Rows, list[Line]]:
+    """Also the lines below them. The rows that are whole are taken from each piece, and the rest is held over."""
     opener, closer, outer = opening.row, _CLOSERS[opening.row], _CLOSERS.get(opening.outer)
     first, rows = next(pieces), None
     held, line = [""], 1 + first.count("\n", 0, opening.at)
@@ -83,8 +83,9 @@ def _rows(opening: Opening, pieces: Iterator[str], digits: Digits) -> Rows:
         if opener not in rest and len(rest.strip()) > 1000:
             raise _stray(rest, line, outer)
     rest = "".join(held)
-    if rows and re.fullmatch(rf"(?:[\s,]|(?:dtype=\w+)?\)(?=\]))*+\{outer}{_ENDING}" if outer else r"[\s,;]*+", rest):
-        return rows
+    end = re.match(rf"(?:[\s,]|(?:dtype=\w+)?\)(?=\]))*+\{outer}{_ENDING}" if outer else r"[\s,;]*+", rest)
+    if rows and end and re.fullmatch(_CODE, rest[end.end() :]):
+        return rows, list(Lines(rest[end.end() :], number=line + end[0].count("\n")))
     if not (outer and outer in rest) and not rest.strip().lstrip(",\n ").partition(opener)[0]:
         raise InputError("the list is cut short: a bracket is never closed", line=line)
     raise _stray(rest, line, outer)

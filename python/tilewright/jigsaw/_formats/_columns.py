@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import MOST_TITLES, Line, is_bare, separator_of, skipped
+from ..._io._lines import MOST_TITLES, Line, is_bare, separator_of, skip_asides
 from ..._io._text import Notify
 from .._labels import CLOCKWISE, RIM
 from ._plain import serial_of
@@ -181,8 +181,7 @@ def read_heading(titles: list[Line], rows: list[Line], columns: Columns, given: 
 
     Merely skipping names such as `left right top bottom` would misread every piece.
     """
-    for line in titles:
-        notify(skipped(line))
+    skip_asides(titles, MOST_TITLES, notify)
     numbers = {line.number for line in rows}
     for fault in columns.faults:
         if fault.line in numbers:

@@ -15,6 +15,7 @@ from .._labels import AS_USUAL, CLOCKWISE, RIM, Pair, Spelling, checked_pairs, n
 from .._model import IF_TOO_MANY, MOST_PIECES, Puzzle, checked_size
 from .._outline import outline_for, places
 from ._options import AS_WRITTEN, Reading
+from ._size import inferred_size, refuse_lost_piece
 
 HEADER = -1
 _AS_THEY_STAND = frozenset([*"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", *map(str, range(100))])
@@ -67,10 +68,8 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     labels = draft.labels if are_plain(draft.labels) else _normal_labels(draft, match, notify)
     labels = clockwise(labels, edge_order)
     rim = RIM if rim is None else normal_label(rim, match)
-    if not size:
-        from ._size import inferred_size
-
-        size = inferred_size(labels, rim, reading, notify)
+    is_inferred = not size
+    size = size or inferred_size(labels, rim, reading, notify)
     pairs = _pairs(labels, reading, rim if border else None, notify) if given_pairs or halves else ()
     variants = turn, border, match, pairs, rim, outline, bool(spare), bool(reuse)
     puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), *variants)
@@ -80,6 +79,8 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
                 raise InputError(f"the file hints cell {row},{col}, which takes no piece: --no-hints drops its hints")
     if hints or pairs or rim != RIM:  # the model checks these against the pieces
         puzzle = puzzle._replace(hints=hints)
+    if is_inferred and border:
+        refuse_lost_piece(puzzle)
     with_plus = AS_USUAL.with_plus
     if match == "opposite":
         with_plus = frozenset(label[1:] for label in draft.labels if label[0] == "+" and not label[1:].isdigit())

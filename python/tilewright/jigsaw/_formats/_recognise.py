@@ -14,6 +14,7 @@ from ._plain import lines_of, read_tidy
 # A brace that is followed by a list of strings, as in C, holds a piece.
 _OBJECT = r"""\{\s*+(?!"[^:{}\n]*+\})(?:["'}#\u201c]|\w++\s*+:|\Z)"""
 _JSON = rf"(?m)^[ \t]*+(?:(?:\[\s*+)?{_OBJECT}|\[\s*+\[\s*\n)"
+_WITH_ESCAPES = r"\A(?=\s*+\[\s*+\[(?s:.*)\\u[0-9a-fA-F]{4})"  # a list of pieces that only JSON's rules can read
 
 
 def read_any(data: bytes | str, reading: Reading, notify: Notify) -> Puzzle:
@@ -31,7 +32,7 @@ def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
     may_be_binary = not format and ("1" * 16 in text.replace("0", "1") or "+15" in text)
     if not (has_brackets or may_be_binary) and (draft := read_tidy(text, format)):
         return finish(draft, reading, notify)
-    start = re.search(_JSON, text) if has_brackets and format in (None, "json") else None
+    start = re.search(f"{_JSON}|{_WITH_ESCAPES}", text) if has_brackets and format in (None, "json") else None
     if start or format == "json":
         from ._json import read_json
 

@@ -6,7 +6,7 @@ from math import isqrt
 from ..._base._errors import InputError, counted
 from ..._io._text import Notify
 from .._labels import flag
-from .._model import MOST_PIECES
+from .._model import MOST_PIECES, Puzzle
 from ._options import Reading
 
 
@@ -25,13 +25,24 @@ def inferred_size(labels: list[str], rim: str, reading: Reading, notify: Notify)
     if len(sizes) > 1:
         raise _unknown(f"the board could be {' or '.join(f'{rows}x{cols}' for rows, cols in sizes)}")
     notify("there is no header, so the size was inferred: {}x{} (rows x columns)".format(*sizes[0]))
-    # The rim does not show a lost inner piece: that of a 3x3 also frames a 2x4. But its labels then lack partners.
-    side = isqrt(count + 1)
-    if side * side == count + 1 and edges == 4 * side and not (reading.pairs or reading.halves):
-        odd = sum(times % 2 for times in Counter(label.lstrip("+-").lower() for label in labels).values())
-        if 0 < odd <= 4:
-            notify(f"{odd} edges have no partner, and one more piece would make a {side}x{side}: is a line missing?")
     return sizes[0]
+
+
+def refuse_lost_piece(puzzle: Puzzle) -> None:
+    """The rim does not show a lost inner piece: that of a 3x3 also frames a 2x4. But its labels then lack partners."""
+    counts, cells = Counter(puzzle._labels), len(puzzle._serials) + 1
+    for rows in range(3, isqrt(cells) + 1):
+        if cells % rows == 0 and 2 * (rows + cells // rows) == counts[puzzle.rim]:
+            from .._halves import ways_to_pair
+
+            lone = sum(
+                times % 2 if (other := puzzle._partner(label)) == label else max(times - counts[other], 0)
+                for label, times in counts.items()
+                if label != puzzle.rim
+            )
+            if 0 < lone <= 4 and not ways_to_pair(puzzle):
+                larger = f"one more piece would make a {rows}x{cells // rows}, so a line may be missing"
+                raise _unknown(f"{counted(lone, 'edge')} would have no partner ({larger})")
 
 
 def possible_sizes(labels: list[str], rim: str, reading: Reading) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@ import re
 from itertools import dropwhile
 
 from ..._base._errors import InputError, counted, quoted
-from ..._io._lines import Line, may_be_title, whole_number, whole_numbers
+from ..._io._lines import MOST_TITLES, Line, may_be_title, skip_asides, whole_number, whole_numbers
 from ..._io._text import Notify
 from .._labels import CLOCKWISE
 from .._model import Puzzle
@@ -43,8 +43,7 @@ def _from_table(table: Table, columns: Columns, reading: Reading, notify: Notify
         raise titles[-1].error("there is no piece below these column names")
     if rows and (order := read_heading(titles, rows, columns, reading.edge_order, notify)) != reading.edge_order:
         reading = reading._replace(edge_order=order)
-    for line in notes:
-        notify(f"skipped line {line.number} as a note: {line.shown()}")
+    skip_asides(notes, MOST_TITLES, notify, "a note")
     for name, _ in columns.others:
         notify(f"skipped the column {quoted(name)}, which names no side")
     for line in strangers:
@@ -94,7 +93,7 @@ def _with_skipped(table: Table, reading: Reading) -> str | None:
 
 
 def _draft(table: Table, reading: Reading, notify: Notify) -> Draft:
-    _, header, rows, _, width, _ = table
+    titles, header, rows, _, width, _ = table
     for line in rows:
         if len(line.words) != width or "" in line.words or (reading.format == "packed" and not _is_packed(line)):
             raise _not_a_piece(line, table, reading.format == "packed")
@@ -108,7 +107,7 @@ def _draft(table: Table, reading: Reading, notify: Notify) -> Draft:
         notify("the first column counts up like serials, but was read as labels, since a line has only four words")
     if width == 4 and words and len(words[0]) > 3 and not reading.format and (advice := packed_advice([words])):
         is_meant = header or reading.size or reading.pairs or reading.halves or reading.match
-        if not is_meant and (len(rows) > 1 or not "".join(words).isalpha()):
+        if not (is_meant or any(map(named_order, titles)) or (len(rows) == 1 and "".join(words).isalpha())):
             raise rows[0].error("if these words are labels, give --format pieces")
         notify(advice)
 
