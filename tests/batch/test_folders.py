@@ -93,6 +93,15 @@ def test_an_answer_that_is_still_right_outlives_a_timeout(batch, flags):
     assert batch(*hurried).code == 3 and tree("out") == ({"a.out": "-\n" * 12} if flags else {})
 
 
+@pytest.mark.parametrize("flags", [[], ["--partial"]])
+def test_an_answer_that_outlived_a_timeout_is_not_taken_for_an_input(batch, flags):
+    write_files(HERE, {"in/a": easy(1)})
+    beside = "in", "--out-dir", "in"
+    assert (batch(*beside).code, batch(*beside, "--engine", "python", "--time-limit", 0, *flags).code) == (0, 3)
+    done = batch(*beside)
+    assert (done.code, list(done.new)) == (0, ["in/a"])
+
+
 @unix
 def test_a_name_with_no_room_for_the_suffix_is_shortened(batch):
     names = ["n" * 251, "n" * 252 + "a", "n" * 252 + "b", "é" * 127, "z"]

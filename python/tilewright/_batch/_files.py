@@ -1,14 +1,13 @@
 """One run of `batch`: answer each input, and each item of a file of many, that the results do not answer already."""
 
-import os
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
-from .._base._clock import Deadline, Reporter
-from .._base._errors import InputError, TimeLimitExceeded, describe
+from .._base._clock import Reporter
+from .._base._errors import InputError, describe
 from .._base._problem import Item
 from .._base._run import OnProgress
 from .._base._values import Status
@@ -21,7 +20,6 @@ from ._mirror import Mirror
 from ._results import WHOLE, Results, text_in
 
 _MOST_MESSAGES = 10
-_CHECK_SECONDS = 1.0  # for reading an input again, to check an old answer file
 _CHUNK_BYTES = 1 << 17  # of the items that are answered together. One of half that size goes alone
 
 
@@ -152,22 +150,12 @@ class Batch:
             earlier = {} if answered else self._results.last(name, WHOLE)
             status, text = (answered.status, answered.text) if answered else (earlier["status"], text_in(earlier))
             if text is None or status == "timeout":
-                mirror.update_unanswered(name, text, partial(self._is_solution, name))
+                mirror.update_unanswered(name, self._inputs[name], text)
             else:
                 mirror.update(name, text)
 
         self._finish_file(update)
         return ()
-
-    def _is_solution(self, name: str, text: str) -> bool:
-        problem, reading, options = self._job
-        try:
-            if not os.path.isfile(self._inputs[name]) or not isinstance(found := self._open(name), bytes):
-                return False
-            loaded = problem.load(found, name, reading, lambda _: None, Deadline(_CHECK_SECONDS))
-        except (InputError, MemoryError, TimeLimitExceeded):
-            return False
-        return problem.is_solution(loaded, options, text)
 
     def _finish_file(self, update: Callable[[Mirror], None]) -> None:
         self._files_finished += 1

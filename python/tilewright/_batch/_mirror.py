@@ -7,23 +7,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import count, islice, takewhile
 
-from .._base._errors import InputError
+from .._base._clock import Deadline
+from .._base._errors import InputError, TimeLimitExceeded
 from .._io._writing import check_writable, clear_drafts, write_whole
+from ._answering import Job
 from ._inputs import STANDARD_INPUT
 from ._results import WHOLE, Results, text_in
 
 _SUFFIX = ".out"  # added, not swapped for the input's own: `a.txt` and `a.json` must not collide
 _LONGEST_NAME = 255  # bytes, on every common file system
 _LONGEST_CHECKED = 1 << 24
+_CHECK_SECONDS = 1.0  # for reading an input again, to check an old answer file
 
 
 class Mirror:
-    """The mirror starts at the deepest folder that holds all of `paths`. `between` parts the answers to items."""
+    """The mirror starts at the deepest folder that holds all of `paths`."""
 
-    def __init__(self, folder: str, paths: Sequence[str], results: Results, between: str) -> None:
+    def __init__(self, folder: str, paths: Sequence[str], results: Results, job: Job) -> None:
         if os.path.exists(folder) and not os.path.isdir(folder):
             raise InputError("--out-dir must be a folder, and this is a file", folder)
-        self._folder, self._results, self._between = folder, results, between
+        self._folder, self._results, self._job = folder, results, job
         self._roots = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in paths]
         try:
             self._base = os.path.join(os.path.commonpath(self._roots), "")
@@ -59,21 +62,40 @@ class Mirror:
             source = targets.get(_identity(path))
             if source is None:
                 kept[name] = path
-            elif not self._is_earlier_answer(path, source):
+            elif not self._is_earlier_answer(path, source, inputs[source]):
                 advice = "name another --out-dir, or leave this file out with --glob"
                 raise InputError(f"the answer to {source} would overwrite this input: {advice}", name)
         return kept
 
-    def _is_earlier_answer(self, path: str, name: str) -> bool:
-        text = text_in(self._results.last(name, WHOLE))
-        return (text is not None and _holds(path, [text.encode()])) or _holds(path, self._answers(name), in_part=True)
+    def _is_earlier_answer(self, file: str, name: str, path: str) -> bool:
+        last = self._results.last(name, WHOLE)
+        if (text := text_in(last)) is not None and _holds(file, [text.encode()]):
+            return True
+        if last.get("status") in ("timeout", "error") and self._solves(file, path):  # `update_unanswered` kept it
+            return True
+        return _holds(file, self._answers(name), in_part=True)
+
+    def _solves(self, file: str, path: str) -> bool:
+        """Whether `file` holds a solution of the input at `path`, as that is now."""
+        problem, reading, options = self._job
+        if not (os.path.isfile(file) and os.path.isfile(path)):
+            return False
+        try:
+            if not isinstance(found := problem.open(path, reading), bytes):
+                return False
+            loaded = problem.load(found, path, reading, lambda _: None, Deadline(_CHECK_SECONDS))
+        except (InputError, MemoryError, TimeLimitExceeded):
+            return False
+        with open(file, "rb") as stream:
+            return problem.is_solution(loaded, options, stream.read(_LONGEST_CHECKED).decode(errors="replace"))
 
     def _answers(self, name: str, items: int | None = None) -> Iterator[bytes]:
         """What `solve` prints for a file of many. An item with no answer is the line `timeout` or `error`."""
         records = takewhile(bool, (self._results.last(name, item) for item in count(1)))
         for number, record in enumerate(islice(records, items)):
             text = text_in(record)
-            yield (self._between * (number > 0) + (f"{record['status']}\n" if text is None else text)).encode()
+            between = self._job.problem.between * (number > 0)
+            yield (between + (f"{record['status']}\n" if text is None else text)).encode()
 
     def update(self, name: str, text: str) -> None:
         """Make the input's answer file hold `text`."""
@@ -90,16 +112,14 @@ class Mirror:
             os.makedirs(os.path.dirname(target) or os.curdir, exist_ok=True)
             write_whole(target, parts())
 
-    def update_unanswered(self, name: str, partial: str | None, is_solution: Callable[[str], bool]) -> None:
+    def update_unanswered(self, name: str, path: str, partial: str | None) -> None:
         """An earlier answer is stale, unless it solves the input as that is now. The fullest board takes its place."""
         target = self._target(name)
-        if exists := os.path.isfile(target):
-            with open(target, "rb") as file:
-                if is_solution(file.read(_LONGEST_CHECKED).decode(errors="replace")):
-                    return
+        if self._solves(target, path):
+            return
         if partial is not None:
             self.update(name, partial)
-        elif exists:
+        elif os.path.isfile(target):
             check_writable(target)
             os.unlink(target)
 

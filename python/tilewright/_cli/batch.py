@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         inputs = _inputs(args, summary)
         mirror = None
         if args.out_dir is not None:
-            mirror = Mirror(args.out_dir, args.paths, results, job.problem.between)
+            mirror = Mirror(args.out_dir, args.paths, results, job)
             inputs = mirror.without_answers(inputs, args.results)
         if not inputs:
             matching = f" that matches {' or '.join(args.glob)}" if args.glob else ""
