@@ -225,6 +225,17 @@ def test_a_journal_of_another_puzzle_is_refused_and_left_untouched(journal, whol
     assert (refused.value.path, journal.read_bytes()) == (str(journal), content)
 
 
+def test_a_journal_knows_pieces_by_their_places_and_not_their_serials(journal):
+    def numbered(first, hinted):
+        pieces = [jigsaw.Piece(serial, piece.edges) for serial, piece in enumerate(SMALL["hinted"].pieces, first)]
+        return jigsaw.Puzzle(2, 3, pieces, border=False, hints=[(0, 1, hinted)])
+
+    counted, content = jigsaw.count(numbered(1, 2), journal=journal), journal.read_bytes()
+    assert (jigsaw.count(numbered(0, 1), journal=journal), journal.read_bytes()) == (counted, content)
+    with pytest.raises(InputError, match="another puzzle"):
+        jigsaw.count(numbered(0, 2), journal=journal)
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

@@ -72,7 +72,7 @@ class Journal:
         self._version, puzzle = header["version"], header.get("puzzle")
         if not self._is_intact(header):
             raise self.damaged_plan("the line does not match its checksum")
-        if not isinstance(puzzle, dict) or {"pairs": [], "rim": "0"} | puzzle != self._puzzle:
+        if _without_serials(puzzle) != _without_serials(self._puzzle):
             message = "this journal is of another puzzle, or of other hints or variants, so it is left untouched"
             raise InputError(message, self._file.path)
         plan: Plan = header.get("plan")  # type: ignore[assignment]
@@ -112,6 +112,17 @@ def _described(puzzle: Puzzle) -> Record:
         "pairs": sorted(sorted(pair) for pair in puzzle.pairs),
         "rim": puzzle.rim,
     }
+
+
+def _without_serials(described: Any) -> Record | None:
+    """A plan knows a piece by its place, and a file may be saved or read with other serials. None for no puzzle."""
+    try:
+        places = {serial: place for place, (serial, *_) in enumerate(described["pieces"])}
+        hints = {(row, col, places[serial], turns) for row, col, serial, turns in described["hints"]}
+        pieces = [edges for _, *edges in described["pieces"]]
+    except (KeyError, TypeError, ValueError):
+        return None
+    return {"pairs": [], "rim": "0", **described, "pieces": pieces, "hints": hints}
 
 
 def _number(value: object) -> int:
