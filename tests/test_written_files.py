@@ -212,6 +212,7 @@ ENDINGS = {
     "svg": lambda data: b"<svg" in data[:200],
     "PNG": lambda data: data.startswith(b"\x89PNG"),
     "json": lambda data: json.JSONDecoder().raw_decode(data.decode())[0],
+    "jsonl": lambda data: all(map(json.loads, data.splitlines())),
     "jpg": lambda data: False,
 }
 HONOURED = {
@@ -224,7 +225,7 @@ HONOURED = {
 }
 
 
-@pytest.mark.parametrize("command", WRITERS)
+@pytest.mark.parametrize("command", [*WRITERS, "jigsaw convert in --to json -o", "jigsaw generate --to json -o"])
 def test_an_ending_is_honoured_or_refused(call, command):
     for ending, is_such in ENDINGS.items():
         file = Path(f"out.{ending}")

@@ -21,7 +21,7 @@ RESUMED = ("journal", "results")  # read, and then appended to
 _MAY_BE_ONE = {("convert", "output", "file"), ("best", "output", "start"), ("batch", "results", "paths")}
 
 _JSON = (".json", ".jsonl")
-_OF_STYLE: dict[str | None, tuple[str, ...]] = {"json": _JSON, "binary-csv": (".csv",)}
+_OF_STYLE: dict[str | None, tuple[str, ...]] = {"json": (".json",), "binary-csv": (".csv",)}
 _ARRAYS = (".npy", ".npz", ".csv", ".tsv", ".xlsx", ".parquet")
 _PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".pdf")
 _NOT_PLAIN_TEXT = (*_JSON, *_ARRAYS, *_PICTURES, ".gz", ".xz", ".zip")
@@ -121,5 +121,6 @@ def _ending(output: str | None, args: argparse.Namespace) -> str | None:
         raise InputError(f"--json writes no {ending} file: end the name in .json", output)
     if ending not in endings:
         cause = f"--to {style}" if style not in (None, "contest") else "this command"
-        raise InputError(f"{cause} writes no {ending} file: end the name in {' or '.join([*endings, '.txt'])}", output)
+        advice = " or ".join(_OF_STYLE.get(style) or [*endings, ".txt"])
+        raise InputError(f"{cause} writes no {ending} file: end the name in {advice}", output)
     return ending
