@@ -8,7 +8,7 @@ from .._base._errors import quoted
 
 def add_memory(parser: argparse.ArgumentParser, what: str = "the count's tables") -> None:
     about = f"the most that {what} may take, such as 500M or 2G (default: 1G, or what the process's limits leave)"
-    parser.add_argument("--memory", type=_bytes, metavar="BYTES", help=about)
+    parser.add_argument("--memory", type=_bytes, metavar="SIZE", help=about)
 
 
 def _bytes(text: str) -> int:
