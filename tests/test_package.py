@@ -117,6 +117,22 @@ def test_bad_usage_is_exit_2_with_advice(words, message, capsys):
     assert (ended.value.code, out) == (2, "") and "usage:" in err and message in err
 
 
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ("boards solve grid --pattern solid --zeros -1,3", "Case #1: 1\n1 1\n"),
+        ("boards solve grid --pattern solid --threshold -1e-3", "Case #1: 1\n1 2\n"),
+        ("boards check grid counts --pattern solid --zeros -1,3", "right\n"),
+        ("jigsaw count pieces --size 1x2 --pair -a,b", "2 solutions, 1 up to rotation\n"),
+    ],
+)
+def test_a_value_may_begin_with_a_minus(words, printed, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"grid": "-1,3\n-1,4\n", "counts": "Case #1: 1 1 1", "pieces": "0 -a 0 0\n0 0 0 b\n"}.items():
+        (tmp_path / name).write_text(text)
+    assert (_cli.main(words.split()), capsys.readouterr().out) == (0, printed)
+
+
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("bash"), reason="it needs a recent bash")
 def test_bash_completes_commands_flags_choices_and_files(tmp_path, capsys):
     expected = {

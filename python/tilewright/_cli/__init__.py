@@ -13,7 +13,7 @@ from itertools import takewhile
 from .._base._errors import TilewrightError, TimeLimitExceeded, describe, quoted
 from .._base._signals import as_interrupts
 from .._base._version import VERSION
-from ._commands import COMMANDS, meant, module_of, overview, parser_of
+from ._commands import COMMANDS, meant, module_of, overview, parser_of, values_attached
 from ._files import check_files
 from ._streams import (
     BAD_INPUT,
@@ -67,7 +67,7 @@ def _run(argv: list[str]) -> int:
     problem, name, *rest = argv
     command = module_of(problem, name)
     parse = getattr(command, "parse", argparse.ArgumentParser.parse_args)
-    args = parse(parser_of(problem, name), rest, argparse.Namespace(problem=problem))
+    args = parse(parser_of(problem, name), values_attached(rest), argparse.Namespace(problem=problem))
     check_files(name, args)
     code: int = command.run(args)
     return code

@@ -6,6 +6,7 @@ program's words also has `parse(parser, argv, namespace)`.
 
 import argparse
 import importlib
+import re
 from collections.abc import Iterable
 from types import ModuleType
 from typing import NoReturn
@@ -45,6 +46,7 @@ COMMANDS = {
         **_SHARED,
     },
 }
+_TAKE_SIGNED_VALUES = ("--threshold", "--ones", "--zeros", "--pair", "--halves", "--rim")
 
 
 class Parser(argparse.ArgumentParser):
@@ -79,6 +81,18 @@ def parser_of(problem: str, name: str) -> Parser:
         formatter.add_usage(None, needed, [], "")
         parser.usage = formatter.format_help().strip()
     return parser
+
+
+def values_attached(words: list[str]) -> list[str]:
+    """argparse takes a value such as `-1,0` or `-x,x` for a flag, unless `=` joins it to its own flag."""
+    attached: list[str] = []
+    for word in words:
+        after_flag = attached and attached[-1] in _TAKE_SIGNED_VALUES and "--" not in attached
+        if after_flag and re.match(r"-\.?[0-9]|-(?!-).*,", word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def overview() -> tuple[Parser, dict[tuple[str, str], Parser]]:
