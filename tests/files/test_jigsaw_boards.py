@@ -105,6 +105,8 @@ def test_a_link_that_does_not_say_how_its_halves_lie(more):
         "# last night\n```\n" + each_cell("{n}.0 {} {} {} {}") + "```",
         *(f"{title}\n" + each_cell("{n} {} {} {} {}") for title in ("Best", "4 of 4", "2 x 2", "1 board of my own")),
         "Board 0\nid,top,right,bottom,left\n" + each_cell("{n},{},{},{},{}"),
+        "0,1,2,3,4\n" + each_cell("{n},{},{},{},{}"),
+        "x,y,id,top,right,bottom,left\n" + "".join(sorted(each_cell("{col},{row},{n},{},{},{},{}").splitlines(True))),
         "N S W E serial\n" + each_cell("{0} {2} {3} {1} {n}"),
         "piece;left;top;right;bottom;note\n" + each_cell("{n};{3};{0};{1};{2};as good as new"),
         ",row,col,serial,top,right,bottom,left\n"

@@ -79,6 +79,7 @@ def test_every_way_of_saving_gives_the_puzzle_and_a_slip_is_refused(spelling):
         ("{n}: {},{},{},{}", ""),
         ("Piece {n}: {}, {}, {}, {}", ""),
         ("{n},{},{},{},{}", ",0,1,2,3\n"),
+        ("{n}  {}  {}  {}  {}", "   0  1  2  3\n"),
         ("{n},{},{},{},{}", "id,top,right,bottom,left\n,-,-,-,-\n"),
         ("{} {} {} {}", "top right bottom left\n--- --- --- ---\n"),
         ("{} {} {} {}", "Zero is on the top, bottom, left and right rims\n"),
@@ -118,6 +119,7 @@ def test_packed_pieces(text):
         ("".join(f"{name}: {line}\n" for name in "AB" for line in ("0 1 2 0", "1 2 0 0")), {}, "its serial"),
         ("N:0 E:p S:q W:0\nN:0 E:0 S:r W:p\nN:q E:s S:0 W:0\nN:r E:0 S:0 W:s", {}, "too many to skip"),
         ("name,top,right,bottom,left\nA,a,b,c,d\nB,a,b,c\nC,a,b,c,d\nD,a,b,c,d", {}, "line 3: .* a cell short"),
+        ("Dear Ann,\nthe box is lost\nSorry\nBob", {}, "line 2: only 'the box is lost' is like a piece"),
         (BARE, {"reuse": True}, "give --size"),
         ("2 2\n" + BARE, {"size": (3, 3), "spare": True}, "too few pieces"),
     ],
@@ -142,6 +144,13 @@ def test_tabs_part_labels_that_hold_one_space_a_line():
 def test_pieces_that_all_name_their_sides_are_not_skipped_as_column_names():
     text = "".join("N:{} E:{} S:{} W:{}\n".format(*edges) for _, edges in SQUARE.pieces)
     assert len(loaded(text, border=False)[0].pieces) == 4
+
+
+def test_a_data_frames_column_numbers_are_no_tile():
+    tiles = {"size": (3, 3), "reuse": True, "border": False}
+    assert loaded("0,1,2,3\na,b,a,b\n", **tiles)[0].pieces == ((1, tuple("abab")),)
+    puzzle, (notice,) = loaded("0,1,2,3\n2,3,0,1\n", **tiles)
+    assert len(puzzle.pieces) == 2 and "column numbers" in notice
 
 
 def test_a_word_among_numbers_is_reported():

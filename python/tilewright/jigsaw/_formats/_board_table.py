@@ -28,6 +28,8 @@ def as_answer(puzzle: Puzzle, text: str, notify: Notify) -> str:
     def is_title(line: Line) -> bool:
         if line == columns.names or (named_order(line) and serial_of(line.words[0]) is None):
             return True
+        if line is lines[0] and line.words == [*"01234"] and len(lines) > cells:  # as pandas numbers its columns
+            return True
         known = sum(word in labels for word in line.words[:5])
         is_numbered = len(line.words) >= 4 and serial_of(line.words[0]) is not None
         if known > 3 or (is_numbered and (known > 2 or len(lines) - lines.index(line) <= cells)):
@@ -73,9 +75,9 @@ def _is_answer(words: list[str], cells: int, labels: set[str]) -> bool:
 
 
 def _by_place(answer: list[str], rows: list[Line], columns: Columns, puzzle: Puzzle, notify: Notify) -> list[str]:
-    """Columns named `row` and `col`, as a data frame of placements has, say which cell each line is."""
+    """Columns named `row` and `col`, or `y` and `x`, say which cell each line is."""
     others = {name.lower().replace("column", "col"): cells for name, cells in columns.others}
-    places = others.get("row"), others.get("col")
+    places = others.get("row", others.get("y")), others.get("col", others.get("x"))
     if not (places[0] and places[1] and len(places[0]) == len(rows)):
         for name, _ in columns.others:
             notify(f"skipped the column {quoted(name)}, which names no side: the lines are the cells, row by row")

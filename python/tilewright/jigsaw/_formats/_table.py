@@ -11,7 +11,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from ..._io._lines import MOST_TITLES, Line, may_be_title
+from ..._io._lines import MOST_TITLES, Line, is_number, may_be_title
 from .._labels import RIM
 from ._columns import Columns, are_names, sides_named
 from ._draft import clockwise
@@ -19,6 +19,7 @@ from ._options import Reading
 from ._plain import WIDTHS, serial_of, sides_of
 from ._size import possible_sizes
 
+NUMBERED_COLUMNS = ["0", "1", "2", "3"]
 # A piece may have a slip in it. A stranger has a piece's shape but not its look, so only the number of pieces can tell.
 _Kind = Literal["text", "piece", "stranger"]
 
@@ -129,7 +130,7 @@ class _Likeness:
     def kind(self, line: Line, is_above: bool) -> _Kind:
         words, width, is_shaped = line.words, self._width, line.number in self._shaped
         if not may_be_title(line):
-            return "text" if line.indent == 1 and words == [*"0123"] and width == 5 else "piece"  # as in pandas
+            return "text" if is_above and words == NUMBERED_COLUMNS and self._is_frame(line) else "piece"
         is_names = is_above and are_names(line)
         if is_names and len(self._shaped) > 2 and all(map(are_names, self._shaped.values())):
             return "piece" if is_shaped else "text"  # every piece names its sides, as `top=1 right=2 ...` does
@@ -153,6 +154,13 @@ class _Likeness:
         if foreign > 2 and forms_repeat and not shared and max(map(len, own)) > 1:
             return "text"
         return "stranger" if foreign > 1 or (shared < 2 and self.labels_repeat and width == 4) else "piece"
+
+    def _is_frame(self, line: Line) -> bool:
+        """Whether it numbers a data frame's columns: beside an index, or above labels that are no numbers."""
+        if self._width == 5:
+            return line.text[0] != "0"
+        labels = {word for each in self._shaped.values() if each is not line for word in each.words} - {RIM}
+        return "," in line.text and bool(labels) and not any(map(is_number, labels))
 
     def _compared(self, words: list[str], line: Line) -> tuple[int, int, bool]:
         """How many of the line's words are shared, how many foreign, and whether the other labels have few forms."""

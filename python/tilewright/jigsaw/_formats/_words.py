@@ -14,7 +14,7 @@ from ._draft import HEADER, Draft, finish
 from ._mistakes import cause_of, packed_advice
 from ._options import Reading
 from ._plain import NAME_COLUMNS, draft_of, sides_of, spelt
-from ._table import Table, is_whole, sizes_of, table_of
+from ._table import NUMBERED_COLUMNS, Table, is_whole, sizes_of, table_of
 
 _IF_NO_PIECE = "if that line is no piece, remove it or put # before it"
 
@@ -63,6 +63,9 @@ def _from_table(table: Table, columns: Columns, reading: Reading, notify: Notify
 
 
 def _check_inferred_size(puzzle: Puzzle, table: Table, reading: Reading, notify: Notify) -> None:
+    asides = [line for line in table.titles + table.notes if not are_names(line)]
+    if len(table.rows) == 1 and len(asides) > 2 and not puzzle.border:  # almost any text has a line of four words
+        raise table.rows[0].error(f"only {table.rows[0].shown()} is like a piece: if it is the puzzle, give --size 1x1")
     for line in table.titles:
         for rows, cols in re.findall(r"\b([0-9]{1,4}) ?[x\u00d7] ?([0-9]{1,4})\b", line.text):
             if int(rows) * int(cols) == len(table.rows) and int(rows) not in (puzzle.rows, puzzle.cols):
@@ -105,6 +108,8 @@ def _draft(table: Table, reading: Reading, notify: Notify) -> Draft:
     words = [word for line in rows for word in line.words]
     if width == 4 and len(rows) > 3 and words[::4] == spelt(len(rows)):
         notify("the first column counts up like serials, but was read as labels, since a line has only four words")
+    if (reading.spare or reading.reuse) and not header and rows[0].words == NUMBERED_COLUMNS:  # no count can tell
+        notify(f"line {rows[0].number} looks like a data frame's column numbers, but was read as a piece")
     if width == 4 and words and len(words[0]) > 3 and not reading.format and (advice := packed_advice([words])):
         is_meant = header or reading.size or reading.pairs or reading.halves or reading.match
         if not (is_meant or any(map(named_order, titles)) or (len(rows) == 1 and "".join(words).isalpha())):
