@@ -38,9 +38,10 @@ def spare_threads() -> int:
 
 
 def _address_space_left() -> int | None:
-    if sys.platform == "linux" and (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        return limit - _figure("/proc/self/status", "VmSize:") * 1024
-    return None
+    if sys.platform != "linux":
+        return None
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return None if limit == resource.RLIM_INFINITY else limit - _figure("/proc/self/status", "VmSize:") * 1024
 
 
 def _left(threads: int) -> Iterator[int]:
