@@ -33,25 +33,25 @@ def spare_threads() -> int:
 
     A thread with no room for an arena takes a page for each small allocation, and Rust aborts when one of those fails.
     """
-    left = _address_space_left()
+    left = _left_under("RLIMIT_AS", "VmSize:")
     return sys.maxsize if left is None else max(0, left // 2 // _THREAD_RESERVES)
 
 
-def _address_space_left() -> int | None:
-    if sys.platform != "linux":
-        return None
-    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return None if limit == resource.RLIM_INFINITY else limit - _figure("/proc/self/status", "VmSize:") * 1024
+def _left_under(name: str, use: str) -> int | None:
+    """What the `ulimit` of this name leaves, if it is set. `use` is the line of the process's status that it limits."""
+    if sys.platform == "linux":
+        limit = resource.getrlimit(getattr(resource, name))[0]
+        if limit != resource.RLIM_INFINITY:
+            return limit - _figure("/proc/self/status", use) * 1024
+    return None
 
 
 def _left(threads: int) -> Iterator[int]:
     """What each limit on this process leaves."""
-    if sys.platform != "linux":
-        return
-    if (left := _address_space_left()) is not None:
+    if (left := _left_under("RLIMIT_AS", "VmSize:")) is not None:
         yield left - min(2 * threads, spare_threads()) * _THREAD_RESERVES  # a scheduler keeps two for each core
-    if (data := resource.getrlimit(resource.RLIMIT_DATA)[0]) != resource.RLIM_INFINITY:
-        yield data - _figure("/proc/self/status", "VmData:") * 1024
+    if (left := _left_under("RLIMIT_DATA", "VmData:")) is not None:
+        yield left
     for folder, limit in _limited_cgroups():
         # Cached files count towards the limit too, but the kernel drops them to make room.
         yield limit - _figure(f"{folder}/memory.stat", "anon", "total_rss")
