@@ -1,5 +1,6 @@
 //! The parts that count a puzzle most cheaply: which piece to pin, which order to fill in, and whether by levels.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use tilewright_control::{Control, Stopped};
@@ -148,14 +149,15 @@ fn by_levels(
     }
     let mut pins: Vec<_> = symmetry.pins(puzzle).iter().map(|way| joined(puzzle, way)).collect();
     pins.sort_by_key(|pin| pin.as_ref().map(|pin| pin.piece) != walked.pin.as_ref().map(|pin| pin.piece));
-    let ways: Vec<Vec<Part>> = if pins.is_empty() {
+    let mut ways: VecDeque<Vec<Part>> = if pins.is_empty() {
         orders.iter().map(|order| Part::unpinned(&symmetry, order)).collect()
     } else {
         let pinned = |pin: &Option<Pin>, order: &Order| Part::plain(order.clone(), pin.clone(), walked.weight);
         pins.iter().flat_map(|pin| orders.iter().map(move |order| vec![pinned(pin, order)])).collect()
     };
     let (mut best, mut spent): (Option<Vec<Prepared>>, _) = (None, 0.0);
-    for way in ways {
+    let of_other_pins = ways.len() - orders.len();
+    while let Some(way) = ways.pop_front() {
         let prepared = way.iter().map(|part| Prepared::for_levels(puzzle, part, (0, 1.0), means, control));
         let Some(prepared) = prepared.collect::<Result<Option<Vec<_>>, _>>()? else { continue };
         spent += prepared
@@ -166,6 +168,10 @@ fn by_levels(
         let cheapest = best.filter(|best| effort(best).cost <= effort(&prepared).cost).unwrap_or(prepared);
         if spent > (2.0 * PROBING_SHARE * effort(&cheapest).cost / control.threads() as f64).min(MOST_CHOOSING) {
             return Ok(Some(cheapest));
+        }
+        // The order that suits one pin tends to suit the others.
+        if ways.len() == of_other_pins {
+            ways.make_contiguous().sort_by_key(|way| way[0].order != cheapest[0].part.order);
         }
         best = Some(cheapest);
     }
