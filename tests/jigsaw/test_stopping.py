@@ -125,8 +125,9 @@ def test_a_process_exits_cleanly_while_a_daemon_thread_is_in_the_engine(unwinds,
         import threading, time
         from tilewright import TimeLimitExceeded, jigsaw
         class SlowToGo:
-            def __del__(self, sleep=time.sleep):
-                sleep(0.5)
+            def __del__(self, lock=threading.Lock()):  # on Windows, time.sleep fails this late
+                lock.acquire()
+                lock.acquire(timeout=0.5)
         started, hard = threading.Event(), jigsaw.generate(16, 16, labels=16)
         def tell(now):
             if now.seconds > 0.1:
