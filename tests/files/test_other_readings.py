@@ -9,6 +9,7 @@ import shlex
 import pytest
 
 from tilewright import InputError, jigsaw
+from tilewright._cli._commands import values_attached
 from tilewright._cli._reading import add_reading, reading_options
 from tilewright.jigsaw import _rereading
 from tilewright.jigsaw._formats import load
@@ -49,7 +50,7 @@ def planted(rows, cols, seed, *, spelling="same", rim="0", order="NESW", turn=Tr
 def options(flags, problem="jigsaw"):
     parser = argparse.ArgumentParser()
     add_reading(parser, problem)
-    return reading_options(parser.parse_args(shlex.split(flags), argparse.Namespace(problem=problem)))
+    return reading_options(parser.parse_args(values_attached(shlex.split(flags)), argparse.Namespace(problem=problem)))
 
 
 def read(text, flags=""):

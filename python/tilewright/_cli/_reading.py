@@ -5,7 +5,6 @@ import importlib
 import io
 import os
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from .._base._errors import InputError, quoted
@@ -23,13 +22,10 @@ _KEYWORDS = {
     "boards": ("format", "threshold", "invert", "ones", "zeros"),
 }
 OUTLINE_HELP = "the board's shape, as a file or as rows joined by /: . takes a piece, # is outside, ? is left empty"
-_TAKE_SIGNED_VALUES = ("--threshold", "--ones", "--zeros", "--pair", "--halves", "--rim")
 _MOST_OUTLINE_BYTES = 1 << 20
 
 
 def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
-    parse_args = parser.parse_args
-    parser.parse_args = lambda words, args: parse_args(_values_attached(words), args)  # type: ignore
     group = parser.add_argument_group("reading the input")
     formats = formats_of(problem).READ_FORMATS if problem == "jigsaw" else formats_of(problem).FORMATS
     group.add_argument("--format", choices=formats, help="default: recognised from the content")
@@ -80,18 +76,6 @@ def add_reading(parser: argparse.ArgumentParser, problem: str) -> None:
     group.add_argument("--outline", metavar="MAP", help=OUTLINE_HELP)
     group.add_argument("--spare", action="store_const", const=True, help="there may be more pieces than cells")
     group.add_argument("--reuse", action="store_const", const=True, help="pieces may repeat or be left out: Wang tiles")
-
-
-def _values_attached(words: Sequence[str]) -> list[str]:
-    """argparse takes a value such as `-1,0` or `-x,x` for a flag, unless `=` joins it to its own flag."""
-    attached: list[str] = []
-    for word in words:
-        after_flag = attached and attached[-1] in _TAKE_SIGNED_VALUES and "--" not in attached
-        if after_flag and re.match(r"-\.?[0-9]|-(?!-).*,", word):
-            attached[-1] += f"={word}"
-        else:
-            attached.append(word)
-    return attached
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
