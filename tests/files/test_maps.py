@@ -193,3 +193,23 @@ def test_a_comment_as_wide_as_the_bits_is_reported(comment, rows, ones):
 def test_what_other_tools_save_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
         boards.parse(text, ones=["#"])
+
+
+@pytest.mark.parametrize("gap", [" ", ",", "\t"])
+@pytest.mark.parametrize("title", ["Level 1", "LEVEL 1", "Stage 2", "Room 10"])
+@pytest.mark.parametrize("rows", [["#..#"], ["#LE#", "ee1#"], ["#11#", "#001"], ["2#33", "a#t#", "####"]], ids=str)
+def test_a_title_as_wide_as_a_spaced_map_is_skipped(gap, title, rows):
+    cells, notices = loaded("\n".join([title, *map(gap.join, rows)]), ones=["#"])
+    assert cells == ["".join("01"[cell == "#"] for cell in row) for row in rows]
+    assert any(title in notice for notice in notices)
+
+
+@pytest.mark.parametrize("size", ["", "2 2\n"])
+@pytest.mark.parametrize("gap", [" ", ",", "\t"])
+def test_a_named_hash_begins_no_comment(size, gap):
+    assert loaded(f"{size}#{gap}2\n#{gap}3", ones=["#"])[0] == ["10", "10"]
+
+
+def test_a_size_that_could_be_a_row_is_reported():
+    cells, notices = loaded("2 2\n# #\n2 #\n", ones=["#"])
+    assert cells == ["11", "01"] and "line 1 looks like the size" in notices[0]

@@ -155,6 +155,9 @@ def _is_map(seen: list[_Seen], runs: list[str], is_cases: bool, reading: Reading
     )
     if is_cases and numbers[1:]:
         return False
+    named = {value for value in reading.choice.values if number_of(value) is None} if reading.choice else set()
+    if any(SPACED.fullmatch(each.line.text) and not named.isdisjoint(each.line.text) for each in seen):
+        return True  # no grid has such a cell, and if it is `#`, it begins no comment
     is_size = len(numbers) == 1 and re.fullmatch(_SIZE, numbers[0].line.text.strip(PADDING))
     if is_size and any(each.line.number > numbers[0].line.number for each in drawn + marks):
         numbers = []

@@ -177,6 +177,8 @@ def _one_line_header(top: list[_Row], notify: Notify) -> _Header | None:
         bsq, text, below = _BSQ.fullmatch(text), text.strip(PADDING), below.strip(PADDING)
         is_row_of_digits = len(text) == len(below) and text.isdigit() and not set(text).isdisjoint(below)
         if not is_row_of_digits and (size := _SIZE.fullmatch(text)):
+            if len(text) == len(below) and {*text} <= {*"".join(row.text for row in top if row.number > number)}:
+                notify(f"line {number} looks like the size of the rest, and was not read as cells")
             return _Header([number], Size(number, [int(side) for side in size.groups() if side]))
         if bsq and len({*bsq.groups()[1:]}) == 3 and {*below} <= {bsq[2], bsq[3]}:
             notify(f"line {number} gives the rows, and {quoted(bsq[2])} as free ground, which is 1 by default")
@@ -204,7 +206,12 @@ def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
             continue
         others = [other.text for other in typical if other not in rows[: at + 1]]
         known = {*"".join(other[:2000] for other in others)}
-        if not others or not any(map(str.isalpha, strange := _strange(text, known))):
+        if not others:
+            break
+        if _is_title_of_spaced(text, others, known):
+            count = at + 1
+            continue
+        if not any(map(str.isalpha, strange := _strange(text, known))):
             break
         if {len(row.text)} == {*map(len, others)} or {len(text)} == {len(other.strip(_EDGES)) for other in others}:
             is_apart = known.isdisjoint(text.replace(" ", "")) or (len(others) > 1 and not any(map(str.isalpha, known)))
@@ -213,6 +220,14 @@ def _asides(rows: list[_Row], typical: list[_Row]) -> list[_Row]:
                 break
         count = at + 1
     return rows[:count]
+
+
+def _is_title_of_spaced(text: str, rows: list[str], known: set[str]) -> bool:
+    """Beside rows whose cells all stand apart, a word with a new letter in it is no row, however long."""
+    word = re.search(r"[^\W\d_]{3,}", text[:200])
+    return bool(
+        word and len({*word[0]}) > 1 and {*word[0]} - known and all(SPACED.fullmatch(row[:200]) for row in rows)
+    )
 
 
 def _strange(text: str, known: set[str]) -> set[str]:
