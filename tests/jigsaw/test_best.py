@@ -292,6 +292,26 @@ def test_a_board_that_the_last_release_saved_is_carried_on_from(call, name):
     assert jigsaw.score(puzzle, Path(name).read_bytes()) == saved and saved.matched == 129
 
 
+@pytest.mark.parametrize("name", ["board.txt", "link.txt", "board.json"])
+def test_so_is_its_board_of_a_link_that_numbers_the_pieces_from_zero(call, capsys, name):
+    shutil.copytree(ROOT / "tests" / "samples" / "best-0.2" / "from-zero", ".", dirs_exist_ok=True)
+    assert main(["jigsaw", "score", "puzzle.txt", name]) == 0 and "17 of 17" in capsys.readouterr().out
+    assert main(["jigsaw", "check", "puzzle.txt", name]) == 0
+    assert main(["jigsaw", "draw", "puzzle.txt", "--answer", name, "-o", "old.svg"]) == 0
+    assert call(f"--time-limit 0 --start {name} -o new.txt") == call(f"--time-limit 0 -o {name}") == 0
+    assert main(["jigsaw", "draw", "puzzle.txt", "--answer", "new.txt", "-o", "new.svg"]) == 0
+    assert Path("old.svg").read_text() == Path("new.svg").read_text()
+    puzzle = jigsaw.read("puzzle.txt")
+    assert matched_in(name, puzzle) == matched_in("new.txt", puzzle) == 17
+
+
+def test_no_other_puzzle_takes_places_for_serials():
+    folder = ROOT / "tests" / "samples" / "best-0.2" / "from-zero"
+    link, board = jigsaw.read(folder / "puzzle.txt"), (folder / "board.txt").read_text()
+    assert not jigsaw.check(jigsaw.parse(jigsaw.format_input(link)), board).ok
+    assert not jigsaw.check(link, board.replace("1 0 3 4 0", "2 0 3 4 0")).ok
+
+
 def test_little_memory_only_narrows_the_beams():
     assert_full(HARD, jigsaw.best(HARD, time_limit=0.05, memory=1))
     assert jigsaw.best(HARD, time_limit=None, target=450, memory=1 << 20).matched >= 450

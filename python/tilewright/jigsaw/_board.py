@@ -13,7 +13,7 @@ from ._formats._board_link import Cells as Cells
 from ._formats._board_link import Lying, decoded, link_cells
 from ._formats._board_table import as_answer
 from ._formats._url import link_board
-from ._labels import normal_label
+from ._labels import normal_label, spelling_of, turned
 from ._model import Placement, Puzzle, Scored, Solution
 from ._rules import CellFault, Rules, in_answer, spelled_out
 from ._rules import read_board as read_answer
@@ -35,12 +35,34 @@ def rules_of(puzzle: Puzzle) -> Rules:
 
 
 def _warn(notice: str) -> None:
-    warnings.warn(notice, stacklevel=5)
+    warnings.warn(notice, stacklevel=6)
 
 
-def read_board(puzzle: Puzzle, board: Board) -> Cells | None:
+def read_board(puzzle: Puzzle, board: Board, notify: Notify = _warn) -> Cells | None:
     """The cells, or None where the board says `impossible`. Raises `InputError` if it is unreadable."""
-    instance("puzzle", puzzle, Puzzle)
+    cells = _as_written(instance("puzzle", puzzle, Puzzle), board, notify)
+    return _renumbered(puzzle, cells, notify) if cells and spelling_of(puzzle).is_link_from_zero else cells
+
+
+def _renumbered(puzzle: Puzzle, cells: Cells, notify: Notify) -> Cells:
+    """A board that 0.2 saved for such a link numbers the pieces by their places in it, from 1. Its labels show that."""
+    pieces = dict(puzzle.pieces)
+    serials: dict[int | None, int] = dict(enumerate(puzzle._serials, 1))
+
+    def fits(board: Cells) -> bool:
+        return all(
+            serial in pieces and any(turned(edges, turns) == pieces[serial] for turns in range(4))
+            for serial, edges in filter(None, board)
+        )
+
+    renumbered: Cells = [each and (serials.get(each[0]), each[1]) for each in cells]
+    if fits(cells) or not fits(renumbered):
+        return cells
+    notify("the board numbers the pieces by their places in the link, from 1, so they were given the link's serials")
+    return renumbered
+
+
+def _as_written(puzzle: Puzzle, board: Board, notify: Notify) -> Cells | None:
     if isinstance(board, Solution | Scored):
         _check_size(puzzle, board.rows, board.cols)
         return _placed(puzzle, board.placements)
@@ -50,7 +72,7 @@ def read_board(puzzle: Puzzle, board: Board) -> Cells | None:
         return _placed(puzzle, board)
     text = board.removeprefix("\ufeff") if isinstance(board, str) else decode(bytes(board))
     if is_answer_text(text):
-        return read_answer(rules_of(puzzle), as_answer(puzzle, text, _warn))  # type: ignore[return-value]
+        return read_answer(rules_of(puzzle), as_answer(puzzle, text, notify))  # type: ignore[return-value]
     return _from_link(puzzle, text) if (start := _json_start(text)) is None else _from_json(puzzle, text, start)
 
 
@@ -68,9 +90,9 @@ def is_answer_text(text: str) -> bool:
 
 def answer_text(puzzle: Puzzle, board: Board, notify: Notify = _warn) -> str:
     """A board in any form as the contest's text, with `-` for an empty cell."""
-    if isinstance(board, str) and is_answer_text(board):
+    if isinstance(board, str) and is_answer_text(board) and not spelling_of(puzzle).is_link_from_zero:
         return as_answer(puzzle, board, notify)
-    if (cells := read_board(puzzle, board)) is None:
+    if (cells := read_board(puzzle, board, notify)) is None:
         return "impossible\n"
     for fault in unknown_pieces(puzzle, cells):
         raise InputError(str(fault))

@@ -20,6 +20,7 @@ class Spelling(NamedTuple):
     edge_order: str = CLOCKWISE
     with_plus: frozenset[str] = frozenset()  # the labels that lost their `+` under `match="opposite"`
     motifs_order: str | None = None
+    is_link_from_zero: bool = False  # whether its `board_pieces` has a piece 000
 
 
 AS_USUAL = Spelling()

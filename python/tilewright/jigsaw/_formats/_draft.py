@@ -30,6 +30,7 @@ class Draft(NamedTuple):
     line_of: Callable[[int], int | None]  # of a piece, by its place, or of the `HEADER`
     settings: Reading = AS_WRITTEN  # the file's own hints and variants
     motifs_order: str | None = None
+    is_link_from_zero: bool = False
 
 
 @lru_cache(maxsize=128)
@@ -84,7 +85,7 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     with_plus = AS_USUAL.with_plus
     if match == "opposite":
         with_plus = frozenset(label[1:] for label in draft.labels if label[0] == "+" and not label[1:].isdigit())
-    if (spelling := (edge_order, with_plus, draft.motifs_order)) != AS_USUAL:
+    if (spelling := (edge_order, with_plus, draft.motifs_order, draft.is_link_from_zero)) != AS_USUAL:
         object.__setattr__(puzzle, "_spelling", Spelling(*spelling))
     return puzzle
 

@@ -61,7 +61,9 @@ def read_url(lines: list[Line], notify: Notify) -> Draft:
             notify("skipped board_pieces, which does not give each cell its own number: the serials are 1, 2, 3...")
     labels = [str(ascii_lowercase.index(letter)) for letter in "".join(cells)]
     settings = Reading(hints=_hints(fields.get("hints"), serials, size, link))
-    return Draft(size, serials, labels, lambda _: link.number, settings, fields.get("motifs_order") or None)
+    return Draft(
+        size, serials, labels, lambda _: link.number, settings, fields.get("motifs_order") or None, 0 in serials
+    )
 
 
 def _read_link(lines: list[Line], notify: Notify) -> Link:
