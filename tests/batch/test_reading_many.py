@@ -158,6 +158,31 @@ def test_errors_and_notices_name_lines_of_the_file(tmp_path):
         read(line_of(PUZZLES[0]) + "\n" + line_of(PUZZLES[1])[:-9] + "\n" + line_of(PUZZLES[0]))
 
 
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda line: line[:-1], "it ends here, before its brackets are closed"),
+        (lambda line: line[:-1] + "  ", "it ends here, before its brackets are closed"),
+        (lambda line: line[:14], "the line ends inside a string"),
+        (lambda line: line.replace("tile", "\t"), "Invalid control character, column 11"),
+    ],
+    ids=range(4),
+)
+def test_a_broken_json_line_is_named(spoil, cause):
+    whole = line_of(PUZZLES[0])
+    for at in range(3):
+        with pytest.raises(InputError, match=f"line {at + 1}: this is not valid JSON: {cause}$"):
+            read(whole * at + spoil(whole[:-1]) + "\n" + whole * (2 - at))
+
+
+@pytest.mark.parametrize("count", [1, 2, 40])
+@pytest.mark.parametrize("form", ["{}\n{}", "# cases\n{}\n\n{}"])
+def test_the_number_of_puzzles_may_come_first(count, form):
+    for texts in TEXTS, [" ".join(text.split()) + "\n" for text in TEXTS]:
+        with pytest.warns(UserWarning, match="as the number of puzzles"):
+            assert read(form.format(count, "".join(texts[:count]))) == PUZZLES[:count]
+
+
 def test_two_puzzles_are_many_despite_column_names_or_a_broken_first_line():
     named = entries(TEXTS[0].replace("\n", "\nid top right bottom left\n", 1) * 2)
     assert [(entry.puzzle, len(entry.notices)) for entry in named] == [(PUZZLES[0], 1)] * 2

@@ -75,18 +75,28 @@ def load_json(text: str, start: int) -> Any:
         raise InputError(f"this JSON holds far more values than a puzzle, which has at most {MOST_PIECES:,} pieces")
     # No string runs over a line end, so a line that begins with # is a comment. Lines keep their numbers.
     body = "\n" * text.count("\n", 0, start) + re.sub(r"(?m)^[ \t]*+(?:#.*|```\s*+\Z)", "", text[start:])
+    body = body.rstrip(" \t\n")  # so that what is lacking at the end is lacking on the last line
     try:
         return json.loads(body, object_pairs_hook=_unique_keys, parse_float=_float)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and body[error.pos] == "{" and '"pieces"' in body:
             raise InputError(f"{MANY}: {TAKE_MANY}, with a puzzle a line", line=error.lineno) from None
-        raise InputError(f"this is not valid JSON: {error.msg}, column {error.colno}", line=error.lineno) from None
+        raise InputError(f"this is not valid JSON: {_fault_of(error)}", line=error.lineno) from None
     except RecursionError:
         raise InputError("this JSON is nested too deeply") from None
     except InputError:
         raise
     except ValueError:
         raise InputError("a number in this JSON has too many digits") from None
+
+
+def _fault_of(error: json.JSONDecodeError) -> str:
+    found = error.doc[error.pos : error.pos + 1]
+    if not found:
+        return "it ends here, before its brackets are closed"
+    if error.msg.startswith("Unterminated") or (error.msg.startswith("Invalid control") and found == "\n"):
+        return "the line ends inside a string"
+    return f"{error.msg.removesuffix(' at')}, column {error.colno}"
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

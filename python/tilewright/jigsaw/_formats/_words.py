@@ -28,8 +28,9 @@ def read_words(text: str, lines: list[Line], reading: Reading, notify: Notify) -
         notify("the brackets round the pieces were read as punctuation")
         lines = inside
     try:
-        if reading.format in (None, "contest") and (regrouped := _in_fives(lines, reading, notify)):
-            columns = Columns(regrouped)
+        if reading.format in (None, "contest"):
+            rest = _without_count(lines, notify)
+            columns = Columns(regrouped) if (regrouped := _in_fives(rest, reading, notify)) else columns_of(rest)
         else:
             columns = Columns(_unpacked(lines)) if is_packed else columns_of(lines)
         return _from_table(table_of(columns, reading), columns, reading, notify)
@@ -156,6 +157,20 @@ def _unpacked(lines: list[Line]) -> list[Line]:
 
 def _is_packed(line: Line) -> bool:
     return {*map(len, line.words)} == {1} and "".join(line.words) in line.text
+
+
+def _without_count(lines: list[Line], notify: Notify) -> list[Line]:
+    """A contest's input may begin with its number of cases, which then stays with the first of its puzzles."""
+    at = next((at for at, line in enumerate(lines[:MOST_TITLES]) if line.words[0].isdigit()), None)
+    if at is None or at == len(lines) - 1 or not whole_numbers(lines[at].words, 1):
+        return lines
+    header, *rows = lines[at + 1 :]
+    is_header = len(header.words) % 5 == 2 and whole_numbers(header.words[:2], 2)
+    has_pieces = len(header.words) > 2 or any(len(row.words) == 5 and row.words[0].isdigit() for row in rows[:2])
+    if not (is_header and has_pieces) or sum(len(line.words) for line in lines[at:]) % 5 == 2:
+        return lines
+    notify(f"skipped line {lines[at].number} as the number of puzzles, which is not checked: {lines[at].shown()}")
+    return lines[:at] + lines[at + 1 :]
 
 
 def _in_fives(lines: list[Line], reading: Reading, notify: Notify) -> list[Line] | None:
