@@ -88,6 +88,9 @@ class Lines:
 
     def raw(self) -> str | None:
         """Take the next line as it stands, even a blank one or a comment. None at the end."""
+        if (end := self.text.find("\n", start := self.at)) >= 0:
+            self.at, self.number = end + 1, self.number + 1
+            return self.text[start:end]
         if not (line := self.ahead(1)):
             return None
         self.skip(len(line), 1)

@@ -224,6 +224,8 @@ def _refuse_missing_side(line: Line, row: Line) -> None:
 def commented_order(text: str, notify: Notify) -> None:
     """NumPy saves column names as a comment. A comment decides nothing, but one that names another order is shown."""
     for number, line in enumerate(text[:10_000].split("\n")[:MOST_TITLES], 1):
+        if "#" not in line:
+            continue
         before, _, names = line.partition("#")
         order = len(names) > 6 and not before.strip() and named_order(Line(number, names.split(), names))
         if order and order != CLOCKWISE:

@@ -11,14 +11,17 @@ from ._draft import Draft, counting, header_size
 
 _MOST_TIDY = 1 << 18  # characters
 _MOST_WORDS = 32 * MOST_PIECES  # labels may be several words, and a table may have more columns
+_COMMENTS = r"(?:(?:#(?: .*+)?)?\n)*+"
 _MARKDOWN_RULE = r"(?m)^\|?(?: *+:?--++:? *+\|){3,}+[ :-]*+$"  # below the column names of a table
 NAME_COLUMNS = "other columns are skipped if a line names them all, as `name,top,right,bottom,left` does"
 WIDTHS: dict[str | None, int] = {"contest": 5, "pieces": 4, "packed": 4}  # the words in a line
 
 
 def read_tidy(text: str, format: str | None) -> Draft | None:
-    """A file that is a header and as many pieces as it gives, with nothing else to classify. Otherwise None."""
-    header, _, body = text[:_MOST_TIDY].rstrip().partition("\n")
+    """A file that is a header and as many pieces as it gives, with only comments above them. Otherwise None."""
+    top = re.match(_COMMENTS, text) if text[0] in "#\n" else None
+    start, first_piece = (top.end(), top[0].count("\n") + 2) if top else (0, 2)
+    header, _, body = text[start:_MOST_TIDY].rstrip().partition("\n")
     if " " not in body and "\t" not in body and ",," not in (cells := f"{header.rstrip(',')}\n{body}"):  # plain CSV
         header, _, body = cells.replace(",", " ").partition("\n")
     if len(text) > _MOST_TIDY or not is_bare(header + body) or ("\t" in body and " " in body):
@@ -38,7 +41,7 @@ def read_tidy(text: str, format: str | None) -> Draft | None:
     else:  # the first line could be column names, the last a note, and the first column serials
         shared = [sum(words.count(word) > 1 for word in line) for line in (words[:4], words[-4:])]
         is_clear = min(shared) > 1 and words[::4] != spelt(count)
-    return draft_of(sides, words, width, lambda piece: piece + 2) if is_clear else None
+    return draft_of(sides, words, width, lambda piece: piece + first_piece) if is_clear else None
 
 
 def sides_of(words: list[str]) -> list[int] | None:
@@ -52,7 +55,8 @@ def serial_of(word: str) -> int | None:
 
 
 def lines_of(text: str) -> list[Line]:
-    text = re.sub(r"\A\s*+#(?=\w++=\S++\s*+\Z)", "", text)  # a link copied from its # on is no comment
+    if "=" in text:
+        text = re.sub(r"\A\s*+#(?=\w++=\S++\s*+\Z)", "", text)  # a link copied from its # on is no comment
     if "|" in text and (rule := re.search(_MARKDOWN_RULE, text)):
         rows = (text[: rule.start()] + text[rule.end() :]).split("\n", _MOST_WORDS)
         text = "\n".join(row.strip(" |").replace("|", ";") for row in rows)

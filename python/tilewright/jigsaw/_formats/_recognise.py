@@ -6,6 +6,7 @@ from ..._base._errors import InputError
 from ..._io._decoding import decode
 from ..._io._lines import MOST_TITLES
 from ..._io._text import Notify, wrong_kind
+from .._labels import CLOCKWISE
 from .._model import Puzzle
 from ._draft import finish
 from ._options import Reading
@@ -31,6 +32,10 @@ def _from_text(text: str, reading: Reading, notify: Notify) -> Puzzle:
     has_brackets = "{" in text or "[" in text or "(" in text
     may_be_binary = not format and ("1" * 16 in text.replace("0", "1") or "+15" in text)
     if not (has_brackets or may_be_binary) and (draft := read_tidy(text, format)):
+        if "#" in text and reading.edge_order == CLOCKWISE:
+            from ._columns import commented_order
+
+            commented_order(text, notify)
         return finish(draft, reading, notify)
     start = re.search(f"{_JSON}|{_WITH_ESCAPES}", text) if has_brackets and format in (None, "json") else None
     if start or format == "json":

@@ -30,11 +30,12 @@ def inferred_size(labels: list[str], rim: str, reading: Reading, notify: Notify)
 
 def refuse_lost_piece(puzzle: Puzzle) -> None:
     """The rim does not show a lost inner piece: that of a 3x3 also frames a 2x4. But its labels then lack partners."""
-    counts, cells = Counter(puzzle._labels), len(puzzle._serials) + 1
+    edges, cells = puzzle._labels.count(puzzle.rim), len(puzzle._serials) + 1
     for rows in range(3, isqrt(cells) + 1):
-        if cells % rows == 0 and 2 * (rows + cells // rows) == counts[puzzle.rim]:
+        if cells % rows == 0 and 2 * (rows + cells // rows) == edges:
             from .._halves import ways_to_pair
 
+            counts = Counter(puzzle._labels)
             lone = sum(
                 times % 2 if (other := puzzle._partner(label)) == label else max(times - counts[other], 0)
                 for label, times in counts.items()
