@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 
 import pytest
 
@@ -64,7 +65,11 @@ def test_every_way_of_saving_gives_the_puzzle_and_a_slip_is_refused(spelling):
         puzzle, above, lines, below = saved(rng, spelling)
         text = "\n".join(above + lines + below)
         assert loaded(text, border=puzzle.border)[0] == puzzle, text
-        assert loaded(text, border=puzzle.border, size=(2, 2), spare=True)[0].pieces == puzzle.pieces, text
+        try:
+            assert loaded(text, border=puzzle.border, size=(2, 2), spare=True)[0].pieces == puzzle.pieces, text
+        except InputError as error:
+            assert "put # before it" in str(error), text
+            assert re.search("Oben|Eternity|aunt|Author|e1", text.split("\n")[error.line - 1]), text
         for slipped in [lines[0], *lines], [*lines, lines[-1]], [*lines[:4], *lines[5:]][:-1]:
             with pytest.raises(InputError):
                 loaded("\n".join(above + slipped + below), border=puzzle.border, size=(3, 3))
@@ -151,6 +156,49 @@ def test_a_data_frames_column_numbers_are_no_tile():
     assert loaded("0,1,2,3\na,b,a,b\n", **tiles)[0].pieces == ((1, tuple("abab")),)
     puzzle, (notice,) = loaded("0,1,2,3\n2,3,0,1\n", **tiles)
     assert len(puzzle.pieces) == 2 and "column numbers" in notice
+
+
+ANY_NUMBER = [{"size": (1, 1), "border": False, variant: True} for variant in ("spare", "reuse")]
+
+
+@pytest.mark.parametrize("gap", [" ", ",", "\t", "; "])
+@pytest.mark.parametrize(
+    ("tiles", "odd"),
+    [
+        (["a a a a", "b b b b"], "grass sand water rock"),
+        (["sea sea sea sea", "ice sea ice sea", "ice ice sea sea"], "grass sand water rock"),
+        (["g1 g1 g2 g1", "g2 g2 g1 g1"], "road1 wall2 roof3 door4"),
+    ],
+)
+def test_a_tile_with_labels_of_its_own_is_never_skipped(gap, tiles, odd):
+    first, last = ([gap.join(tile.split()) for tile in order] for order in ([odd, *tiles], [*tiles, odd]))
+    for lines in first, last:
+        text, edges = "\n".join(lines), [tuple(line.split(gap)) for line in lines]
+        readings = [{"size": (1, len(lines)), "border": False}, *(each | {"format": "pieces"} for each in ANY_NUMBER)]
+        for reading in readings + ANY_NUMBER * (lines is last):
+            assert [piece.edges for piece in loaded(text, **reading)[0].pieces] == edges
+    for reading in ANY_NUMBER:  # at the top it could be the columns' names
+        with pytest.raises(InputError, match=r"line 1: .* give --format pieces, and if not, put # before it"):
+            loaded("\n".join(first), **reading)
+    assert len(loaded("\n".join(last), size=(1, len(tiles)), border=False)[0].pieces) == len(tiles)
+
+
+@pytest.mark.parametrize("reading", ANY_NUMBER)
+def test_titles_and_names_of_a_tile_set(reading):
+    words = "grass grass sand sand\nwater grass sand grass\nsand sand sand water\n"
+    for text in f"My Wang tile set\n{words}", f"{words}drawn by my aunt\n":
+        with pytest.raises(InputError, match="put # before it"):
+            loaded(text, **reading)
+    for top in "My Wang tile set", "north,east,south,west", "N,E,S,W", "e1,e2,e3,e4":
+        assert len(loaded(f"{top}\n{words.replace(' ', ',')}", **reading)[0].pieces) == 3
+    assert len(loaded("A B C D\nB A D C\nC C A D\n", **reading)[0].pieces) == 3
+
+
+def test_comments_above_a_tidy_file_keep_its_lines_and_notices():
+    with pytest.raises(InputError, match=r"line 6: serial 1 is used twice \(first on line 5\)"):
+        loaded("# two pieces\n#\n\n1 2\n1 0 a 0 0\n1 0 0 0 a\n")
+    puzzle, (notice,) = loaded("# top bottom left right\n2 2\n" + BARE)
+    assert puzzle == SQUARE and "--edge-order NSWE" in notice
 
 
 def test_a_word_among_numbers_is_reported():

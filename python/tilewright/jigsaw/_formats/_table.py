@@ -11,7 +11,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from ..._io._lines import MOST_TITLES, Line, is_number, may_be_title
+from ..._io._lines import MOST_TITLES, Line, is_number, may_be_title, separator_of
 from .._labels import RIM
 from ._columns import Columns, are_names, sides_named
 from ._draft import clockwise
@@ -21,7 +21,9 @@ from ._size import possible_sizes
 
 NUMBERED_COLUMNS = ["0", "1", "2", "3"]
 # A piece may have a slip in it. A stranger has a piece's shape but not its look, so only the number of pieces can tell.
-_Kind = Literal["text", "piece", "stranger"]
+# A foreigner has nothing but the shape, so it is text wherever that number allows.
+_Kind = Literal["text", "piece", "stranger", "foreigner"]
+_PROSE = r"(?i)\b(?:an|and|by|for|from|is|my|of|the|this|with|jigsaw|wang|(?:piece|puzzle|set|tile|tileset)s?)\b"
 
 
 class Table(NamedTuple):
@@ -40,19 +42,23 @@ def table_of(columns: Columns, reading: Reading) -> Table:
     top = max([lines.index(line) + 1 for line in (header, columns.names) if line], default=0)
     body = lines[top:]
     widths = [len(line.words) for line in body]
-    has_serials = widths.count(5) + any(_is_shaped(line, 5) for line in body) > widths.count(4)
+    has_serials = widths.count(5) + (5 in widths and any(_is_shaped(line, 5) for line in body)) > widths.count(4)
     width = WIDTHS.get(reading.format) or 4 + has_serials
     likeness = _Likeness(body, width)
     for line in lines[:top]:
         if line is not header and (likeness.is_common(line) or not may_be_title(line)):
             raise line.error(f"{line.shown()} looks like data, but is above the header on line {lines[top - 1].number}")
     kinds = _kinds_at_ends(body, likeness, width, header)
-    rows = body[_pieces_among(body, kinds, header, reading)]
+    rows = body[_pieces_among(body, kinds, likeness, header, reading)]
     titles = [line for line in lines[: lines.index(rows[0]) if rows else None] if line is not header]
     notes = body[body.index(rows[-1]) + 1 :] if rows else []
     _refuse_skipping_data(titles + notes, rows)
-    strangers = [body[at] for at in kinds if kinds[at] == "stranger" and body[at] in rows[:1] + rows[-1:]]
-    doubts = [line for line in strangers if are_names(line) or (len(rows) > 3 and likeness.labels_repeat)]
+    doubts = [
+        body[at]
+        for at, kind in kinds.items()
+        if kind != "piece" and body[at] in rows[:1] + rows[-1:]
+        if kind != "stranger" or are_names(body[at]) or (len(rows) > 3 and likeness.labels_repeat)
+    ]
     return Table(titles, header, rows, notes, width, doubts)
 
 
@@ -70,19 +76,37 @@ def _kinds_at_ends(body: list[Line], likeness: _Likeness, width: int, header: Li
     return kinds
 
 
-def _pieces_among(body: list[Line], kinds: dict[int, _Kind], header: Line | None, reading: Reading) -> slice:
-    """The strangers next to the pieces join them, as far as the board needs them."""
+def _pieces_among(
+    body: list[Line], kinds: dict[int, _Kind], likeness: _Likeness, header: Line | None, reading: Reading
+) -> slice:
+    """The strangers next to the pieces join them, as far as the board needs them. Failing that, foreigners do."""
     pieces = [at for at in kinds if kinds[at] == "piece"]
     strangers = [at for at in kinds if kinds[at] == "stranger"]
     if not pieces and strangers:  # so few that none vouches for another. Labels are more alike than a sentence's words
         pieces = [min(strangers, key=lambda at: (are_names(body[at]), len({*map(_form, body[at].words)}), -at))]
-    start, end = first, last = (min(pieces), max(pieces) + 1) if pieces else (0, 0)
+    if not pieces:
+        return slice(0, 0)
+    start, end = min(pieces), max(pieces) + 1
+    if reading.spare or reading.reuse:
+        outer = (at for at in kinds if not start <= at < end)
+        pieces += [at for at in outer if likeness.is_tile(body[at], kinds[at], at < start, bool(reading.format))]
+        return slice(min(pieces), max(pieces) + 1)
+    found = _with_strangers(body, start, end, strangers, header, reading)
+    foreigners = [at for at in kinds if kinds[at] == "foreigner"]
+    if foreigners and not is_whole(header, body[found], reading):
+        strangers += [at for at in foreigners if likeness.may_be_labels(body[at], at < start)]
+        return _with_strangers(body, start, end, strangers, header, reading)
+    return found
+
+
+def _with_strangers(
+    body: list[Line], start: int, end: int, strangers: list[int], header: Line | None, reading: Reading
+) -> slice:
+    first, last = start, end
     while first - 1 in strangers:
         first -= 1
     while last in strangers:
         last += 1
-    if reading.spare or reading.reuse:  # any number would do, so only column names are left out
-        return slice(first + (first < start and are_names(body[first])), last)
     # With strangers at both ends, a count cannot tell which to leave out, unless column names show it.
     has_names = first < start and are_names(body[first]) and set(body[first].words).isdisjoint(body[start].words)
     for at in range(first, start + 1 if last == end else first + 1 + has_names):
@@ -152,8 +176,48 @@ class _Likeness:
         if any(own.count(word) > 1 and re.search(r"[^\W\d]", word) for word in own):  # a title repeats no word
             return "piece"
         if foreign > 2 and forms_repeat and not shared and max(map(len, own)) > 1:
-            return "text"
+            return "foreigner"
         return "stranger" if foreign > 1 or (shared < 2 and self.labels_repeat and width == 4) else "piece"
+
+    def is_tile(self, line: Line, kind: _Kind, is_above: bool, has_format: bool) -> bool:
+        """For a line at an end, where any number of pieces would do. With no count to decide, a doubt is an error."""
+        if line.number not in self._shaped or line.words == NUMBERED_COLUMNS:
+            return False
+        shared, foreign, _ = self._compared(line.words[-4:], line)
+        if is_above and are_names(line):
+            if shared < 3 and (foreign > 2 or len(sides_named(line)) > 2):
+                return False
+            is_tile = shared > 2 and not sides_named(line)[2:]
+        elif not (shared or self._has_cells(line)) and max(map(len, line.words)) > 1:
+            return False
+        else:  # names of columns in another language are foreigners too
+            is_tile = self.may_be_labels(line, is_above) and not (is_above and kind == "foreigner")
+        if not (is_tile or has_format):
+            format = "pieces" if self._width == 4 else "contest"
+            raise line.error(
+                f"{line.shown()} is unlike the pieces, and with --spare or --reuse their number cannot show if it is "
+                f"one: if so, give --format {format}, and if not, put # before it"
+            )
+        return True
+
+    def may_be_labels(self, line: Line, is_above: bool) -> bool:
+        """Whether it is written as the pieces are, however new its words."""
+        words = line.words[-4:]
+        labels = {word for each in self._shaped.values() if each is not line for word in each.words[-4:]}
+        if self._separator != " " and self._has_cells(line):
+            if not is_above:
+                return True
+        elif any(re.match(_PROSE, word) for word in {*words} - labels):
+            return False
+        return not labels.isdisjoint(words) or {*map(_style, words)} <= {*map(_style, labels)}
+
+    @cached_property
+    def _separator(self) -> str:
+        return separator_of(self._shaped.values())
+
+    def _has_cells(self, line: Line) -> bool:
+        """Whether it is parted as the pieces are: a sentence of four words is one cell of a CSV file."""
+        return self._separator == " " or separator_of([line]) != " "
 
     def _is_frame(self, line: Line) -> bool:
         """Whether it numbers a data frame's columns: beside an index, or above labels that are no numbers."""
@@ -179,6 +243,11 @@ def _form(word: str) -> str:
     """`9` for `-12`, `a` for any letter, `Aaa` for `Cat`."""
     word = re.sub("[0-9]+", "9", word.lstrip("+-") or word)
     return "a" if len(word) == 1 and word.isalpha() else re.sub("[A-Z]", "A", re.sub("[a-z]", "a", word))
+
+
+def _style(word: str) -> str:
+    """Its form, whatever its length."""
+    return re.sub(r"(.)\1+", r"\1", _form(word))
 
 
 def _is_shaped(line: Line, width: int) -> bool:
