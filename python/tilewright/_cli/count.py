@@ -65,7 +65,8 @@ def _print(count: Count, status: str, started: float, args: argparse.Namespace) 
 
 
 def _line(count: Count, status: str, seconds: float, is_json: bool) -> str:
-    sys.set_int_max_str_digits(0)  # a count may have more than Python's 4,300
+    if count.solutions.bit_length() > 2000:  # Python may refuse 640 digits, and its limit holds for the whole process
+        sys.set_int_max_str_digits(0)
     if is_json:
         return json_line({"status": status, "seconds": seconds, **count.as_dict()})
     bound, noun = "" if count.complete else "at least ", "solution" if count.solutions == 1 else "solutions"
