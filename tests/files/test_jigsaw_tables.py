@@ -191,6 +191,8 @@ def test_titles_and_names_of_a_tile_set(reading):
             loaded(text, **reading)
     for top in "My Wang tile set", "north,east,south,west", "N,E,S,W", "e1,e2,e3,e4":
         assert len(loaded(f"{top}\n{words.replace(' ', ',')}", **reading)[0].pieces) == 3
+    assert len(loaded(f"top right bottom left\n--- --- --- ---\n{words}", **reading)[0].pieces) == 3
+    assert len(loaded("R,B,W,Y\nY,G,Y,K\n", **reading)[0].pieces) == 2
     assert len(loaded("A B C D\nB A D C\nC C A D\n", **reading)[0].pieces) == 3
 
 

@@ -23,6 +23,7 @@ NUMBERED_COLUMNS = ["0", "1", "2", "3"]
 # A piece may have a slip in it. A stranger has a piece's shape but not its look, so only the number of pieces can tell.
 # A foreigner has nothing but the shape, so it is text wherever that number allows.
 _Kind = Literal["text", "piece", "stranger", "foreigner"]
+_INITIALS = "nesw", "trbl", "urdl"  # of the sides
 _PROSE = r"(?i)\b(?:an|and|by|for|from|is|my|of|the|this|with|jigsaw|wang|(?:piece|puzzle|set|tile|tileset)s?)\b"
 
 
@@ -184,11 +185,18 @@ class _Likeness:
         if line.number not in self._shaped or line.words == NUMBERED_COLUMNS:
             return False
         shared, foreign, _ = self._compared(line.words[-4:], line)
+        letters = {word.lower() for word in line.words} if max(map(len, line.words)) == 1 else set()
+        initials = max(len(letters & {*sides}) for sides in _INITIALS)
+        if not shared and re.fullmatch(r"(?:[-=]{2,}+[\s,;]*+)++", line.text.strip()):
+            return False
         if is_above and are_names(line):
-            if shared < 3 and (foreign > 2 or len(sides_named(line)) > 2):
+            if letters and foreign < 3 and initials < 4:  # `R B W Y` are colours, and no right, bottom and west
+                is_tile = shared > 2 or (initials < 3 and len(sides_named(line)) > 2)
+            elif shared < 3 and (foreign > 2 or len(sides_named(line)) > 2):
                 return False
-            is_tile = shared > 2 and not sides_named(line)[2:]
-        elif not (shared or self._has_cells(line)) and max(map(len, line.words)) > 1:
+            else:
+                is_tile = shared > 2 and len(sides_named(line)) < 3
+        elif not (shared or self._has_cells(line)) and not letters:
             return False
         else:  # names of columns in another language are foreigners too
             is_tile = self.may_be_labels(line, is_above) and not (is_above and kind == "foreigner")
