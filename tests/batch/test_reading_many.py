@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import random
+import re
 import warnings
 
 import pytest
@@ -175,12 +176,32 @@ def test_a_broken_json_line_is_named(spoil, cause):
             read(whole * at + spoil(whole[:-1]) + "\n" + whole * (2 - at))
 
 
+def test_what_is_nearly_json_lines_is_named():
+    line = line_of(PUZZLES[0]).strip()
+    for text, cause in (
+        (f"{line[:-1]}\n" * 3, "line 1: this is not valid JSON: it ends here"),
+        (f"2\n{line}\n{line}\n", "line 1: each line of JSON Lines is a puzzle"),
+        (f"[{line},\n{line}]", "a list of puzzles: .* as JSON Lines"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            read(text)
+
+
 @pytest.mark.parametrize("count", [1, 2, 40])
 @pytest.mark.parametrize("form", ["{}\n{}", "# cases\n{}\n\n{}"])
 def test_the_number_of_puzzles_may_come_first(count, form):
     for texts in TEXTS, [" ".join(text.split()) + "\n" for text in TEXTS]:
         with pytest.warns(UserWarning, match="as the number of puzzles"):
             assert read(form.format(count, "".join(texts[:count]))) == PUZZLES[:count]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("mark", ["", ":", ".", ")"])
+@pytest.mark.parametrize("names", ["", "id top right bottom left\n"])
+def test_a_header_that_carries_on_the_serials(mark, names):
+    texts = [workloads.jigsaw(rows, cols, 3) for rows, cols in [(1, 1), (2, 1), (3, 1), (4, 1), (1, 2), (3, 3)]] * 5
+    saved = [re.sub(r"\n([0-9]+)", rf"\n\1{mark}", text).replace("\n", f"\n{names}", 1) for text in texts]
+    assert read("".join(saved)) == list(map(jigsaw.parse, texts))
 
 
 def test_two_puzzles_are_many_despite_column_names_or_a_broken_first_line():

@@ -31,6 +31,8 @@ def read_json(text: str, start: int, reading: Reading, notify: Notify) -> Draft:
     """The object, or the bare list of pieces, that begins at `start`. Only titles and comments may come before it."""
     skip_titles(list(islice(Lines(text[:start], 100), MOST_TITLES + 1)), notify)
     is_list = isinstance(value := load_json(text, start), list) and all(isinstance(each, list) for each in value)
+    if isinstance(value, list) and value[1:] and all(isinstance(each, dict) and "pieces" in each for each in value):
+        raise InputError(f"this is a list of puzzles: {TAKE_MANY} as JSON Lines, with just a puzzle on each line")
     fields = {"pieces": value} if is_list else _object(value, "the file", _KEYS, notify)
     pieces = _list(fields, "pieces")
     outline = checked_outline(fields["outline"]) if "outline" in fields else None

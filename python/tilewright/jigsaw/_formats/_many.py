@@ -154,6 +154,10 @@ def _json_entries(items: Iterable[Item], path: str | None, reading: Reading) -> 
     pieces, ignored = re.compile(_PIECES), re.compile(_IGNORED)
     known: dict[tuple[bytes, int], Puzzle] = {}
     for item in items:
+        if not item.data.startswith((b"{", b"[")):
+            message = "each line of JSON Lines is a puzzle, and this is none: remove it or put # before it"
+            yield Entry(item.place, InputError(message, path, item.place))
+            continue
         if item.data.count(b'"pieces"') != 1 or not (found := pieces.search(item.data)):
             yield entry_of(item, path, reading)
             continue

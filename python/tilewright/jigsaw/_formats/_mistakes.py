@@ -24,7 +24,10 @@ def _another_puzzle(lines: list[Line]) -> InputError | None:
     headers = [(at, sides) for at, line in enumerate(lines[:-1]) if (sides := whole_numbers(line.words, 2))]
     for (first, (rows, cols)), (second, _) in pairwise(headers[:2]):
         widths = [len(line.words) for line in lines[first + 1 : second + 2]]
-        for width, advice in (5, TAKE_MANY), (4, "give each a file of its own"):
+        for width, advice in (
+            (5, f"{TAKE_MANY}, with sizes and serials in plain digits"),
+            (4, "give each a file of its own"),
+        ):
             if widths[:-2].count(width) == rows * cols and widths[-1] == width:
                 return lines[second].error(f"{MANY}: {advice}")
     return None

@@ -29,12 +29,13 @@ _WORD = rb"[^\s,;#\"]++"
 _GAP = rb"[ \t,;\"]"
 _START = rb"(?:%s)?+%s*+" % (_MARK, _GAP)
 _NEXT_WORD = rb"(?:%s++%s)" % (_GAP, _WORD)
-_PIECE = rb"%s([+-]?+\d{1,18}+)%s{3}" % (_START, _NEXT_WORD)
+_PIECE = rb"%s([+-]?+\d{1,18}+)[:.)]?+%s{3}" % (_START, _NEXT_WORD)
 _PLAIN_PIECE = rb"\d++ [\w-]++ [\w-]++ [\w-]++ [\w-]++\n"  # most lines, which this passes over the quickest
 _SHORT = rb"%s{0,2}+(?=%s*+(?:[#\n]|\Z))" % (_NEXT_WORD, _GAP)
 # A line of one to three words, or one long enough to be a whole puzzle.
 _NO_PIECE = rb"\n(?!%s)%s(%s(?:%s|%s{6,}+))" % (_PLAIN_PIECE, _START, _WORD, _SHORT, _NEXT_WORD)
-_JSON_LINE = rb'(?m)^%s\{(?>.*?"pieces").*\}[ \t]*+$' % _START
+_UNSEEN = rb"(?:\s|#[^\n]*+)*+"
+_JSON_LINE = rb'(?m)^%s\{(?>.*?"pieces").*(?:\}[ \t]*+$|\n\{.*"pieces")' % _START
 
 
 class Block(NamedTuple):
@@ -207,8 +208,9 @@ def _may_be_piece(text: bytes, header: re.Match[bytes]) -> bool:
 
 
 def _line_after(text: bytes, line: re.Match[bytes]) -> bytes:
-    """The next that is neither blank nor a comment."""
-    found = re.compile(rb"[^\n]*+\n(?:\s|#[^\n]*+)*+([^\n]*+)").match(text, line.end())
+    """The next that is neither blank nor a comment, past one line of column names."""
+    pattern = rb"[^\n]*+\n%s(?:%s[A-Za-z][^\n]*+%s)?+([^\n]*+)" % (_UNSEEN, _START, _UNSEEN)
+    found = re.compile(pattern).match(text, line.end())
     return found[1] if found else b""
 
 
