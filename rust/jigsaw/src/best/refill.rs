@@ -26,7 +26,8 @@ pub fn refill(model: (&Pool, &Supply), board: Picture, terms: Terms, control: &C
     let view = along_the_shorter_side[Rng(terms.seed).below(along_the_shorter_side.len())];
     // By rows, the last few rows by columns and the last corner in shrinking Ls: the scarce last pieces then lie close
     // together, with few joints to satisfy.
-    let shape = Shape::RowsThenLs(view.size(grid).0.saturating_sub(ROWS_FILLED_BY_COLUMNS));
+    let band = if terms.width >= LEAST_WIDTH_TO_START_BY_COLUMNS { ROWS_FILLED_BY_COLUMNS } else { 0 };
+    let shape = Shape::BandRowsThenLs { band, rows: view.size(grid).0.saturating_sub(ROWS_FILLED_BY_COLUMNS) };
     let shake = |kind: usize| SEED_SHAKE * f64::from(mixed(terms.seed ^ kind as u64) as u8) / 256.0;
     let region = control.granted(Region::new(model, board, &shape.order(grid, view), BEST_PRICES, shake))?;
     let mut beam = Beam::new(&region, terms, control)?;

@@ -10,6 +10,9 @@ pub const BEST_PRICES: Prices = Prices { mismatch: 6.0, stuck: 3.5, doubt: 2.0, 
 pub const SEED_SHAKE: f64 = 0.05;
 /// The last rows, which are filled by columns. Measured: 3 to 5 are alike, and 2 or 7 lose half a joint.
 pub const ROWS_FILLED_BY_COLUMNS: usize = 5;
+/// So wide a beam fills as many of the first rows by columns too. Measured: that gains a third of a joint. Where the
+/// frame has as many labels as the inside it gains nothing, and a narrower beam loses by it.
+pub const LEAST_WIDTH_TO_START_BY_COLUMNS: usize = 10_000;
 
 /// The width of the first beam after the greedy one. Each is twice as wide as the last. Measured: 1.5 to 3
 /// times are alike.

@@ -14,6 +14,11 @@ pub type Order = Vec<usize>;
 pub enum Shape {
     /// That many rows, and then the rest in shrinking Ls: its first row or column, whichever is shorter, in turn.
     RowsThenLs(usize),
+    /// The same as `RowsThenLs(rows)`, but with the first `band` of those rows filled column by column.
+    BandRowsThenLs {
+        band: usize,
+        rows: usize,
+    },
     /// That many rows, and then the rest column by column.
     RowsThenColumns(usize),
     /// Ever larger squares in the corner, and then whole rows.
@@ -69,8 +74,11 @@ impl Shape {
             Self::RowsThenColumns(first) => cells[first * cols..].sort_by_key(|&(_, col)| col),
             Self::GrowingLs => cells.sort_by_key(|&(row, col)| (row.max(col), row)),
             Self::Diagonals => cells.sort_by_key(|&(row, col)| row + col),
-            Self::RowsThenLs(first) => {
+            Self::RowsThenLs(first) | Self::BandRowsThenLs { rows: first, .. } => {
                 cells.truncate(first * cols);
+                if let Self::BandRowsThenLs { band, .. } = self {
+                    cells[..band.min(first) * cols].sort_by_key(|&(_, col)| col);
+                }
                 let (mut top, mut left) = (first, 0);
                 while top < rows && left < cols {
                     if cols - left <= rows - top {
