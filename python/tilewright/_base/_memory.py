@@ -34,7 +34,11 @@ def spare_threads() -> int:
     A thread with no room for an arena takes a page for each small allocation, and Rust aborts when one of those fails.
     """
     left = _left_under("RLIMIT_AS", "VmSize:")
-    return sys.maxsize if left is None else max(0, left // 2 // _THREAD_RESERVES)
+    return sys.maxsize if left is None else _threads_in(left)
+
+
+def _threads_in(address_space: int) -> int:
+    return max(0, address_space // 2 // _THREAD_RESERVES)
 
 
 def _left_under(name: str, use: str) -> int | None:
@@ -49,7 +53,7 @@ def _left_under(name: str, use: str) -> int | None:
 def _left(threads: int) -> Iterator[int]:
     """What each limit on this process leaves."""
     if (left := _left_under("RLIMIT_AS", "VmSize:")) is not None:
-        yield left - min(2 * threads, spare_threads()) * _THREAD_RESERVES  # a scheduler keeps two for each core
+        yield left - min(2 * threads, _threads_in(left)) * _THREAD_RESERVES  # a scheduler keeps two for each core
     if (left := _left_under("RLIMIT_DATA", "VmData:")) is not None:
         yield left
     for folder, limit in _limited_cgroups():
