@@ -15,7 +15,6 @@ from .._labels import AS_USUAL, CLOCKWISE, RIM, Pair, Spelling, checked_pairs, n
 from .._model import IF_TOO_MANY, MOST_PIECES, Puzzle, checked_size
 from .._outline import outline_for, places
 from ._options import AS_WRITTEN, Reading
-from ._size import inferred_size, refuse_lost_piece
 
 HEADER = -1
 _AS_THEY_STAND = frozenset([*"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", *map(str, range(100))])
@@ -70,7 +69,10 @@ def finish(draft: Draft, reading: Reading, notify: Notify) -> Puzzle:
     labels = clockwise(labels, edge_order)
     rim = RIM if rim is None else normal_label(rim, match)
     is_inferred = not size
-    size = size or inferred_size(labels, rim, reading, notify)
+    if not size:
+        from ._size import inferred_size, refuse_lost_piece
+
+        size = inferred_size(labels, rim, reading, notify)
     pairs = _pairs(labels, reading, rim if border else None, notify) if given_pairs or halves else ()
     variants = turn, border, match, pairs, rim, outline, bool(spare), bool(reuse)
     puzzle = Puzzle._trusted(*size, draft.serials, tuple(labels), (), *variants)
